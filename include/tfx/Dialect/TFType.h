@@ -1,0 +1,42 @@
+#ifndef TFX_DIALECT_TFTYPE_H
+#define TFX_DIALECT_TFTYPE_H
+
+#include "mlir/IR/BuiltinAttributes.h"
+#include "mlir/IR/BuiltinTypes.h"
+#include "mlir/IR/Dialect.h"
+
+#include "tfx/Dialect/TFType.dialect.h.inc"
+#include "tfx/Dialect/TFType.type-interface.h.inc"
+#define GET_TYPEDEF_CLASSES
+#include "tfx/Dialect/TFType.typedef.h.inc"
+#define GET_ATTRDEF_CLASSES
+#include "tfx/Dialect/TFType.attrdef.h.inc"
+
+namespace mlir::tf_type {
+
+/// Whether `type` is a tensor of resource handles.
+bool isHandle(Type type);
+
+/// Whether `type` is a mutable TF1 tensor.
+bool isRef(Type type);
+
+/// The type of the variable behind a handle, or null if the handle's type does not say.
+TensorType getHandleSubtype(Type type);
+
+/// The element type of a tensor without reference or subtypes: what TensorFlow calls its dtype.
+Type getPlainElementType(Type type);
+
+/// TensorFlow's loose rule for two ends of an edge: equal dtypes, and shapes that broadcast.
+bool areCompatible(Type lhs, Type rhs);
+
+/// Whether `value` stands for a tensor whose content was left out of the file.
+bool isElided(ElementsAttr value);
+
+/// What to tell a user whose constant `isElided`.
+inline constexpr llvm::StringLiteral kElidedAdvice =
+    "was elided when the module was printed; print it again without "
+    "-mlir-elide-elementsattrs-if-larger";
+
+} // namespace mlir::tf_type
+
+#endif // TFX_DIALECT_TFTYPE_H

@@ -1,0 +1,38 @@
+# generate(SOURCE OUTPUT FLAGS...) writes include/tfx/OUTPUT in the build tree.
+macro(generate source output)
+  tfx_tablegen(${CMAKE_CURRENT_SOURCE_DIR}/${source} ${PROJECT_BINARY_DIR}/include/tfx/${output}
+               ${ARGN})
+  list(APPEND generated ${PROJECT_BINARY_DIR}/include/tfx/${output})
+endmacro()
+
+# generate_classes(SOURCE KIND FLAGS...) writes STEM.KIND.h.inc and STEM.KIND.cpp.inc.
+macro(generate_classes source kind)
+  get_filename_component(stem ${source} NAME_WE)
+  generate(Dialect/${source} Dialect/${stem}.${kind}.h.inc -gen-${kind}-decls ${ARGN})
+  generate(Dialect/${source} Dialect/${stem}.${kind}.cpp.inc -gen-${kind}-defs ${ARGN})
+endmacro()
+
+generate_classes(Interfaces.td op-interface)
+foreach(kind dialect typedef attrdef)
+  generate_classes(TFType/TFType.td ${kind})
+endforeach()
+generate_classes(TFType/TFType.td type-interface)
+generate_classes(TF/TFBase.td dialect)
+foreach(ops TFOps TFGeneratedOps TFFunctionUserOps)
+  generate_classes(TF/${ops}.td op)
+endforeach()
+foreach(dialect TFExecutor TFDevice TFSavedModel TFL)
+  generate_classes(${dialect}/${dialect}.td dialect)
+  generate_classes(${dialect}/${dialect}.td op)
+endforeach()
+generate_classes(TFExecutor/TFExecutor.td typedef)
+
+set(passes ${PROJECT_BINARY_DIR}/include/tfx/Passes.h.inc)
+set(script ${PROJECT_SOURCE_DIR}/tools/cmake/AdjustPassClasses.cmake)
+tfx_tablegen(${CMAKE_CURRENT_SOURCE_DIR}/Passes.td ${CMAKE_CURRENT_BINARY_DIR}/Passes.inc
+             -gen-pass-decls)
+add_custom_command(OUTPUT ${passes}
+  COMMAND ${CMAKE_COMMAND} -DINPUT=Passes.inc -DOUTPUT=${passes} -P ${script}
+  DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/Passes.inc ${script} VERBATIM)
+
+add_custom_target(TFXGenerated DEPENDS ${generated} ${passes})

@@ -1,0 +1,24 @@
+# Finds MLIR and protobuf, for this build and for users of the installed package.
+
+find_package(MLIR REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
+if(NOT LLVM_VERSION_MAJOR EQUAL 22)
+  message(FATAL_ERROR "TFX needs MLIR 22, found ${LLVM_PACKAGE_VERSION}. Set MLIR_DIR.")
+endif()
+
+set(Protobuf_USE_STATIC_LIBS ON)
+find_package(Protobuf REQUIRED)
+find_package(Threads REQUIRED)
+
+# Debian's MLIR archives ask for libLLVM.so, which takes 16 ms to load. Give them the few LLVM
+# archives that they use. LLVMSupport names Z3, which nothing here calls.
+function(tfx_link_llvm_statically)
+  foreach(target IN LISTS MLIR_EXPORTED_TARGETS ITEMS LLVMSupport)
+    get_target_property(libraries ${target} INTERFACE_LINK_LIBRARIES)
+    if(libraries)
+      list(TRANSFORM libraries REPLACE "^LLVM$" "LLVMRemarks;LLVMSupport")
+      list(FILTER libraries EXCLUDE REGEX "libz3")
+      set_target_properties(${target} PROPERTIES INTERFACE_LINK_LIBRARIES "${libraries}")
+    endif()
+  endforeach()
+endfunction()
+tfx_link_llvm_statically()

@@ -1,0 +1,39 @@
+# How this project's own libraries and tools are built.
+
+set_property(GLOBAL PROPERTY TFX_TABLEGEN_INCLUDE_DIRS ${PROJECT_SOURCE_DIR}/td ${MLIR_INCLUDE_DIRS})
+
+add_compile_options(-Wall -Wextra -Wno-unused-parameter -fno-exceptions -fvisibility-inlines-hidden
+                    -ffunction-sections -fdata-sections)
+if(TFX_SANITIZE)
+  set(TFX_SANITIZER_FLAGS -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize=vptr,function
+                          -fno-sanitize-recover=all)
+endif()
+
+# tfx_library(NAME SOURCES... LINK LIBRARIES...) defines TFX::NAME.
+function(tfx_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LINK)
+  add_library(TFX${name} STATIC ${arg_UNPARSED_ARGUMENTS})
+  add_library(TFX::${name} ALIAS TFX${name})
+  set_target_properties(TFX${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+  set_property(GLOBAL APPEND PROPERTY TFX_LIBRARIES TFX${name})
+  add_dependencies(TFX${name} TFXGenerated)
+  target_compile_features(TFX${name} PUBLIC cxx_std_20)
+  target_compile_options(TFX${name} PRIVATE ${TFX_SANITIZER_FLAGS})
+  target_link_options(TFX${name} PUBLIC ${TFX_SANITIZER_FLAGS})
+  target_link_libraries(TFX${name} PUBLIC ${arg_LINK})
+  target_include_directories(TFX${name} PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_include_directories(TFX${name} SYSTEM PUBLIC
+    "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include;${MLIR_INCLUDE_DIRS};${LLVM_INCLUDE_DIRS}>")
+endfunction()
+
+# tfx_tool(NAME LIBRARIES...) builds NAME/NAME.cpp.
+function(tfx_tool name)
+  add_executable(${name} ${name}/${name}.cpp)
+  add_executable(TFX::${name} ALIAS ${name})
+  set_property(GLOBAL APPEND PROPERTY TFX_TOOLS ${name})
+  target_compile_options(${name} PRIVATE ${TFX_SANITIZER_FLAGS})
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  # Relocations and shared libraries are most of the start-up time.
+  target_link_options(${name} PRIVATE -no-pie LINKER:--gc-sections,--as-needed)
+endfunction()
