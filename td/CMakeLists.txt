@@ -35,4 +35,11 @@ add_custom_command(OUTPUT ${passes}
   COMMAND ${CMAKE_COMMAND} -DINPUT=Passes.inc -DOUTPUT=${passes} -P ${script}
   DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/Passes.inc ${script} VERBATIM)
 
-add_custom_target(TFXGenerated DEPENDS ${generated} ${passes})
+set(proto ${PROJECT_BINARY_DIR}/include/tfx/Graph/graph.pb)
+add_custom_command(OUTPUT ${proto}.h ${proto}.cc
+  COMMAND ${CMAKE_COMMAND} -E make_directory ${PROJECT_BINARY_DIR}/include
+  COMMAND protobuf::protoc -Itfx=${PROJECT_SOURCE_DIR}/lib --cpp_out=${PROJECT_BINARY_DIR}/include
+          tfx/Graph/graph.proto
+  DEPENDS ${PROJECT_SOURCE_DIR}/lib/Graph/graph.proto VERBATIM)
+
+add_custom_target(TFXGenerated DEPENDS ${generated} ${passes} ${proto}.h)

@@ -53,12 +53,15 @@ foreach sparse = [false, true] in {
     (Just $rate), (Just $grad)>;
 }
 
-def ApplyAdagradDA : DualAveraging<Twin<"AdagradDA", false>, [],
-  (Div (Mul $lr, Shrink<(Just $sum), (Just $steps)>.value),
-       (Add (Mul $l2, (Mul $steps, $lr)), (Sqrt $squares)))>;
+defvar DualAverage = (Div (Mul $lr, Shrink<(Just $sum), (Just $steps)>.value),
+                          (Add (Mul $l2, (Mul $steps, $lr)), (Sqrt $squares)));
 
-// The sparse kernel divides by the step count first, which differs when that is not positive.
+def ApplyAdagradDA : DualAveraging<Twin<"AdagradDA", false>, [], DualAverage>;
+
+// For rows of several elements the sparse kernel divides by the step count first, which gives
+// other values when that count is not positive.
 def SparseApplyAdagradDA : DualAveraging<Twin<"AdagradDA", true>,
-  [(Mul:$shrunk (Sign $sum), (Max (Sub (Div (Abs $sum), $steps), $l1), (Scalar<0>:$zero $l1)))],
-  (Div (Select (Greater $l1, $zero), $shrunk, (Div $sum, $steps)),
-       (Add $l2, (Div (Sqrt $squares), (Mul $steps, $lr))))>;
+  [(Mul:$shrunk (Sign $sum), (Max (Sub (Div (Abs $sum), $steps), $l1), (Scalar<0>:$none $l1))),
+   (Div:$by_steps (Select (Greater $l1, $none), $shrunk, (Div $sum, $steps)),
+                  (Add $l2, (Div (Sqrt $squares), (Mul $steps, $lr))))],
+  (Select (Greater (SizeOf $grad), (SizeOf $indices)), $by_steps, DualAverage)>;

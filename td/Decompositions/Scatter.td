@@ -32,7 +32,7 @@ defvar CountRows = Flatten # [(TF_ReshapeOp:$count (Slice<0, 1> $shape), (Indice
 
 // The old row is the first factor, so the product rounds as the kernel's does.
 def ScatterMul : Decompose<TF_ResourceScatterMulOp, CountRows #
-  [(Concat:$segments (TF_RangeOp (Index<0>), $count, (Index<1>)), (AsInt64 $flat)),
+  [(Concat:$segments (Range $count), (AsInt64 $flat)),
    (Store $resource, (Product (Concat $old, $rows), $segments, $count))]>;
 
 // The divisors are multiplied in f64, where they do not overflow before the quotient does.
@@ -63,11 +63,13 @@ foreach kind = ["Add", "Sub", "Min", "Max", "Update"] in {
     [(Store $ref, (Scatter (Read $ref), $indices, $updates, $bad_indices_policy))],
     [(HasRankAbove<1, true> $indices)] # supported>;
 
-  // This kernel takes a vector of indices as row numbers, so a vector gets a last axis of 1.
+  // This kernel takes a vector of indices as row numbers, and then applies only the first.
   def ScatterNd # kind # AnyRank : Decompose<op,
-    [(Max:$rank (ShapeOf (ShapeOf:$shape $indices)), (Index<2>)),
-     (TF_SliceOp:$padded (Concat $shape, (Indices<[1]>)), (Indices<[0]>), $rank),
-     (Store $ref, (Scatter (Read $ref), (TF_ReshapeOp $indices, $padded), $updates,
-                           $bad_indices_policy))],
+    [(Less:$is_vector (ShapeOf:$rank (ShapeOf:$shape $indices)), (Index<2>:$two)),
+     (TF_SliceOp:$padded (Concat $shape, (Indices<[1]>:$one)), (Indices<[0]>), (Max $rank, $two)),
+     (Select:$count $is_vector, (Min (Slice<0, 1>:$length $shape), $one), $length),
+     (Range:$applied (TF_ReshapeOp $count, (Indices<[]>))),
+     (Store $ref, (Scatter (Read $ref), (Rows (TF_ReshapeOp $indices, $padded), $applied),
+                           (Rows $updates, $applied), $bad_indices_policy))],
     [(HasRankAbove<1, false> $indices)] # supported>;
 }

@@ -8,6 +8,11 @@ include "Dialect/TF/TFGeneratedOps.td"
 include "Dialect/TF/TFOps.td"
 include "mlir/IR/PatternBase.td"
 
+// How the generated docs print a word that has template arguments; `{}` is an operand.
+class Shown<string text> {
+  string shown = text;
+}
+
 // Calls a function of include/tfx/Transforms/Vocabulary.h.
 class Helper<string function, string arguments = "$0...">
     : NativeCodeCall<"::mlir::tfx::drr::" # function # "($_builder, $_loc, " # arguments # ")">;
@@ -23,16 +28,20 @@ class Requires<string test, string reason> : Constraint<CPred<test>, reason>;
 class Variant<string test, bit holds> : Constraint<CPred<!if(holds, "", "!") # "(" # test # ")">>;
 
 /// `(Is<true> $attribute)`: the variant for a boolean attribute's value.
-class Is<bit value> : Variant<"$0.getValue()", value>;
+class Is<bit value> : Variant<"$0.getValue()", value>, Shown<"{} is " # !if(value, "true", "false")>;
 
 /// `(HaveAxes<true> $a, $b)`: the variant where neither value is a scalar or of unknown rank.
-class HaveAxes<bit holds> : Variant<"tfx::drr::rankOf($0) > 0 && tfx::drr::rankOf($1) > 0", holds>;
+class HaveAxes<bit holds>
+    : Variant<"tfx::drr::rankOf($0) > 0 && tfx::drr::rankOf($1) > 0", holds>,
+      Shown<!if(holds, "{} and {} have axes", "{} or {} may be a scalar")>;
 
 /// `(HasRankAbove<n, true> $x)`: the variant where the type says that the rank is above `n`.
-class HasRankAbove<int n, bit holds> : Variant<"tfx::drr::rankOf($0) > " # n, holds>;
+class HasRankAbove<int n, bit holds> : Variant<"tfx::drr::rankOf($0) > " # n, holds>,
+    Shown<"the rank of {} is " # !if(holds, "", "not ") # "known to be above " # n>;
 
 /// `(IsInteger<true> $x)`: the variant for integer elements.
-class IsInteger<bit holds> : Variant<"tfx::drr::dtypeOf($0).isInteger()", holds>;
+class IsInteger<bit holds> : Variant<"tfx::drr::dtypeOf($0).isInteger()", holds>,
+    Shown<"{} is " # !if(holds, "", "not ") # "an integer">;
 
 /// `(Distinct $indices)`: the indices are known not to repeat.
 def Distinct : Requires<"tfx::drr::areDistinct($_builder, $0)",
@@ -116,13 +125,13 @@ defvar Rsqrt = TF_RsqrtOp;
 defvar Exp = TF_ExpOp;
 
 /// `(Scalar<n> $like)`: the integer `n`, with the element type of `$like`.
-class Scalar<int n> : Helper<"scalarLike", n # ", $0">;
+class Scalar<int n> : Helper<"scalarLike", n # ", $0">, Shown<!cast<string>(n)>;
 
 /// `(Constant $attribute)`: an integer attribute as an i64 scalar.
 def Constant : Helper<"index", "$0.getInt()">;
 
 /// `(Text<"words">)`: a string scalar.
-class Text<string words> : Helper<"text", "\"" # words # "\"">;
+class Text<string words> : Helper<"text", "\"" # words # "\"">, Shown<"'" # words # "'">;
 
 /// `(CastLike x, $like)`: `x` converted to the element type of `$like`.
 def CastLike : Helper<"convert", "$0, tfx::drr::dtypeOf($1)">;
@@ -139,14 +148,25 @@ def AsUint64 : Helper<"convert", "$0, $_builder.getIntegerType(64, false)">;
 //===----------------------------------------------------------------------===//
 
 /// `(Index<n>)`, `(Indices<[a, b]>)`: an i64 scalar or vector.
-class Index<int n> : Helper<"index", !cast<string>(n)>;
-class Indices<list<int> values> : Helper<"indices", "{" # !interleave(values, ", ") # "}">;
+class Index<int n> : Helper<"index", !cast<string>(n)>, Shown<!cast<string>(n)>;
+class Indices<list<int> values> : Helper<"indices", "{" # !interleave(values, ", ") # "}">,
+    Shown<"[" # !interleave(values, ", ") # "]">;
 
 /// `(ShapeOf x)`: the shape of `x`, as i64.
 def ShapeOf : Helper<"shapeOf">;
 
+/// `(SizeOf x)`: the number of elements of `x`, as i64.
+def SizeOf : Helper<"sizeOf">;
+
+/// `(Range n)`: the i64 vector from 0 up to `n`.
+def Range : Helper<"range">;
+
+/// `(Rows x, indices)`: some rows of `x`.
+def Rows : Helper<"rowsOf">;
+
 /// `(Slice<begin, size> x)`: part of a vector. A size of -1 takes the rest.
-class Slice<int begin, int size> : Helper<"slice", "$0, " # begin # ", " # size>;
+class Slice<int begin, int size> : Helper<"slice", "$0, " # begin # ", " # size>,
+    Shown<"{}[" # begin # ":" # !if(!lt(size, 0), "", !cast<string>(!add(begin, size))) # "]">;
 
 /// `(Concat a, b, ...)`: joins tensors along their first axis.
 def Concat : Helper<"concat", "{$0...}">;

@@ -1,0 +1,44 @@
+# The installed package, the archives that CPack makes of it, and the file that editors read.
+
+get_property(td_dirs GLOBAL PROPERTY TFX_TABLEGEN_INCLUDE_DIRS)
+get_property(td_files GLOBAL PROPERTY TFX_TABLEGEN_SOURCES)
+file(GLOB_RECURSE included_td_files ${PROJECT_SOURCE_DIR}/td/*.td)
+list(APPEND td_files ${included_td_files})
+list(REMOVE_DUPLICATES td_files)
+set(commands "")
+foreach(file IN LISTS td_files)
+  string(APPEND commands "--- !FileInfo:\n  filepath: \"${file}\"\n  includes: \"${td_dirs}\"\n")
+endforeach()
+file(WRITE ${PROJECT_BINARY_DIR}/tablegen_compile_commands.yml "${commands}")
+
+get_property(libraries GLOBAL PROPERTY TFX_LIBRARIES)
+get_property(tools GLOBAL PROPERTY TFX_TOOLS)
+install(TARGETS ${libraries} ${tools} EXPORT TFXTargets)
+install(PROGRAMS tools/tfx-import TYPE BIN)
+if(TARGET tfx-graph-runner)
+  install(TARGETS tfx-graph-runner OPTIONAL)
+endif()
+install(DIRECTORY include/ ${PROJECT_BINARY_DIR}/include/ TYPE INCLUDE
+        FILES_MATCHING PATTERN "*.h" PATTERN "*.h.inc")
+install(DIRECTORY td DESTINATION ${CMAKE_INSTALL_DATADIR}/tfx FILES_MATCHING PATTERN "*.td")
+
+include(CMakePackageConfigHelpers)
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/TFX)
+install(EXPORT TFXTargets NAMESPACE TFX:: DESTINATION ${package_dir})
+configure_package_config_file(tools/cmake/TFXConfig.cmake.in TFXConfig.cmake
+  INSTALL_DESTINATION ${package_dir} PATH_VARS CMAKE_INSTALL_DATADIR)
+write_basic_package_version_file(TFXConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/TFXConfig.cmake ${PROJECT_BINARY_DIR}/TFXConfigVersion.cmake
+              tools/cmake/TFXDependencies.cmake tools/cmake/TFXDecompositions.cmake
+        DESTINATION ${package_dir})
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ DEB)
+  set(CPACK_PACKAGE_NAME tfx-opt)
+  set(CPACK_PACKAGE_CONTACT "The tfx-opt maintainers")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6, libstdc++6, libzstd1, zlib1g")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libmlir-22-dev, mlir-22-tools, libprotobuf-dev, python3")
+  include(CPack)
+endif()

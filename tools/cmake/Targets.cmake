@@ -9,6 +9,19 @@ if(TFX_SANITIZE)
                           -fno-sanitize-recover=all)
 endif()
 
+# TFX::Headers is all that a plugin links: its code comes from the tool that loads it.
+add_library(TFXHeaders INTERFACE)
+add_library(TFX::Headers ALIAS TFXHeaders)
+set_target_properties(TFXHeaders PROPERTIES EXPORT_NAME Headers)
+set_property(GLOBAL PROPERTY TFX_LIBRARIES TFXHeaders)
+add_dependencies(TFXHeaders TFXGenerated)
+target_compile_features(TFXHeaders INTERFACE cxx_std_20)
+target_include_directories(TFXHeaders INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+foreach(dir ${PROJECT_BINARY_DIR}/include ${MLIR_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS})
+  target_include_directories(TFXHeaders SYSTEM INTERFACE $<BUILD_INTERFACE:${dir}>)
+endforeach()
+
 # tfx_library(NAME SOURCES... LINK LIBRARIES...) defines TFX::NAME.
 function(tfx_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LINK)
@@ -16,15 +29,9 @@ function(tfx_library name)
   add_library(TFX::${name} ALIAS TFX${name})
   set_target_properties(TFX${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
   set_property(GLOBAL APPEND PROPERTY TFX_LIBRARIES TFX${name})
-  add_dependencies(TFX${name} TFXGenerated)
-  target_compile_features(TFX${name} PUBLIC cxx_std_20)
   target_compile_options(TFX${name} PRIVATE ${TFX_SANITIZER_FLAGS})
   target_link_options(TFX${name} PUBLIC ${TFX_SANITIZER_FLAGS})
-  target_link_libraries(TFX${name} PUBLIC ${arg_LINK})
-  target_include_directories(TFX${name} PUBLIC
-    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  target_include_directories(TFX${name} SYSTEM PUBLIC
-    "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include;${MLIR_INCLUDE_DIRS};${LLVM_INCLUDE_DIRS}>")
+  target_link_libraries(TFX${name} PUBLIC TFXHeaders ${arg_LINK})
 endfunction()
 
 # tfx_tool(NAME LIBRARIES...) builds NAME/NAME.cpp.

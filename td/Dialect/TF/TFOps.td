@@ -115,7 +115,7 @@ def TF_WhileOp : TF_Op<"While", [
 def TF_YieldOp : TF_Op<"Yield", [Pure, Terminator]> {
   let summary = "Ends a region of IfRegion, CaseRegion or WhileRegion";
   let arguments = (ins Variadic<AnyType>:$values);
-  let builders = [OpBuilder<(ins), "">];
+  let builders = [OpBuilder<(ins), [{ /* returns nothing */ }]>];
 }
 
 class TF_RegionOp<string mnemonic, list<FlowStep> flow, list<Trait> traits = []>

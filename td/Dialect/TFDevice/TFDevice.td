@@ -29,7 +29,7 @@ class Device_CallOp<string mnemonic, dag attributes, list<Trait> traits = []>
 def Device_ReturnOp : Device_Op<"return", [Pure, Terminator]> {
   let summary = "Ends a region of this dialect";
   let arguments = (ins Variadic<AnyType>:$values);
-  let builders = [OpBuilder<(ins), "">];
+  let builders = [OpBuilder<(ins), [{ /* returns nothing */ }]>];
   let assemblyFormat = "attr-dict ($values^ `:` type($values))?";
 }
 

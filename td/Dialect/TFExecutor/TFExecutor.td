@@ -55,7 +55,7 @@ def Executor_GraphOp : Executor_Op<"graph", [
 def Executor_FetchOp : Executor_Node<"fetch", [Terminator, Executor_ControlsLast]> {
   let summary = "Names the graph's results, then the nodes that must run as well";
   let arguments = (ins Variadic<AnyType>:$fetches);
-  let builders = [OpBuilder<(ins), "">];
+  let builders = [OpBuilder<(ins), [{ /* returns nothing */ }]>];
   let assemblyFormat = "($fetches^ `:` type($fetches))? attr-dict";
 }
 
@@ -79,7 +79,7 @@ def Executor_IslandOp : Executor_Node<"island", [
 def Executor_YieldOp : Executor_Op<"yield", [Terminator, HasParent<"IslandOp">]> {
   let summary = "Names the island's results";
   let arguments = (ins Variadic<AnyType>:$fetches);
-  let builders = [OpBuilder<(ins), "">];
+  let builders = [OpBuilder<(ins), [{ /* returns nothing */ }]>];
   let assemblyFormat = "($fetches^ `:` type($fetches))? attr-dict";
 }
 

@@ -1,0 +1,48 @@
+// GraphDef <-> MLIR. docs/graphdef.md lists the conventions.
+
+#ifndef TFX_GRAPH_GRAPHDEF_H
+#define TFX_GRAPH_GRAPHDEF_H
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/OwningOpRef.h"
+#include "tfx/Graph/graph.pb.h"
+#include "llvm/Support/Error.h"
+
+namespace mlir::tfx {
+
+struct ImportOptions {
+  /// A tensor, `node` or `node:1`, that becomes an argument of `@main`.
+  struct Input {
+    std::string name;
+    /// DT_INVALID takes the node's.
+    proto::DataType dtype = proto::DT_INVALID;
+    std::optional<proto::TensorShape> shape;
+  };
+
+  std::vector<Input> inputs;
+  std::vector<std::string> outputs;
+  std::vector<std::string> controlOutputs;
+  /// Drops the nodes that no output needs.
+  bool pruneUnusedNodes = false;
+  /// Takes the arguments and results from the `_Arg` and `_Retval` nodes.
+  bool graphAsFunction = false;
+};
+
+/// Returns a verified module, or null after an error at `loc` or at the node at fault.
+OwningOpRef<ModuleOp> importGraphDef(const proto::GraphDef &graph, Location loc,
+                                     const ImportOptions &options = {});
+
+/// Makes the function `entry` the graph. By default that is `@main`, or the only entry point.
+LogicalResult exportGraphDef(ModuleOp module, proto::GraphDef &graph, StringRef entry = "");
+
+/// Parses the binary or the text form.
+llvm::Error parseProto(StringRef bytes, google::protobuf::Message &message);
+
+llvm::Error writeGraphDef(const proto::GraphDef &graph, raw_ostream &os, bool binary);
+
+/// Makes custom ops known to the bridge, in the whole process.
+void registerExtraOps(const proto::OpList &ops);
+
+} // namespace mlir::tfx
+
+#endif // TFX_GRAPH_GRAPHDEF_H

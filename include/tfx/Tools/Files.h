@@ -1,0 +1,35 @@
+// How the tools read and write files.
+
+#ifndef TFX_TOOLS_FILES_H
+#define TFX_TOOLS_FILES_H
+
+#include "mlir/IR/Diagnostics.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace mlir::tfx {
+
+/// No real model nests brackets a tenth as deep. MLIR's parser and printer recurse.
+inline constexpr unsigned kMaxNesting = 1000;
+
+/// Reads a file, or standard input for `-`, without a UTF-8 byte order mark.
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readFile(StringRef path);
+
+/// Like `readFile`, but refuses what is not MLIR, with the next step to take.
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readMlirFile(StringRef path);
+
+/// Refuses MLIR text that nests deeper than kMaxNesting, or whose aliases blow up when printed.
+llvm::Error checkNesting(StringRef text);
+
+/// Replaces the file only if `write` succeeds. Errors other than those of `write` are printed.
+LogicalResult writeFile(StringRef path, function_ref<LogicalResult(raw_ostream &)> write);
+
+/// Prints `error`, if it is one, as `path: error: message`.
+LogicalResult report(StringRef path, llvm::Error error);
+
+/// From now on, diagnostics do not quote source lines that are too long to read, such as weights.
+void shortenDiagnostics(MLIRContext *context, StringRef path, StringRef text);
+
+} // namespace mlir::tfx
+
+#endif // TFX_TOOLS_FILES_H

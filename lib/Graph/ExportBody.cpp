@@ -1,0 +1,283 @@
+#include "Export.h"
+#include "mlir/Transforms/RegionUtils.h"
+#include "tfx/Analysis/ReachableFunctions.h"
+#include "tfx/Dialect/TF.h"
+#include "tfx/Dialect/TFExecutor.h"
+
+namespace mlir::tfx::graph {
+
+using namespace tf_executor;
+using Node = ExportedNode;
+
+StringRef findNodeName(Location loc) {
+  StringRef found;
+  // TensorFlow fuses a node's name with its op type, which ends in a colon.
+  loc->walk([&](Location part) {
+    if (auto named = dyn_cast<NameLoc>(part); named && !named.getName().getValue().ends_with(":"))
+      found = named.getName().getValue().split('@').first;
+    return found.empty() ? WalkResult::advance() : WalkResult::interrupt();
+  });
+  return found;
+}
+
+/// The name of the op in a GraphDef.
+static std::string findOpName(Operation *op, ValueRange results) {
+  StringRef name = op->getName().stripDialect();
+  if (auto call = dyn_cast<TF::LegacyCallOp>(op))
+    return call.getF().getLeafReference().str();
+  if (isa<TF::IfOp, TF::CaseOp, TF::WhileOp>(op) && op->getAttrOfType<BoolAttr>("is_stateless").getValue())
+    return ("Stateless" + name).str();
+  if (isa<TF::CastOp>(op) && isa<tf_type::ResourceType, tf_type::VariantType>(tf_type::getPlainElementType(results[0].getType())))
+    return "Identity";
+  name.consume_back(".Source");
+  if (isa<SwitchOp, MergeOp, EnterOp, ExitOp, NextIterationSourceOp>(op) && tf_type::isRef(results[0].getType()))
+    return ("Ref" + name).str();
+  return name.str();
+}
+
+Node &BodyExporter::addBareNode(StringRef name, Node::Claim claim) {
+  Node &node = nodes.emplace_back();
+  node.def.set_name(name.str());
+  node.claim = claim;
+  node.controls.insert_range(order.always);
+  return node;
+}
+
+Node *BodyExporter::addNode(StringRef op, StringRef name, Node::Claim claim, ValueRange inputs, TypeRange outputTypes, Location loc) {
+  Node &node = addBareNode(name, claim);
+  node.def.set_op(op.str());
+  node.signature = &llvm::cantFail(findSignature(op));
+  for (Value input : inputs)
+    node.inputs.push_back(getOutput(input));
+  if (Error failure = node.applySignature(converter, inputs.getTypes(), outputTypes))
+    return emitError(loc, "cannot be exported: ") << toString(std::move(failure)), nullptr;
+  return &node;
+}
+
+Node *BodyExporter::addJoin(StringRef name, Node::Claim claim, ValueRange values, Location loc) {
+  StringRef op = values.size() > 1 ? "IdentityN" : "Identity";
+  Node *node = addNode(values.empty() ? "NoOp" : op, name, claim, values, values.getTypes(), loc);
+  if (node)
+    node->controls.insert_range(getPendingEffects());
+  return node;
+}
+
+Error BodyExporter::describe(Node &node, Operation *op, ValueRange inputs, ValueRange results) {
+  if (!isa_and_nonnull<TF::TFDialect, TFExecutorDialect>(op->getDialect()) || op->getNumRegions() != 0)
+    return error("a GraphDef has no node for it");
+  node.def.set_op(findOpName(op, results));
+  if (isa<TF::LegacyCallOp>(op)) {
+    auto callee = library.find(node.def.op());
+    if (callee == library.end())
+      return error("its function is not part of the library");
+    node.signature = &callee->second;
+  } else if (Expected<const Signature &> signature = findSignature(node.def.op())) {
+    node.signature = &*signature;
+  } else {
+    return signature.takeError();
+  }
+
+  NamedAttrList attrs(op->getRawDictionaryAttrs());
+  op->getName().populateInherentAttrs(op, attrs);
+  if (!op->isRegistered())
+    if (auto properties = dyn_cast_or_null<DictionaryAttr>(op->getPropertiesAsAttribute()))
+      attrs.append(properties.getValue());
+  if (auto device = dyn_cast_or_null<StringAttr>(attrs.erase("device")))
+    node.def.set_device(device.str());
+  if (auto extra = dyn_cast_or_null<StringAttr>(attrs.erase(kNodeExtra)))
+    if (Error failure = mergeText(extra, node.def))
+      return failure;
+  for (StringRef name : {"operandSegmentSizes", "resultSegmentSizes", "shape_invariant", "is_stateless", "Truncate"})
+    if (!node.signature->findAttr(name))
+      attrs.erase(name);
+  if (isa<TF::LegacyCallOp>(op)) {
+    // The node is the function, so the function's attributes are the node's.
+    attrs.erase("f");
+    for (NamedAttribute attr : llvm::to_vector(attrs))
+      if (StringRef name = attr.getName(); name.consume_front("f."))
+        attrs.set(name, attrs.erase(attr.getName()));
+  }
+  SmallVector<NamedAttribute> sorted(attrs.getAttrs());
+  llvm::sort(sorted);
+  if (Error failure = converter.exportAttrs(sorted, "", *node.def.mutable_attr(), node.signature))
+    return failure;
+  return node.applySignature(converter, inputs.getTypes(), results.getTypes());
+}
+
+Node *BodyExporter::exportOp(Operation *op, ValueRange inputs, ValueRange results) {
+  StringRef name = findNodeName(op->getLoc());
+  Node &node = name.empty() ? addBareNode(op->getName().stripDialect(), Node::Generated) : addBareNode(name, Node::Location);
+  node.origin = op;
+  if (Error failure = describe(node, op, inputs, results))
+    return emitError(op->getLoc(), "'") << op->getName() << "' cannot be exported: " << toString(std::move(failure)), nullptr;
+  for (Value input : inputs)
+    node.inputs.push_back(getOutput(input));
+  for (auto [index, result] : llvm::enumerate(results))
+    outputs[result] = {&node, static_cast<unsigned>(index)};
+  return &node;
+}
+
+void BodyExporter::sequence(Node &node, Operation *op) {
+  bool reads = false;
+  bool writes = false;
+  if (auto known = dyn_cast<MemoryEffectOpInterface>(op)) {
+    reads = known.hasEffect<MemoryEffects::Read>();
+    writes = known.hasEffect<MemoryEffects::Write>();
+  } else {
+    writes = node.signature->def.is_stateful() || llvm::any_of(op->getOperandTypes(), [](Type type) { return tf_type::isRef(type) || tf_type::isHandle(type); });
+    if (!StringRef(node.def.op()).starts_with("Stateless"))
+      forEachSymbolRef(op, [&](SymbolRefAttr) { writes = true; });
+  }
+  if (!reads && !writes)
+    return;
+  node.controls.insert_range(writes ? getPendingEffects() : order.writes);
+  node.controls.insert_range(order.after);
+  if (writes)
+    order = {{&node}, {}, {}, order.always};
+  else
+    order.reads.push_back(&node);
+}
+
+LogicalResult BodyExporter::exportBlock(Block &block) {
+  for (Operation &op : block.without_terminator()) {
+    if (isa<GraphOp>(op)) {
+      if (failed(exportGraph(&op)))
+        return failure();
+    } else if (Node *node = exportOp(&op, op.getOperands(), op.getResults())) {
+      sequence(*node, &op);
+    } else {
+      return failure();
+    }
+  }
+  return success();
+}
+
+SmallVector<Node *> BodyExporter::getControls(ValueRange operands) const {
+  SmallVector<Node *> controls;
+  for (Value operand : llvm::make_filter_range(operands, isControl))
+    controls.push_back(getOutput(operand).node);
+  return controls;
+}
+
+LogicalResult BodyExporter::exportIsland(Operation *op, bool hasFrames) {
+  auto island = cast<IslandOp>(op);
+  Order outside = std::exchange(order, {{}, {}, {}, order.always});
+  order.always.append(getControls(island.getControlInputs()));
+  Node *node = nullptr;
+  if (Operation *wrapped = island.getWrappedOp(); wrapped && !isa<GraphOp>(wrapped)) {
+    node = exportOp(wrapped, wrapped->getOperands(), wrapped->getResults());
+  } else {
+    StringRef name = findNodeName(island.getLoc());
+    // Each op must be in the island's frame, and be dead whenever the island is.
+    SetVector<Value> captured;
+    getUsedValuesDefinedAbove(island.getBody(), island.getBody(), captured);
+    if (hasFrames && !captured.empty())
+      order.always = {addJoin("island_inputs", Node::Generated, captured.getArrayRef(), island.getLoc())};
+    if (llvm::is_contained(order.always, nullptr) || failed(exportBlock(island.getBody().front())))
+      return failure();
+    // The last node has the island's name, so to run that is to run all of the island.
+    node = addJoin(name.empty() ? "island" : name, name.empty() ? Node::Generated : Node::Location, island.getYield().getFetches(), island.getLoc());
+    if (node)
+      node->origin = island;
+  }
+  order = outside;
+  for (OpResult result : island.getResults())
+    outputs[result] = {node, result.getResultNumber()};
+  return success(node);
+}
+
+LogicalResult BodyExporter::exportGraph(Operation *op) {
+  auto graph = cast<GraphOp>(op);
+  Order outside = order;
+  order.always.append(llvm::to_vector(getPendingEffects()));
+  order.always.append(order.after);
+  bool hasFrames = hasTF1ControlFlow(graph);
+  for (Operation &member : graph.getBody().front().without_terminator()) {
+    Node *node = nullptr;
+    if (isa<IslandOp>(member)) {
+      if (failed(exportIsland(&member, hasFrames)))
+        return failure();
+      continue;
+    }
+    if (auto sink = dyn_cast<NextIterationSinkOp>(member)) {
+      node = getOutput(sink.getToken()).node;
+      node->inputs = {getOutput(sink.getInput())};
+    } else if (auto source = dyn_cast<NextIterationSourceOp>(member)) {
+      // The sink replaces this stand-in for the input.
+      node = exportOp(source, source.getOutput(), source.getOutput());
+      outputs[source.getToken()] = outputs[source.getControl()] = {node, 0};
+    } else {
+      node = exportOp(&member, getDataOperands(&member), ValueRange(member.getResults()).drop_back());
+      outputs[member.getResults().back()] = {node, 0};
+    }
+    if (!node)
+      return failure();
+    node->controls.insert_range(getControls(member.getOperands()));
+  }
+
+  order = outside;
+  if (SmallVector<Node *> fetched = getControls(graph.getFetch().getFetches()); !fetched.empty()) {
+    order.writes = std::move(fetched);
+    order.reads.clear();
+  }
+  for (auto [result, fetched] : llvm::zip(graph.getResults(), graph.getFetch().getFetches())) {
+    Node::Output output = outputs[result] = getOutput(fetched);
+    if (output.node->signature)
+      order.after.push_back(output.node);
+  }
+  return success();
+}
+
+/// TensorFlow's rule for node names. Only its own internal nodes may start with an underscore.
+static std::string makeLegal(const Node &node, bool isLibrary) {
+  std::string name = node.def.name();
+  for (char &c : name)
+    if (!llvm::isAlnum(c) && !StringRef("_./->").contains(c))
+      c = '_';
+  bool isInternal = isLibrary || StringRef(node.def.op()).starts_with("_");
+  StringRef legal = StringRef(name).ltrim(isInternal ? "/->" : "_/->");
+  return legal.empty() ? "node" : legal.str();
+}
+
+void BodyExporter::finish() {
+  // Of the ops that share a location, the last one finishes their work, so it gets the name.
+  llvm::StringMap<unsigned> taken;
+  SmallVector<Node *> renamed;
+  for (Node::Claim claim : {Node::Interface, Node::Location, Node::Generated}) {
+    for (size_t step = 0; step < nodes.size(); ++step) {
+      Node &node = nodes[claim == Node::Location ? nodes.size() - 1 - step : step];
+      if (node.claim != claim)
+        continue;
+      node.def.set_name(makeLegal(node, isLibrary));
+      if (!taken.try_emplace(node.def.name(), 0).second)
+        renamed.push_back(&node);
+    }
+  }
+  for (Node *node : renamed) {
+    std::string name;
+    do
+      name = node->def.name() + "_" + std::to_string(++taken[node->def.name()]);
+    while (!taken.try_emplace(name, 0).second);
+    node->def.set_name(name);
+  }
+
+  for (Node &node : nodes) {
+    for (Node::Output input : node.inputs)
+      node.def.add_input(spell(input));
+    for (Node *control : node.controls)
+      node.def.add_input("^" + control->def.name());
+  }
+}
+
+std::string BodyExporter::spell(Node::Output output) const {
+  const Node &node = *output.node;
+  if (!node.signature || (!isLibrary && output.index == 0))
+    return node.def.name();
+  std::string name = node.def.name() + ":";
+  for (int arg = 0; isLibrary; output.index -= node.outputSizes[arg++])
+    if (std::cmp_less(output.index, node.outputSizes[arg]))
+      return name + node.signature->def.output_arg(arg).name() + ":" + std::to_string(output.index);
+  return name + std::to_string(output.index);
+}
+
+} // namespace mlir::tfx::graph

@@ -1,0 +1,92 @@
+#include "tfx/Tools/OptMain.h"
+
+#include "mlir/Pass/PassInstrumentation.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "mlir/Transforms/Passes.h"
+#include "tfx/Dialect/Dialects.h"
+#include "tfx/Dialect/TF.h"
+#include "tfx/Graph/GraphPass.h"
+#include "tfx/Tools/Files.h"
+#include "tfx/Tools/SharedFlags.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/Path.h"
+
+namespace mlir::tfx {
+namespace {
+
+namespace cl = llvm::cl;
+
+/// An instrumentation, because a pass would be lost to `-pass-pipeline`.
+struct ExposeSymbolsFirst : PassInstrumentation {
+  void runBeforePass(Pass *, Operation *op) override {
+    if (!op->getParentOp() && !std::exchange(isDone, true))
+      TF::exposeSymbolProperties(op);
+  }
+  bool isDone = false;
+};
+
+cl::Option *findFlag(StringRef name) { return cl::getRegisteredOptions().lookup(name); }
+
+bool isSet(StringRef name) {
+  auto *flag = static_cast<cl::opt<bool> *>(findFlag(name));
+  return flag && flag->getValue();
+}
+
+void printHelp(StringRef tool) {
+  constexpr size_t kWidth = 50;
+  llvm::outs() << "USAGE: " << tool << " [options] [input.mlir] [-o output.mlir]\n\n"
+               << "TensorFlow passes. Options are written as --pass=\"option=value option=value\".\n";
+  for (StringRef pass : llvm::split(kPassFlags, ' '))
+    PassInfo::lookup(pass)->printHelpStr(/*indent=*/2, kWidth);
+  llvm::outs() << "\nOptions:\n";
+  for (StringRef name : {"o", "emit-bytecode", "extra-ops", "graph-passes", "load-pass-plugin", "mlir-pass-statistics",
+                         "mlir-print-debuginfo", "pass-pipeline", "split-input-file", "version"})
+    findFlag(name)->printOptionInfo(kWidth + 3);
+  llvm::outs() << "\nMLIR's standard passes, such as --canonicalize, --cse, --symbol-dce and --view-op-graph,\n"
+                  "and its other flags work too. --help-list shows them all.\n";
+}
+
+} // namespace
+
+int optMain(int argc, char **argv, DialectRegistry &registry) {
+  llvm::InitLLVM init(argc, argv);
+  llvm::setBugReportMsg("Please report this crash, with the input and the stack trace below.\n");
+  registerDialects(registry);
+  registerPasses();
+  registerTransformsPasses();
+  registerGraphPassesFlag();
+  SharedFlags sharedFlags;
+  StringRef tool = llvm::sys::path::filename(argv[0]);
+  std::string header = registerCLIOptions(tool, registry);
+  if (llvm::any_of(ArrayRef(argv, argc), [](StringRef word) { return word == "--help" || word == "-help" || word == "-h"; })) {
+    printHelp(tool);
+    return EXIT_SUCCESS;
+  }
+  auto [inputPath, outputPath] = parseCLIOptions(argc, argv, header);
+
+  MlirOptMainConfig flags = MlirOptMainConfig::createFromCLOptions();
+  if (flags.shouldShowDialects() || flags.shouldListPasses())
+    return asMainReturnCode(MlirOptMain(llvm::outs(), llvm::MemoryBuffer::getMemBuffer(""), registry, flags));
+  auto input = readMlirFile(inputPath);
+  if (failed(report(inputPath, input.takeError())) || failed(sharedFlags.apply()))
+    return EXIT_FAILURE;
+
+  MlirOptMainConfig config = flags;
+  llvm::MemoryBufferRef source = **input;
+  config.setPassPipelineSetupFn([&](PassManager &manager) {
+    manager.addInstrumentation(std::make_unique<ExposeSymbolsFirst>());
+    if (!flags.shouldVerifyDiagnostics())
+      shortenDiagnostics(manager.getContext(), source.getBufferIdentifier(), source.getBuffer());
+    return flags.setupPassPipeline(manager);
+  });
+  LogicalResult result = writeFile(outputPath, [&](raw_ostream &os) {
+    return MlirOptMain(os, llvm::MemoryBuffer::getMemBuffer(source, /*RequiresNullTerminator=*/false), registry, config);
+  });
+  if (isSet("mlir-pass-statistics"))
+    printStatistics(llvm::errs());
+  return asMainReturnCode(result);
+}
+
+} // namespace mlir::tfx

@@ -1,0 +1,27 @@
+#include "tfx/Tools/SharedFlags.h"
+
+#include "tfx/Graph/GraphDef.h"
+#include "tfx/Tools/Files.h"
+#include "llvm/Config/llvm-config.h"
+
+namespace mlir::tfx {
+
+SharedFlags::SharedFlags()
+    : extraOps("extra-ops", llvm::cl::value_desc("file"), llvm::cl::desc("An OpList, binary or text, with the signatures of custom ops")) {
+  llvm::cl::SetVersionPrinter([](raw_ostream &os) {
+    os << "tfx-opt " TFX_VERSION "\nMLIR " LLVM_VERSION_STRING "\nTensorFlow op signatures " TFX_TENSORFLOW_VERSION "\n";
+  });
+}
+
+LogicalResult SharedFlags::apply() {
+  for (const std::string &path : extraOps) {
+    proto::OpList ops;
+    auto file = readFile(path);
+    if (failed(report(path, file ? parseProto((*file)->getBuffer(), ops) : file.takeError())))
+      return failure();
+    registerExtraOps(ops);
+  }
+  return success();
+}
+
+} // namespace mlir::tfx

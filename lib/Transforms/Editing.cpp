@@ -1,0 +1,137 @@
+#include "Editing.h"
+
+#include "mlir/IR/PatternMatch.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
+#include "tfx/Dialect/TF.h"
+#include "tfx/Dialect/TFExecutor.h"
+#include "tfx/Dialect/TFSavedModel.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace mlir::tfx {
+
+/// TensorFlow's plain ops take any compatible type. Terminators and other dialects do not.
+static void redirectUses(Value from, Value to) {
+  bool sameDtype =
+      tf_type::getPlainElementType(from.getType()) == tf_type::getPlainElementType(to.getType());
+  from.replaceUsesWithIf(to, [&](OpOperand &use) {
+    Operation *user = use.getOwner();
+    return from.getType() == to.getType() ||
+           (sameDtype && isa_and_nonnull<TF::TFDialect>(user->getDialect()) &&
+            user->getNumRegions() == 0 && user != &user->getBlock()->back());
+  });
+}
+
+bool bypassIdentity(Operation *identity) {
+  if (identity->getNumOperands() != identity->getNumResults())
+    return false;
+  auto sourceOf = [&](Value value) {
+    auto result = dyn_cast<OpResult>(value);
+    return result && result.getOwner() == identity ? identity->getOperand(result.getResultNumber()) : value;
+  };
+
+  Operation *removed = identity;
+  auto island = dyn_cast<tf_executor::IslandOp>(identity->getParentOp());
+  if (island && !identity->getPrevNode() && identity->getNextNode() == island.getYield()) {
+    // With several inputs, the island is dead as soon as one of them is.
+    bool joinsDeadness = (identity->getNumOperands() > 1 || !island.getWrappedOp()) &&
+                         hasTF1ControlFlow(island->getParentOfType<tf_executor::GraphOp>());
+    if (!island.getControlInputs().empty() || !island.getControl().use_empty() || joinsDeadness)
+      return false;
+    for (auto [output, yielded] : llvm::zip(island.getOutputs(), island.getYield().getFetches()))
+      redirectUses(output, sourceOf(yielded));
+    removed = island;
+  } else {
+    for (Value result : identity->getResults())
+      redirectUses(result, sourceOf(result));
+  }
+  if (!removed->use_empty())
+    return false;
+  removed->erase();
+  return true;
+}
+
+/// A list that is shorter than `erased` describes the first values.
+template <typename T>
+static SmallVector<T> without(ArrayRef<T> list, const BitVector &erased) {
+  SmallVector<T> kept;
+  for (auto [index, entry] : llvm::enumerate(list))
+    if (index >= erased.size() || !erased[index])
+      kept.push_back(entry);
+  return kept;
+}
+
+static void eraseFromLists(Operation *op, ArrayRef<StringRef> names, const BitVector &erased) {
+  for (StringRef name : names)
+    if (auto list = op->getAttrOfType<ArrayAttr>(name))
+      op->setAttr(name, ArrayAttr::get(op->getContext(), without(list.getValue(), erased)));
+}
+
+/// For each position, and for the end, how many positions before it stay.
+static SmallVector<int32_t> countKept(const BitVector &erased) {
+  SmallVector<int32_t> kept = {0};
+  for (unsigned index = 0; index < erased.size(); ++index)
+    kept.push_back(kept.back() + (erased[index] ? 0 : 1));
+  return kept;
+}
+
+void eraseOperands(Operation *op, const BitVector &erased) {
+  if (auto branch = dyn_cast<BranchOpInterface>(op)) {
+    for (unsigned successor : llvm::reverse(llvm::seq(op->getNumSuccessors()))) {
+      SuccessorOperands passed = branch.getSuccessorOperands(successor);
+      for (unsigned index : llvm::reverse(llvm::seq(passed.size())))
+        if (!passed.isOperandProduced(index) && erased[passed.getOperandIndex(index)])
+          passed.erase(index);
+    }
+    return;
+  }
+
+  Builder builder(op);
+  SmallVector<int32_t> kept = countKept(erased);
+  if (op->hasTrait<OpTrait::AttrSizedOperandSegments>()) {
+    SmallVector<int32_t> sizes(op->getAttrOfType<DenseI32ArrayAttr>("operandSegmentSizes").asArrayRef());
+    int32_t end = 0;
+    for (int32_t &size : sizes) {
+      int32_t begin = std::exchange(end, end + size);
+      size = kept[end] - kept[begin];
+    }
+    op->setAttr("operandSegmentSizes", builder.getDenseI32ArrayAttr(sizes));
+  }
+  if (auto positions = op->getAttrOfType<ArrayAttr>("_read_only_resource_inputs")) {
+    SmallVector<int64_t> moved;
+    for (Attribute entry : positions)
+      if (auto position = dyn_cast<IntegerAttr>(entry))
+        if (uint64_t index = position.getValue().getLimitedValue(); index < erased.size() && !erased[index])
+          moved.push_back(kept[index]);
+    op->setAttr("_read_only_resource_inputs", builder.getI64ArrayAttr(moved));
+  }
+  eraseFromLists(op, {"arg_attrs", "input_sharding_configuration"}, erased);
+  // These only repeat the operand types.
+  for (StringRef name : {"T", "Tin", "Tcaptured"})
+    op->removeDiscardableAttr(name);
+  op->eraseOperands(erased);
+}
+
+Operation *eraseResults(Operation *op, const BitVector &erased) {
+  eraseFromLists(op, {"Tout", "output_shapes", "_output_shapes", "_xla_inferred_shapes", "res_attrs",
+                      "output_sharding_configuration"}, erased);
+  if (auto count = op->getAttrOfType<IntegerAttr>("_num_original_outputs")) {
+    int32_t kept = countKept(erased)[count.getValue().getLimitedValue(erased.size())];
+    op->setAttr("_num_original_outputs", Builder(op).getI64IntegerAttr(kept));
+  }
+  return IRRewriter(op).eraseOpResults(op, erased);
+}
+
+void eraseArguments(func::FuncOp function, const BitVector &erased) {
+  if (erased.none())
+    return;
+  eraseFromLists(function, {"tf._input_shapes"}, erased);
+  if (auto inputs = tf_saved_model::getEntryNames(function, "inputs"); !inputs.empty()) {
+    NamedAttrList entry(function->getAttrOfType<DictionaryAttr>(tf_saved_model::kEntryFunction));
+    entry.set("inputs", StringAttr::get(function.getContext(), llvm::join(without<StringRef>(inputs, erased), ",")));
+    function->setAttr(tf_saved_model::kEntryFunction, entry.getDictionary(function.getContext()));
+  }
+  // This fails only for function types that cannot be rebuilt, and func's always can.
+  (void)function.eraseArguments(erased);
+}
+
+} // namespace mlir::tfx

@@ -1,0 +1,21 @@
+cmake_path(GET LLVM_TOOLS_BINARY_DIR PARENT_PATH llvm_root)
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+
+# The floor for start-up time: MLIR's driver with nothing registered, linked like our tools.
+add_executable(bare-mlir-opt EXCLUDE_FROM_ALL Benchmarks/bare-mlir-opt.cpp)
+target_include_directories(bare-mlir-opt SYSTEM PRIVATE ${MLIR_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS})
+target_link_libraries(bare-mlir-opt PRIVATE MLIROptLib)
+target_link_options(bare-mlir-opt PRIVATE -no-pie LINKER:--gc-sections,--as-needed)
+
+foreach(fuzzer syntax graphdef)
+  if(TFX_SANITIZE)
+    add_executable(fuzz-${fuzzer} Fuzz/fuzz-${fuzzer}.cpp)
+    target_compile_options(fuzz-${fuzzer} PRIVATE ${TFX_SANITIZER_FLAGS})
+    target_link_options(fuzz-${fuzzer} PRIVATE -fsanitize=fuzzer)
+    target_link_libraries(fuzz-${fuzzer} PRIVATE TFXTools)
+  else()
+    # Never built; it gives clang-tidy and editors the compile command.
+    add_library(fuzz-${fuzzer} OBJECT EXCLUDE_FROM_ALL Fuzz/fuzz-${fuzzer}.cpp)
+    target_link_libraries(fuzz-${fuzzer} PRIVATE TFXTools)
+  endif()
+endforeach()

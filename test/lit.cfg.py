@@ -1,0 +1,49 @@
+import os
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import lit.formats
+
+source, build = Path(config.tfx_source_dir), Path(config.tfx_build_dir)
+python = lit_config.params.get("python", sys.executable)
+
+config.name = "tfx"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".mlir", ".pbtxt", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(source / "test")
+config.test_exec_root = str(build / "test")
+
+folders = [build / "bin", Path(config.llvm_root) / "bin", Path(python).parent]
+config.environment["PATH"] = os.pathsep.join([*map(str, folders), os.environ["PATH"]])
+config.environment["PYTHONPATH"] = str(source / "test/Support")
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+config.environment["TFX_LLVM_ROOT"] = config.llvm_root
+config.environment["TF_CPP_MIN_LOG_LEVEL"] = "3"
+# ccache finds its cache through HOME.
+config.environment["HOME"] = os.environ.get("HOME", "")
+
+config.substitutions += [
+    ("%python", shlex.quote(python)),
+    ("%root", shlex.quote(str(source))),
+    ("%build", shlex.quote(str(build))),
+]
+
+finds_tensorflow = "import importlib.util as u; exit(not u.find_spec('tensorflow'))"
+has_wheel = subprocess.run([python, "-c", finds_tensorflow], check=False).returncode == 0
+if has_wheel and (build / "bin/tfx-graph-runner").exists():
+    config.available_features.add("tensorflow")
+elif "require-tensorflow" in lit_config.params:
+    lit_config.fatal("TensorFlow or tfx-graph-runner is missing")
+
+if config.tfx_sanitize:
+    config.available_features.add("sanitize")
+    # MLIR's libraries are not instrumented, so they do not undo the poisoning that its headers do.
+    options = "allow_user_poisoning=0:detect_container_overflow=0:exitcode=99"
+    config.environment["ASAN_OPTIONS"] = options
+    config.environment["UBSAN_OPTIONS"] = "print_stacktrace=1:exitcode=99"
+    config.substitutions.append(("%capped", "ulimit -t 120; ASAN_OPTIONS=$ASAN_OPTIONS:hard_rss_limit_mb=4000"))
+else:
+    config.substitutions.append(("%capped", "ulimit -t 20 -v 3000000;"))

@@ -1,0 +1,159 @@
+#include "Passes.h"
+
+#include "tensorflow/core/common_runtime/device_factory.h"
+#include "tensorflow/core/common_runtime/device_set.h"
+#include "tensorflow/core/common_runtime/function_body.h"
+#include "tensorflow/core/common_runtime/function_def_utils.h"
+#include "tensorflow/core/common_runtime/graph_constructor.h"
+#include "tensorflow/core/common_runtime/optimization_registry.h"
+#include "tensorflow/core/common_runtime/shape_refiner.h"
+#include "tensorflow/core/graph/algorithm.h"
+#include "tensorflow/core/grappler/clusters/virtual_cluster.h"
+#include "tensorflow/core/grappler/grappler_item.h"
+#include "tensorflow/core/grappler/optimizers/meta_optimizer.h"
+#include "tensorflow/core/public/session_options.h"
+
+#include <set>
+
+namespace tfx {
+namespace {
+
+namespace tf = tensorflow;
+using Registry = tf::OptimizationPassRegistry;
+
+/// The passes see a machine with one CPU.
+struct Machine {
+  Machine() : cpu(tf::DeviceFactory::NewDevice("CPU", session, "/job:localhost/replica:0/task:0")) {
+    devices.AddDevice(cpu.get());
+    devices.set_client_device(cpu.get());
+  }
+
+  tf::SessionOptions session;
+  std::unique_ptr<tf::Device> cpu;
+  tf::DeviceSet devices;
+};
+
+absl::Status toGraph(const tf::GraphDef &def, tf::Graph &graph) {
+  tf::GraphConstructorOptions options;
+  options.allow_internal_ops = true;
+  return tf::ConvertGraphDefToGraph(options, def, &graph);
+}
+
+absl::Status runRegistered(tf::GraphOptimizationPass &pass, Registry::Grouping phase, tf::GraphDef &def) {
+  Machine machine;
+  auto graph = std::make_unique<tf::Graph>(tf::OpRegistry::Global());
+  TF_RETURN_IF_ERROR(toGraph(def, *graph));
+  tf::FunctionLibraryDefinition library(graph->flib_def());
+
+  // Each phase expects what TensorFlow's runtime has done by then: placement, then partitioning.
+  if (phase != Registry::PRE_PLACEMENT)
+    for (tf::Node *node : graph->op_nodes())
+      node->set_assigned_device_name(machine.cpu->name());
+  std::unordered_map<std::string, std::unique_ptr<tf::Graph>> partitions;
+  std::unique_ptr<tf::Graph> &current = phase == Registry::POST_PARTITIONING ? partitions[machine.cpu->name()] : graph;
+  current.swap(graph);
+  tf::GraphOptimizationPassOptions options;
+  options.session_options = &machine.session;
+  options.device_set = &machine.devices;
+  options.flib_def = &library;
+  options.graph = graph ? &graph : nullptr;
+  options.partition_graphs = &partitions;
+  TF_RETURN_IF_ERROR(pass.Run(options));
+
+  for (tf::Node *node : current->op_nodes())
+    node->set_assigned_device_name("");
+  current->ToGraphDef(&def);
+  // A pass may add functions to either library.
+  for (const tf::FunctionDef &function : def.library().function())
+    if (!library.Contains(function.signature().name()))
+      TF_RETURN_IF_ERROR(library.AddFunctionDef(function));
+  *def.mutable_library() = library.ToProto();
+  return absl::OkStatus();
+}
+
+/// The results, or if the graph names none, the nodes that no other node uses.
+std::vector<std::string> findFetches(const tf::GraphDef &def) {
+  std::vector<std::string> fetches;
+  std::set<std::string> used;
+  for (const tf::NodeDef &node : def.node()) {
+    if (node.op() == "_Retval" || node.name() == "tfx_control_outputs")
+      fetches.push_back(node.name());
+    for (const std::string &input : node.input())
+      used.emplace(tf::ParseTensorName(input).node());
+  }
+  if (fetches.empty())
+    for (const tf::NodeDef &node : def.node())
+      if (used.count(node.name()) == 0)
+        fetches.push_back(node.name());
+  return fetches;
+}
+
+absl::Status runGrappler(const std::string &optimizer, tf::GraphDef &def) {
+  tf::grappler::GrapplerItem item;
+  item.id = "tfx";
+  item.graph = def;
+  item.fetch = findFetches(def);
+  for (const tf::NodeDef &node : def.node())
+    if (node.op() == "_Arg" || node.op() == "Placeholder")
+      item.keep_ops.push_back(node.name());
+
+  tf::ConfigProto config;
+  tf::RewriterConfig &rewriter = *config.mutable_graph_options()->mutable_rewrite_options();
+  rewriter.add_optimizers(optimizer);
+  rewriter.set_min_graph_nodes(-1);
+  rewriter.set_meta_optimizer_iterations(tf::RewriterConfig::ONE);
+  rewriter.set_fail_on_optimizer_errors(true);
+  rewriter.set_disable_tfg_optimizer(true);
+  Machine machine;
+  tf::grappler::VirtualCluster cluster(&machine.devices);
+  def.Clear();
+  return tf::grappler::RunMetaOptimizer(std::move(item), config, machine.cpu.get(), &cluster, &def);
+}
+
+void annotate(const tf::Graph &graph, int producer, tf::protobuf::RepeatedPtrField<tf::NodeDef> &defs) {
+  tf::ShapeRefiner refiner(producer, graph.op_registry());
+  refiner.set_require_shape_inference_fns(false);
+  std::vector<tf::Node *> order;
+  tf::GetReversePostOrder(graph, &order, {}, [](const tf::Edge &edge) { return !edge.src()->IsNextIteration(); });
+  for (const tf::Node *node : order)
+    refiner.AddNode(node).IgnoreError();
+
+  auto nodes = graph.BuildNodeNameIndex();
+  for (tf::NodeDef &def : defs) {
+    auto node = nodes.find(def.name());
+    tf::shape_inference::InferenceContext *shapes = node == nodes.end() ? nullptr : refiner.GetContext(node->second);
+    for (int output = 0; shapes && output < shapes->num_outputs(); ++output)
+      shapes->ShapeHandleToProto(shapes->output(output), (*def.mutable_attr())["_tfx_shapes"].mutable_list()->add_shape());
+  }
+}
+
+} // namespace
+
+Passes findPasses() {
+  Passes passes;
+  for (const auto &[phase, steps] : Registry::Global()->groups())
+    for (const auto &[order, registered] : steps)
+      for (const auto &pass : registered)
+        passes.emplace(pass->name(), [pass = pass.get(), phase = phase](tf::GraphDef &def) { return runRegistered(*pass, phase, def); });
+
+  // Grappler has no list of these, and passes over a name that it does not know.
+  for (std::string name : {"arithmetic", "common_subgraph_elimination", "constfold", "debug_stripper", "dependency", "function",
+                           "layout", "loop", "memory", "pin_to_host", "pruning", "remap", "scoped_allocator", "shape"})
+    passes.emplace("grappler:" + name, [name](tf::GraphDef &def) { return runGrappler(name, def); });
+  return passes;
+}
+
+void annotateShapes(tf::GraphDef &def) {
+  tf::Graph graph(tf::OpRegistry::Global());
+  if (!toGraph(def, graph).ok())
+    return;
+  int producer = def.has_versions() ? def.versions().producer() : graph.versions().producer();
+  annotate(graph, producer, *def.mutable_node());
+  for (tf::FunctionDef &function : *def.mutable_library()->mutable_function()) {
+    std::unique_ptr<tf::FunctionBody> body;
+    if (tf::FunctionDefToBodyHelper(function, tf::AttrSlice(), &graph.flib_def(), &body).ok())
+      annotate(*body->graph, producer, *function.mutable_node_def());
+  }
+}
+
+} // namespace tfx

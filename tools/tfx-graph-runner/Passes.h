@@ -1,0 +1,22 @@
+#ifndef TFX_GRAPH_RUNNER_PASSES_H
+#define TFX_GRAPH_RUNNER_PASSES_H
+
+#include "absl/status/status.h"
+#include "tensorflow/core/framework/graph.pb.h"
+
+#include <functional>
+#include <map>
+
+namespace tfx {
+
+using Passes = std::map<std::string, std::function<absl::Status(tensorflow::GraphDef &)>>;
+
+/// The passes of TensorFlow's registry, and Grappler's optimizers as `grappler:NAME`.
+Passes findPasses();
+
+/// Gives each node the attribute `_tfx_shapes`, as far as TensorFlow can infer it.
+void annotateShapes(tensorflow::GraphDef &graph);
+
+} // namespace tfx
+
+#endif // TFX_GRAPH_RUNNER_PASSES_H

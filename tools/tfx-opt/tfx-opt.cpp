@@ -1,0 +1,6 @@
+#include "tfx/Tools/OptMain.h"
+
+int main(int argc, char **argv) {
+  mlir::DialectRegistry registry;
+  return mlir::tfx::optMain(argc, argv, registry);
+}

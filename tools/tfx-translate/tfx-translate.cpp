@@ -1,0 +1,162 @@
+#include "mlir/Bytecode/BytecodeWriter.h"
+#include "mlir/IR/AsmState.h"
+#include "mlir/Parser/Parser.h"
+#include "tfx/Dialect/Dialects.h"
+#include "tfx/Graph/GraphDef.h"
+#include "tfx/Tools/Files.h"
+#include "tfx/Tools/SharedFlags.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/SourceMgr.h"
+
+namespace {
+
+namespace cl = llvm::cl;
+using namespace mlir;
+using namespace mlir::tfx;
+using llvm::createStringError;
+
+enum class Direction : uint8_t { Import, Export };
+
+struct Flags {
+  cl::OptionCategory category{"Translation options"};
+  cl::opt<std::string> input{cl::Positional, cl::desc("<input file>"), cl::init("-")};
+  cl::opt<std::string> output{"o", cl::desc("Output file"), cl::init("-"), cl::cat(category)};
+  cl::opt<Direction> direction{
+      cl::desc("Direction:"), cl::Required, cl::cat(category),
+      cl::values(clEnumValN(Direction::Import, "graphdef-to-mlir", "Read a binary or text GraphDef"),
+                 clEnumValN(Direction::Export, "mlir-to-graphdef", "Write a GraphDef"))};
+
+  cl::opt<bool> binary{"binary", cl::desc("Write the GraphDef in binary form"), cl::cat(category)};
+  cl::opt<std::string> entry{"entry", cl::desc("The function to export as the graph (default: main)"), cl::cat(category)};
+
+  cl::opt<bool> bytecode{"emit-bytecode", cl::desc("Write MLIR as bytecode"), cl::cat(category)};
+  cl::list<std::string> inputs{"tf-input-arrays", cl::CommaSeparated, cl::desc("Tensors that become arguments"), cl::cat(category)};
+  cl::list<std::string> dtypes{"tf-input-data-types", cl::CommaSeparated, cl::desc("Their dtypes, such as DT_FLOAT"), cl::cat(category)};
+  cl::opt<std::string> shapes{"tf-input-shapes", cl::desc("Their shapes, as in 1,?,3:4:* (nothing for a scalar)"), cl::cat(category)};
+  cl::list<std::string> outputs{"tf-output-arrays", cl::CommaSeparated, cl::desc("Tensors that become results"), cl::cat(category)};
+  cl::list<std::string> controlOutputs{"tf-control-output-arrays", cl::CommaSeparated, cl::desc("Nodes that must run"), cl::cat(category)};
+  cl::opt<bool> prune{"tf-prune-unused-nodes", cl::desc("Drop the nodes that no output needs"), cl::cat(category)};
+  cl::opt<bool> asFunction{"tf-graph-as-function", cl::desc("Take arguments and results from _Arg and _Retval nodes"), cl::cat(category)};
+};
+
+llvm::Error parseShape(StringRef text, proto::TensorShape &shape) {
+  shape.set_unknown_rank(text == "*");
+  if (text.empty() || text == "*")
+    return llvm::Error::success();
+  for (StringRef size : llvm::split(text, ',')) {
+    int64_t number = -1;
+    if (size.trim() != "?" && (size.trim().getAsInteger(10, number) || number < -1))
+      return createStringError("-tf-input-shapes: '" + text + "' is not a shape");
+    shape.add_dim()->set_size(number);
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error readImportOptions(const Flags &flags, ImportOptions &options) {
+  auto names = [](const cl::list<std::string> &list) {
+    std::vector<std::string> given(list.begin(), list.end());
+    std::erase(given, "");
+    return given;
+  };
+  for (const std::string &name : names(flags.inputs))
+    options.inputs.emplace_back().name = name;
+  options.outputs = names(flags.outputs);
+  options.controlOutputs = names(flags.controlOutputs);
+  options.pruneUnusedNodes = flags.prune;
+  options.graphAsFunction = flags.asFunction;
+  if (options.graphAsFunction && (!options.inputs.empty() || !options.outputs.empty()))
+    return createStringError("-tf-graph-as-function takes no input or output arrays");
+
+  SmallVector<StringRef> shapes;
+  if (!flags.shapes.empty())
+    StringRef(flags.shapes).split(shapes, ':');
+  bool hasDtypes = !names(flags.dtypes).empty();
+  if ((hasDtypes && flags.dtypes.size() != options.inputs.size()) || (!shapes.empty() && shapes.size() != options.inputs.size()))
+    return createStringError("-tf-input-data-types and -tf-input-shapes need one entry for each of -tf-input-arrays");
+  for (auto [index, input] : llvm::enumerate(options.inputs)) {
+    if (hasDtypes && !flags.dtypes[index].empty() && !proto::DataType_Parse(flags.dtypes[index], &input.dtype))
+      return createStringError("-tf-input-data-types: '" + flags.dtypes[index] + "' is not a dtype");
+    if (!shapes.empty())
+      if (llvm::Error error = parseShape(shapes[index], input.shape.emplace()))
+        return error;
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error readGraph(StringRef path, proto::GraphDef &graph) {
+  auto file = readFile(path);
+  if (!file)
+    return file.takeError();
+  StringRef bytes = (*file)->getBuffer();
+  if (bytes.starts_with("\x08") || bytes.starts_with("saved_model_schema_version"))
+    return createStringError("this is a SavedModel, not a GraphDef; import its folder with `tfx-import`");
+  if (bytes.trim().empty())
+    return createStringError("the file is empty");
+  if (llvm::Error error = parseProto(bytes, graph))
+    return error;
+  size_t size = graph.ByteSizeLong();
+  graph.DiscardUnknownFields();
+  if (graph.ByteSizeLong() != size)
+    llvm::errs() << path << ": warning: dropped fields that a GraphDef of TensorFlow " TFX_TENSORFLOW_VERSION " does not have\n";
+  return llvm::Error::success();
+}
+
+LogicalResult importFile(const Flags &flags, MLIRContext &context) {
+  ImportOptions options;
+  google::protobuf::Arena arena;
+  auto &graph = *google::protobuf::Arena::CreateMessage<proto::GraphDef>(&arena);
+  if (failed(report(flags.input, readImportOptions(flags, options))) || failed(report(flags.input, readGraph(flags.input, graph))))
+    return failure();
+  context.getDiagEngine().registerHandler([&](Diagnostic &diagnostic) {
+    auto node = dyn_cast<NameLoc>(diagnostic.getLocation());
+    (void)report(flags.input, createStringError((node ? "node '" + node.getName().str() + "': " : "") + diagnostic.str()));
+  });
+  OwningOpRef<ModuleOp> module = importGraphDef(graph, UnknownLoc::get(&context), options);
+  if (!module)
+    return failure();
+  return writeFile(flags.output, [&](raw_ostream &os) {
+    if (flags.bytecode)
+      return writeBytecodeToFile(*module, os);
+    // The node names are in the locations.
+    module->print(os, OpPrintingFlags().enableDebugInfo().useLocalScope().assumeVerified());
+    os << '\n';
+    return success();
+  });
+}
+
+LogicalResult exportFile(const Flags &flags, MLIRContext &context) {
+  auto file = readMlirFile(flags.input);
+  if (failed(report(flags.input, file.takeError())))
+    return failure();
+  llvm::MemoryBufferRef source = **file;
+  llvm::SourceMgr sources;
+  sources.AddNewSourceBuffer(std::move(*file), SMLoc());
+  SourceMgrDiagnosticHandler handler(sources, &context);
+  shortenDiagnostics(&context, source.getBufferIdentifier(), source.getBuffer());
+  OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(sources, &context);
+  proto::GraphDef graph;
+  if (!module || failed(exportGraphDef(*module, graph, StringRef(flags.entry).ltrim('@'))))
+    return failure();
+  return writeFile(flags.output, [&](raw_ostream &os) { return report(flags.input, writeGraphDef(graph, os, flags.binary)); });
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  llvm::InitLLVM init(argc, argv);
+  Flags flags;
+  SharedFlags sharedFlags;
+  cl::getRegisteredOptions().lookup("extra-ops")->addCategory(flags.category);
+  registerAsmPrinterCLOptions();
+  registerMLIRContextCLOptions();
+  cl::HideUnrelatedOptions(flags.category);
+  cl::ParseCommandLineOptions(argc, argv, "Converts between TensorFlow GraphDefs and MLIR\n");
+
+  DialectRegistry registry;
+  registerDialects(registry);
+  MLIRContext context(registry);
+  bool done = succeeded(sharedFlags.apply()) &&
+              succeeded(flags.direction == Direction::Import ? importFile(flags, context) : exportFile(flags, context));
+  return done ? EXIT_SUCCESS : EXIT_FAILURE;
+}
