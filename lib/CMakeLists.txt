@@ -20,6 +20,7 @@ tfx_library(Transforms
   Transforms/BoundTensors.cpp Transforms/DecomposePasses.cpp Transforms/Editing.cpp
   Transforms/FreezeAssets.cpp Transforms/FreezeBuild.cpp Transforms/FreezeCommit.cpp
   Transforms/FreezeGlobalTensors.cpp Transforms/FreezePlan.cpp Transforms/IdentityPruning.cpp
+  Transforms/IdentityRemover.cpp
   Transforms/InsertCallOnce.cpp Transforms/OptimizeGlobalTensors.cpp Transforms/Statistic.cpp
   LINK TFXPatterns MLIRPass)
 

@@ -58,7 +58,8 @@ def TPUIdentityPruningPass : Pass<"tf-tpu-identity-pruning", "::mlir::ModuleOp">
     - it is outside-compiled or in a host launch, or is reached only from such code;
     - it reads a TF1 reference;
     - it changes the type for a user that needs that type;
-    - it is an island's only op, and the island has control edges.
+    - it is an island's only op, and its users cannot take over the island's control edges: the
+      graph's fetch depends on them, or the graph has TF1 control flow.
   }];
   let statistics = [Statistic<"numPruned", "pruned", "Identity ops that were removed">];
 }

@@ -40,10 +40,10 @@ void printHelp(StringRef tool) {
                << "TensorFlow passes. Options are written as --pass=\"option=value option=value\".\n";
   for (StringRef pass : llvm::split(kPassFlags, ' '))
     PassInfo::lookup(pass)->printHelpStr(/*indent=*/2, kWidth);
-  llvm::outs() << "\nOptions:\n";
-  for (StringRef name : {"o", "emit-bytecode", "extra-ops", "graph-passes", "load-pass-plugin", "mlir-pass-statistics",
+  llvm::outs() << "\nOptions:\n" << llvm::left_justify("  -o <file>", kWidth - 2) << "- Output file, replaced only on success\n";
+  for (StringRef name : {"emit-bytecode", "extra-ops", "graph-passes", "load-pass-plugin", "mlir-pass-statistics",
                          "mlir-print-debuginfo", "pass-pipeline", "split-input-file", "version"})
-    findFlag(name)->printOptionInfo(kWidth + 3);
+    findFlag(name)->printOptionInfo(kWidth);
   llvm::outs() << "\nMLIR's standard passes, such as --canonicalize, --cse, --symbol-dce and --view-op-graph,\n"
                   "and its other flags work too. --help-list shows them all.\n";
 }

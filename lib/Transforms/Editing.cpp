@@ -2,53 +2,10 @@
 
 #include "mlir/IR/PatternMatch.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
-#include "tfx/Dialect/TF.h"
-#include "tfx/Dialect/TFExecutor.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace mlir::tfx {
-
-/// TensorFlow's plain ops take any compatible type. Terminators and other dialects do not.
-static void redirectUses(Value from, Value to) {
-  bool sameDtype =
-      tf_type::getPlainElementType(from.getType()) == tf_type::getPlainElementType(to.getType());
-  from.replaceUsesWithIf(to, [&](OpOperand &use) {
-    Operation *user = use.getOwner();
-    return from.getType() == to.getType() ||
-           (sameDtype && isa_and_nonnull<TF::TFDialect>(user->getDialect()) &&
-            user->getNumRegions() == 0 && user != &user->getBlock()->back());
-  });
-}
-
-bool bypassIdentity(Operation *identity) {
-  if (identity->getNumOperands() != identity->getNumResults())
-    return false;
-  auto sourceOf = [&](Value value) {
-    auto result = dyn_cast<OpResult>(value);
-    return result && result.getOwner() == identity ? identity->getOperand(result.getResultNumber()) : value;
-  };
-
-  Operation *removed = identity;
-  auto island = dyn_cast<tf_executor::IslandOp>(identity->getParentOp());
-  if (island && !identity->getPrevNode() && identity->getNextNode() == island.getYield()) {
-    // With several inputs, the island is dead as soon as one of them is.
-    bool joinsDeadness = (identity->getNumOperands() > 1 || !island.getWrappedOp()) &&
-                         hasTF1ControlFlow(island->getParentOfType<tf_executor::GraphOp>());
-    if (!island.getControlInputs().empty() || !island.getControl().use_empty() || joinsDeadness)
-      return false;
-    for (auto [output, yielded] : llvm::zip(island.getOutputs(), island.getYield().getFetches()))
-      redirectUses(output, sourceOf(yielded));
-    removed = island;
-  } else {
-    for (Value result : identity->getResults())
-      redirectUses(result, sourceOf(result));
-  }
-  if (!removed->use_empty())
-    return false;
-  removed->erase();
-  return true;
-}
 
 /// A list that is shorter than `erased` describes the first values.
 template <typename T>

@@ -1,4 +1,4 @@
-// Edits that keep an op's or a function's side tables, and an island's invariants, in step.
+// Erasing operands, results and arguments along with the attributes that describe them.
 
 #ifndef TFX_LIB_TRANSFORMS_EDITING_H
 #define TFX_LIB_TRANSFORMS_EDITING_H
@@ -6,11 +6,6 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 namespace mlir::tfx {
-
-/// Makes the users of an Identity or IdentityN use its operands, where they accept those types,
-/// and erases it if no use is left. An island's only op goes with the island, unless that has
-/// control edges. Returns whether the op was erased.
-bool bypassIdentity(Operation *identity);
 
 void eraseOperands(Operation *op, const BitVector &erased);
 

@@ -1,5 +1,6 @@
 #include "Editing.h"
 #include "Freeze.h"
+#include "IdentityRemover.h"
 #include "mlir/IR/IRMapping.h"
 #include "tfx/Dialect/TFExecutor.h"
 #include "tfx/Dialect/TFGeneratedOps.h"
@@ -30,11 +31,8 @@ void keepOrderOf(Value handle) {
   Operation *only = island.getWrappedOp();
   if (island.getControlInputs().empty() && only && isMemoryEffectFree(only))
     return;
-  for (Operation *user : llvm::to_vector(handle.getUsers())) {
-    Operation *node = island->getBlock()->findAncestorOpInBlock(*user);
-    if (!llvm::is_contained(node->getOperands(), island.getControl()))
-      node->insertOperands(node->getNumOperands(), island.getControl());
-  }
+  for (Operation *user : llvm::to_vector(handle.getUsers()))
+    addControlInputs(island->getBlock()->findAncestorOpInBlock(*user), island.getControl());
 }
 
 /// The op before which a constant is visible to all `reads`, which are in source order.
@@ -49,7 +47,7 @@ Operation *findAnchor(func::FuncOp function, ArrayRef<TF::ReadVariableOp> reads)
   return isa<IslandOp>(anchor->getParentOp()) ? anchor->getParentOp() : anchor;
 }
 
-void replaceReads(func::FuncOp function, GlobalTensorOp tensor, ArrayRef<TF::ReadVariableOp> reads) {
+void replaceReads(func::FuncOp function, GlobalTensorOp tensor, ArrayRef<TF::ReadVariableOp> reads, IdentityRemover &remover) {
   ElementsAttr value = tensor.getValueAttr();
   TF::ReadVariableOp first = reads.front();
   if (reads.size() == 1 && first.getType() == value.getType()) {
@@ -85,11 +83,13 @@ void replaceReads(func::FuncOp function, GlobalTensorOp tensor, ArrayRef<TF::Rea
     auto identity = TF::IdentityOp::create(builder, read.getLoc(), read.getType(), constant);
     identity->setDiscardableAttrs(read->getRawDictionaryAttrs());
     identity->removeDiscardableAttr("dtype");
-    bool addsNothing = read->getRawDictionaryAttrs() == shared;
+    // Many reads may lead to one node, and to move each one's control edge would be quadratic.
+    auto home = dyn_cast<IslandOp>(read->getParentOp());
+    bool addsNothing = read->getRawDictionaryAttrs() == shared && (!home || !home.getWrappedOp() || home.getControl().use_empty());
     read->replaceAllUsesWith(identity);
     read.erase();
     if (addsNothing)
-      bypassIdentity(identity);
+      remover.bypass(identity);
   }
 }
 
@@ -181,8 +181,9 @@ void build(Specialization &specialization, const FrozenRewritePatternSet &patter
     if (GlobalTensorOp tensor = frozen.lookup(read->getOperand(0)))
       reads[tensor].push_back(read);
   });
+  IdentityRemover remover;
   for (auto &[tensor, ops] : reads)
-    replaceReads(function, tensor, ops);
+    replaceReads(function, tensor, ops, remover);
   eraseHandles(function, frozen);
 }
 

@@ -50,8 +50,8 @@ void reportMutable(const TensorUses &uses, Problems &problems) {
   } else if (!tensor.getValueAttr()) {
     error << ", and has no value to freeze";
   } else {
-    error << (uses.arguments.empty() ? ", but no function binds it and nothing writes it"
-                                     : ", but nothing writes it: it is never written")
+    error << (uses.arguments.empty() ? ", but no function binds it, so it is never written"
+                                     : ", but it is never written: nothing writes it")
           << "; run -tfx-freeze-pipeline, which marks such tensors first";
   }
 }

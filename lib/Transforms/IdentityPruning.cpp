@@ -1,4 +1,4 @@
-#include "Editing.h"
+#include "IdentityRemover.h"
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFDevice.h"
@@ -46,7 +46,8 @@ struct TPUIdentityPruning : impl::TPUIdentityPruningPassBase<TPUIdentityPruning>
         return WalkResult::advance();
       });
     }
-    numPruned += llvm::count_if(identities, bypassIdentity);
+    IdentityRemover remover;
+    numPruned += llvm::count_if(identities, [&](Operation *op) { return remover.bypass(op); });
   }
 };
 

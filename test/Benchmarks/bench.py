@@ -1,0 +1,149 @@
+"""Times the tools, as whole processes, beside TensorFlow's passes in this warm process."""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import workloads
+from tfx import tf
+
+DECOMPOSE = "tf-device-decompose-resource-ops"
+FREEZE = "tf-saved-model-freeze-global-tensors"
+OPTIMIZE = "tf-saved-model-optimize-global-tensors"
+PRUNE = "tf-tpu-identity-pruning"
+MAX_GROWTH = 13
+
+scratch = tempfile.TemporaryDirectory()
+folder = Path(scratch.name)
+misses = []
+
+
+def best(action, runs=5):
+    seconds = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        action()
+        seconds.append(time.perf_counter() - start)
+    return min(seconds)
+
+
+def save(content, name="input"):
+    path = folder / name
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def measure(*command, runs=5):
+    """Seconds and peak bytes of a tool that writes to a file."""
+    command = [*map(str, command), "-o", str(folder / "output")]
+    seconds = best(lambda: subprocess.run(command, check=True), runs)
+    subprocess.run(["/usr/bin/time", "-f%M", "-o", folder / "peak", *command], check=True)
+    return seconds, 1024 * int((folder / "peak").read_text())
+
+
+def report(label, value, *, at_least=0, at_most=float("inf"), details=""):
+    holds = at_least <= value <= at_most
+    target = f">= {at_least}" if at_least else f"<= {at_most}"
+    print(f"{'ok  ' if holds else 'MISS'} {label}: {value:.2f} (target {target}) {details}", flush=True)
+    if not holds:
+        misses.append(label)
+
+
+def versus_pipeline(label, text, flag, pipeline, target):
+    path = save(text)
+    ours, peak = measure("tfx-opt", path, f"-{flag}")
+    floor, _ = measure("tfx-opt", path)
+    theirs = best(lambda: tf.mlir.experimental.run_pass_pipeline(text, pipeline), 3)
+    details = f"TensorFlow {theirs:.3f} s, ours {ours:.3f} s, floor {floor:.3f} s, {peak >> 20} MiB"
+    report(f"{label}, speed-up", theirs / ours, at_least=target, details=details)
+    return path, ours, peak
+
+
+def decompose():
+    versus_pipeline("3,000 Adam", workloads.adam(3000), DECOMPOSE, f"func.func({DECOMPOSE})", 2.5)
+
+
+def freeze():
+    versus_pipeline("freeze 3,000 tensors", workloads.freeze_wide(3000), FREEZE, FREEZE, 5)
+
+
+def prune():
+    versus_pipeline("prune 100 clusters", workloads.prune(1000), PRUNE, PRUNE, 15)
+
+
+def resnet():
+    model = tf.keras.applications.ResNet50(weights=None)
+    model.export(folder / "resnet", verbose=False)
+    text = tf.mlir.experimental.convert_saved_model(str(folder / "resnet"), "serve")
+    # TensorFlow's freeze follows handles only in functional form and without casts.
+    prepare = "func.func(tf-executor-graph-pruning,tf-executor-island-coarsening),canonicalize"
+    pipeline = f"{prepare},tf-shape-inference,canonicalize,{OPTIMIZE},{FREEZE}"
+    path, seconds, peak = versus_pipeline("freeze ResNet50", text, "tfx-freeze-pipeline", pipeline, 1.7)
+    size = path.stat().st_size
+    report("freeze ResNet50, memory / file", peak / size, at_most=2.2, details=f"{size >> 20} MiB")
+    measure("tfx-opt", path, "-emit-bytecode", runs=1)
+    bytecode = (folder / "output").rename(folder / "bytecode")
+    faster, _ = measure("tfx-opt", bytecode, "-tfx-freeze-pipeline", "-emit-bytecode")
+    report("freeze ResNet50, bytecode speed-up over text", seconds / faster, at_least=1)
+
+
+def training_graph():
+    v1 = tf.compat.v1
+    with tf.Graph().as_default() as graph:
+        x = v1.placeholder(tf.float32, [None, 16])
+        for layer in range(155):
+            weights = v1.get_variable(f"w{layer}", [16, 16], use_resource=True)
+            x = tf.nn.relu(x @ weights + v1.get_variable(f"b{layer}", [16], use_resource=True))
+        v1.train.AdamOptimizer().minimize(tf.reduce_sum(x))
+    return graph.as_graph_def()
+
+
+def graphdef():
+    graph = training_graph()
+    theirs = best(lambda: tf.mlir.experimental.convert_graph_def(graph, ""), 3)
+    ours, peak = measure("tfx-translate", "-graphdef-to-mlir", save(graph.SerializeToString()))
+    imported = (folder / "output").rename(folder / "imported")
+    back, _ = measure("tfx-translate", "-mlir-to-graphdef", "--binary", imported)
+    details = f"TensorFlow {theirs:.3f} s, ours {ours:.3f} s, export {back:.3f} s, {peak >> 20} MiB"
+    report(f"import {len(graph.node):,} nodes, speed-up", theirs / ours, at_least=1, details=details)
+
+
+def startup():
+    path = save("module {}")
+    ours, bare = (measure(tool, path, runs=200)[0] for tool in ("tfx-opt", "bare-mlir-opt"))
+    details = f"ours {1000 * ours:.1f} ms, bare {1000 * bare:.1f} ms"
+    report("start-up / bare MLIR tool", ours / bare, at_most=2, details=details)
+
+
+def growth():
+    for workload, count, command in [
+        (workloads.adam, 3000, ["tfx-opt", f"-{DECOMPOSE}"]),
+        (workloads.freeze_wide, 3000, ["tfx-opt", "-tfx-freeze-pipeline"]),
+        (workloads.freeze_deep, 3000, ["tfx-opt", "-tfx-freeze-pipeline"]),
+        (workloads.prune, 1000, ["tfx-opt", f"-{PRUNE}"]),
+        (workloads.prune, 1000, ["tfx-opt", f"-{DECOMPOSE}-in-cluster"]),
+        (workloads.prune, 1000, ["tfx-translate", "-mlir-to-graphdef"]),
+        (workloads.node_chain, 13000, ["tfx-translate", "-graphdef-to-mlir"]),
+    ]:
+        small, large = (measure(*command, save(workload(n)), runs=3) for n in (count, 10 * count))
+        label = f"10 x {workload.__name__}, {command[1]}"
+        report(f"{label}, time", large[0] / small[0], at_most=MAX_GROWTH, details=f"{large[0]:.2f} s")
+        report(f"{label}, memory", large[1] / small[1], at_most=MAX_GROWTH)
+
+
+def main():
+    benchmarks = {f.__name__: f for f in (decompose, freeze, prune, resnet, graphdef, startup, growth)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(benchmarks))
+    for name in parser.parse_args().names or benchmarks:
+        if name not in benchmarks:
+            parser.error(f"there is no benchmark {name}")
+        benchmarks[name]()
+    return 1 if misses else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
