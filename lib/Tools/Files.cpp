@@ -7,6 +7,8 @@
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 
+#include <numeric>
+
 namespace mlir::tfx {
 
 namespace fs = llvm::sys::fs;
@@ -38,7 +40,9 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readMlirFile(StringRef path)
   constexpr size_t kProbedBytes = 512;
   if (path.ends_with(".pb") || path.ends_with(".pbtxt") || text.starts_with("node {") || text.take_front(kProbedBytes).contains('\x12'))
     return createStringError("this is a GraphDef, not MLIR; convert it with `tfx-translate -graphdef-to-mlir`");
-  if (size_t offset = 0; !llvm::json::isUTF8(text, &offset))
+  // LLVM's check goes byte by byte, which is a tenth of the time to freeze a large model.
+  bool isAscii = std::accumulate(text.bytes_begin(), text.bytes_end(), uint8_t{0}, std::bit_or<uint8_t>()) < 0x80;
+  if (size_t offset = 0; !isAscii && !llvm::json::isUTF8(text, &offset))
     return createStringError("line " + Twine(text.take_front(offset).count('\n') + 1) + " is not UTF-8; save the file as UTF-8");
   if (llvm::Error error = checkNesting(text))
     return error;

@@ -38,6 +38,8 @@ private:
 
   void step() {
     size_t start = position;
+    while (position + 1 < text.size() && llvm::isAlnum(text[position]))
+      ++position;
     switch (char c = text[position++]) {
     case '"':
       skipString();
@@ -55,7 +57,7 @@ private:
       break;
     case '>':
       // `->` and `>=` close nothing.
-      if (open.ends_with('<') && text[start - 1] != '-')
+      if (open.ends_with('<') && text[position - 2] != '-')
         open.pop_back();
       break;
     case ')':
@@ -66,7 +68,7 @@ private:
       break;
     case '#':
     case '!':
-      visitAlias(start);
+      visitAlias(position - 1);
       break;
     case '\n':
       // An op ends the aliases before it.

@@ -13,6 +13,10 @@
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Path.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace mlir::tfx {
 namespace {
 
@@ -34,6 +38,15 @@ bool isSet(StringRef name) {
   return flag && flag->getValue();
 }
 
+/// Each weight passes through temporary strings of megabytes. By default glibc maps and unmaps each.
+void keepFreedMemory() {
+#ifdef __GLIBC__
+  constexpr int kLargestThreshold = 32 << 20;
+  mallopt(M_MMAP_THRESHOLD, kLargestThreshold);
+  mallopt(M_TRIM_THRESHOLD, 2 * kLargestThreshold);
+#endif
+}
+
 void printHelp(StringRef tool) {
   constexpr size_t kWidth = 50;
   llvm::outs() << "USAGE: " << tool << " [options] [input.mlir] [-o output.mlir]\n\n"
@@ -53,6 +66,7 @@ void printHelp(StringRef tool) {
 int optMain(int argc, char **argv, DialectRegistry &registry) {
   llvm::InitLLVM init(argc, argv);
   llvm::setBugReportMsg("Please report this crash, with the input and the stack trace below.\n");
+  keepFreedMemory();
   registerDialects(registry);
   registerPasses();
   registerTransformsPasses();
@@ -72,6 +86,10 @@ int optMain(int argc, char **argv, DialectRegistry &registry) {
   auto input = readMlirFile(inputPath);
   if (failed(report(inputPath, input.takeError())) || failed(sharedFlags.apply()))
     return EXIT_FAILURE;
+
+  // The parser and each pass verify the IR, so the printer need not, unless it shows failed passes.
+  if (flags.shouldVerifyOnParsing() && flags.shouldVerifyPasses() && llvm::none_of(ArrayRef(argv, argc), [](StringRef word) { return word.contains("-mlir-print-ir-") || word.contains("assume-verified"); }))
+    findFlag("mlir-print-assume-verified")->addOccurrence(0, "", "true");
 
   MlirOptMainConfig config = flags;
   llvm::MemoryBufferRef source = **input;

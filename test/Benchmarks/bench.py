@@ -24,6 +24,8 @@ misses = []
 def best(action, runs=5):
     seconds = []
     for _ in range(runs):
+        # To replace a file also pays for freeing the old one.
+        (folder / "output").unlink(missing_ok=True)
         start = time.perf_counter()
         action()
         seconds.append(time.perf_counter() - start)
@@ -57,6 +59,7 @@ def versus_pipeline(label, text, flag, pipeline, target):
     ours, peak = measure("tfx-opt", path, f"-{flag}")
     floor, _ = measure("tfx-opt", path)
     theirs = best(lambda: tf.mlir.experimental.run_pass_pipeline(text, pipeline), 3)
+    assert "global_tensor" not in tf.mlir.experimental.run_pass_pipeline(text, pipeline)
     details = f"TensorFlow {theirs:.3f} s, ours {ours:.3f} s, floor {floor:.3f} s, {peak >> 20} MiB"
     report(f"{label}, speed-up", theirs / ours, at_least=target, details=details)
     return path, ours, peak
@@ -94,7 +97,7 @@ def training_graph():
     v1 = tf.compat.v1
     with tf.Graph().as_default() as graph:
         x = v1.placeholder(tf.float32, [None, 16])
-        for layer in range(155):
+        for layer in range(194):
             weights = v1.get_variable(f"w{layer}", [16, 16], use_resource=True)
             x = tf.nn.relu(x @ weights + v1.get_variable(f"b{layer}", [16], use_resource=True))
         v1.train.AdamOptimizer().minimize(tf.reduce_sum(x))

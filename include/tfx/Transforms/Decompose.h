@@ -30,7 +30,8 @@ struct DecompositionReport {
 };
 
 /// Rewrites `ops`, and the ops made on the way, and touches nothing else. New ops inherit the
-/// `device` and `_*` attributes. Fails with an error if the patterns never finish.
+/// `device` and `_*` attributes. Fails with an error if the patterns never finish. As in DRR, a
+/// pattern may erase no old op but the one that it matches.
 FailureOr<DecompositionReport> applyDecompositions(ArrayRef<Operation *> ops,
                                                    const FrozenRewritePatternSet &patterns);
 
