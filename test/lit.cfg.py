@@ -11,7 +11,7 @@ python = lit_config.params.get("python", sys.executable)
 
 config.name = "tfx"
 config.test_format = lit.formats.ShTest(execute_external=True)
-config.suffixes = [".mlir", ".pbtxt", ".test"]
+config.suffixes = [".mlir", ".pbtxt", ".test", "_test.py"]
 config.excludes = ["Inputs"]
 config.test_source_root = str(source / "test")
 config.test_exec_root = str(build / "test")

@@ -34,12 +34,16 @@ llvm::Error graph::mergeText(StringRef text, Message &message) {
   return parser.Merge(&stream, &message) ? Error::success() : error("{0}", first.text);
 }
 
+// The binary form has a field tag that is a control character within its first node.
+bool isBinaryProto(StringRef bytes) {
+  constexpr size_t kProbedBytes = 4096;
+  return llvm::any_of(bytes.take_front(kProbedBytes), [](unsigned char c) { return c < ' ' && !llvm::isSpace(c); });
+}
+
 llvm::Error parseProto(StringRef bytes, Message &message) {
   if (bytes.size() > kMaxMessageBytes)
     return error("the file is above protobuf's limit of 2 GB");
-  // The binary form has a field tag that is a control character within its first node.
-  constexpr size_t kProbedBytes = 4096;
-  if (llvm::none_of(bytes.take_front(kProbedBytes), [](unsigned char c) { return c < ' ' && !llvm::isSpace(c); }))
+  if (!isBinaryProto(bytes))
     return graph::mergeText(bytes, message);
   google::protobuf::LogSilencer quiet;
   if (!message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())))

@@ -16,8 +16,7 @@ SharedFlags::SharedFlags()
 LogicalResult SharedFlags::apply() {
   for (const std::string &path : extraOps) {
     proto::OpList ops;
-    auto file = readFile(path);
-    if (failed(report(path, file ? parseProto((*file)->getBuffer(), ops) : file.takeError())))
+    if (failed(report(path, readProtoFile(path, ops))))
       return failure();
     registerExtraOps(ops);
   }

@@ -85,15 +85,7 @@ llvm::Error readImportOptions(const Flags &flags, ImportOptions &options) {
 }
 
 llvm::Error readGraph(StringRef path, proto::GraphDef &graph) {
-  auto file = readFile(path);
-  if (!file)
-    return file.takeError();
-  StringRef bytes = (*file)->getBuffer();
-  if (bytes.starts_with("\x08") || bytes.starts_with("saved_model_schema_version"))
-    return createStringError("this is a SavedModel, not a GraphDef; import its folder with `tfx-import`");
-  if (bytes.trim().empty())
-    return createStringError("the file is empty");
-  if (llvm::Error error = parseProto(bytes, graph))
+  if (llvm::Error error = readProtoFile(path, graph))
     return error;
   size_t size = graph.ByteSizeLong();
   graph.DiscardUnknownFields();

@@ -35,6 +35,8 @@ OwningOpRef<ModuleOp> importGraphDef(const proto::GraphDef &graph, Location loc,
 /// Makes the function `entry` the graph. By default that is `@main`, or the only entry point.
 LogicalResult exportGraphDef(ModuleOp module, proto::GraphDef &graph, StringRef entry = "");
 
+bool isBinaryProto(StringRef bytes);
+
 /// Parses the binary or the text form.
 llvm::Error parseProto(StringRef bytes, google::protobuf::Message &message);
 

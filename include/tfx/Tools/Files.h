@@ -7,15 +7,18 @@
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBuffer.h"
 
+namespace google::protobuf {
+class Message;
+} // namespace google::protobuf
+
 namespace mlir::tfx {
 
 /// No real model nests brackets a tenth as deep. MLIR's parser and printer recurse.
 inline constexpr unsigned kMaxNesting = 1000;
 
-/// Reads a file, or standard input for `-`, without a UTF-8 byte order mark.
-llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readFile(StringRef path);
-
-/// Like `readFile`, but refuses what is not MLIR, with the next step to take.
+/// These two read a file, or standard input for `-`. They refuse the wrong kind of file with the
+/// next step to take.
+llvm::Error readProtoFile(StringRef path, google::protobuf::Message &message);
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readMlirFile(StringRef path);
 
 /// Refuses MLIR text that nests deeper than kMaxNesting, or whose aliases blow up when printed.

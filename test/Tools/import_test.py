@@ -1,0 +1,62 @@
+# REQUIRES: tensorflow
+# RUN: rm -rf %t && mkdir %t && cd %t && %python %s
+"""One line takes a .keras file, a TF2 SavedModel or a TF1 SavedModel to a frozen GraphDef."""
+
+import subprocess
+from pathlib import Path
+
+import models
+import numpy as np
+import tfx
+from tfx import tf
+
+v1 = tf.compat.v1
+X = models.random(2, 4)
+
+
+def freeze(model, passes="-tfx-freeze-pipeline"):
+    line = f"tfx-import {model} | tfx-opt {passes} | tfx-translate -mlir-to-graphdef --binary -o frozen.pb"
+    subprocess.run(["bash", "-o", "pipefail", "-c", line], check=True)
+    graph = v1.GraphDef.FromString(Path("frozen.pb").read_bytes())
+    (placeholder,) = (node.name for node in graph.node if node.op == "Placeholder")
+    return graph, f"{placeholder}:0"
+
+
+def check(model, output, expected):
+    graph, placeholder = freeze(model)
+    assert "VarHandleOp" not in str(graph)
+    tfx.assert_close(tfx.session(graph).run(output, {placeholder: X}), expected)
+
+
+keras_model = models.mlp().serve
+keras_model.save("model.keras")
+check("model.keras", "output_0:0", keras_model(X))
+
+module = tf.Module()
+module.weights = tf.Variable(models.random(4, 3))
+predict = tf.function(lambda x: {"y": x @ module.weights}, input_signature=[tf.TensorSpec([None, 4])])
+tf.saved_model.save(module, "tf2", signatures=predict)
+check("tf2", "StatefulPartitionedCall:0", predict(X)["y"])
+
+with tf.Graph().as_default(), v1.Session() as session:
+    x = v1.placeholder(tf.float32, [None, 4], name="x")
+    y = tf.matmul(x, v1.Variable(models.random(4, 3)), name="y")
+    session.run(v1.global_variables_initializer())
+    expected = session.run(y, {x: X})
+    v1.saved_model.simple_save(session, "tf1", {"x": x}, {"y": y})
+check("tf1", "y:0", expected)
+
+# A table that is filled from an asset.
+Path("words.txt").write_text("cat\ndog\n")
+module = tf.Module()
+columns = (tf.string, tf.lookup.TextFileIndex.WHOLE_LINE, tf.int64, tf.lookup.TextFileIndex.LINE_NUMBER)
+module.table = tf.lookup.StaticHashTable(tf.lookup.TextFileInitializer("words.txt", *columns), -1)
+module.rows = tf.Variable(models.random(2, 3))
+embed = tf.function(lambda words: {"y": tf.gather(module.rows, module.table.lookup(words))}, input_signature=[tf.TensorSpec([None], tf.string)])
+tf.saved_model.save(module, "table", signatures=embed)
+graph, words = freeze("table", "-tfx-freeze-pipeline -tfx-freeze-assets=saved-model-dir=table -tfl-insert-call-once-op")
+actual = tfx.session(graph).run("StatefulPartitionedCall:0", {words: ["dog"]})
+np.testing.assert_array_equal(actual, module.rows[1:])
+
+refused = subprocess.run(["tfx-import", "words.txt"], capture_output=True, text=True, check=False)
+assert refused.returncode == 1 and "neither a folder" in refused.stderr
