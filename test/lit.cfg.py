@@ -38,12 +38,17 @@ if has_wheel and (build / "bin/tfx-graph-runner").exists():
 elif "require-tensorflow" in lit_config.params:
     lit_config.fatal("TensorFlow or tfx-graph-runner is missing")
 
+if (source / "build/venv/requirements.txt.installed").exists():
+    config.available_features.add("dev-venv")
+
 if config.tfx_sanitize:
     config.available_features.add("sanitize")
     # MLIR's libraries are not instrumented, so they do not undo the poisoning that its headers do.
     options = "allow_user_poisoning=0:detect_container_overflow=0:exitcode=99"
     config.environment["ASAN_OPTIONS"] = options
     config.environment["UBSAN_OPTIONS"] = "print_stacktrace=1:exitcode=99"
-    config.substitutions.append(("%capped", "ulimit -t 120; ASAN_OPTIONS=$ASAN_OPTIONS:hard_rss_limit_mb=4000"))
+    config.substitutions.append(
+        ("%capped", "ulimit -t 120; ASAN_OPTIONS=$ASAN_OPTIONS:hard_rss_limit_mb=4000")
+    )
 else:
     config.substitutions.append(("%capped", "ulimit -t 20 -v 3000000;"))

@@ -13,7 +13,9 @@ static bool haveHandlesAlike(TypeRange lhs, TypeRange rhs) {
 
 HandleFlow::HandleFlow(ModuleOp module) : symbols(module) {
   SmallVector<Value> handles;
-  auto collect = [&](ValueRange values) { llvm::copy_if(values, std::back_inserter(handles), isHandle); };
+  auto collect = [&](ValueRange values) {
+    llvm::copy_if(values, std::back_inserter(handles), isHandle);
+  };
   for (auto function : module.getOps<func::FuncOp>()) {
     if (function.isExternal())
       continue;

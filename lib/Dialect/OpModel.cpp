@@ -76,7 +76,8 @@ LogicalResult KeepingOpModel::verifyInvariants(Operation *op) {
     NamedAttrList attributes(std::exchange(slot, nullptr));
     for (NamedAttribute entry : attributes) {
       if (getInherentAttr(op, entry.getName()))
-        return op->emitOpError("attribute ") << entry.getName() << " cannot be " << entry.getValue();
+        return op->emitOpError("attribute ")
+               << entry.getName() << " cannot be " << entry.getValue();
       Attribute other = op->getDiscardableAttr(entry.getName());
       if (other && other != entry.getValue())
         return op->emitOpError("has two values for attribute ") << entry.getName();

@@ -62,7 +62,8 @@ void exposeSymbolProperties(Operation *root) {
     NamedAttrList rest;
     for (NamedAttribute entry : properties) {
       auto isSymbol = [](SymbolRefAttr) { return WalkResult::interrupt(); };
-      if (entry.getValue().walk(isSymbol).wasInterrupted() && !op->hasAttr(entry.getName()))
+      if (entry.getValue().walk(isSymbol).wasInterrupted() &&
+          !op->getDiscardableAttr(entry.getName()))
         op->setDiscardableAttr(entry.getName(), entry.getValue());
       else
         rest.push_back(entry);

@@ -35,7 +35,8 @@ OperandRange ReplicateOp::getOperandsOfArgument(unsigned index) {
 
 LogicalResult ReplicateOp::verifyRegions() {
   size_t replicas = getN();
-  for (NamedAttribute alias : getDevicesAttr() ? getDevicesAttr().getValue() : ArrayRef<NamedAttribute>()) {
+  for (NamedAttribute alias :
+       getDevicesAttr() ? getDevicesAttr().getValue() : ArrayRef<NamedAttribute>()) {
     auto devices = dyn_cast<ArrayAttr>(alias.getValue());
     if (!devices || devices.size() != replicas || !llvm::all_of(devices, llvm::IsaPred<StringAttr>))
       return emitOpError("needs ") << replicas << " device names for " << alias.getName();

@@ -44,7 +44,8 @@ YieldOp IslandOp::getYield() { return cast<YieldOp>(getBody().front().back()); }
 Operation *IslandOp::getWrappedOp() {
   Operation *first = &getBody().front().front();
   YieldOp yield = getYield();
-  bool wraps = first->getNextNode() == yield && llvm::equal(first->getResults(), yield.getFetches());
+  bool wraps =
+      first->getNextNode() == yield && llvm::equal(first->getResults(), yield.getFetches());
   return wraps ? first : nullptr;
 }
 

@@ -82,7 +82,8 @@ public:
       if (failed(declare(&op)))
         return failure();
     for (auto function : module->getRegion(0).getOps<func::FuncOp>())
-      if (FunctionType type = getTypeIfAny(function); type && failed(verifyFunction(function, type)))
+      if (FunctionType type = getTypeIfAny(function);
+          type && failed(verifyFunction(function, type)))
         return failure();
     return verifyNoInternalCalls();
   }
@@ -180,7 +181,8 @@ LogicalResult TFSavedModelDialect::verifyOperationAttribute(Operation *op, Named
     return op->emitError("unknown attribute ") << name;
 
   auto names = dyn_cast<ArrayAttr>(attr.getValue());
-  if (failed(require(names && llvm::all_of(names, llvm::IsaPred<StringAttr>), "a list of strings")) ||
+  if (failed(
+          require(names && llvm::all_of(names, llvm::IsaPred<StringAttr>), "a list of strings")) ||
       failed(require(isa<func::FuncOp, GlobalTensorOp>(op) && inSavedModel(op),
                      "on a function or global tensor of a module with tf_saved_model.semantics")))
     return failure();

@@ -43,7 +43,8 @@ TensorType getHandleSubtype(Type type) {
 Type getPlainElementType(Type type) {
   return TypeSwitch<Type, Type>(getElementTypeOrSelf(type))
       .Case([](RefType ref) { return ref.getValueType(); })
-      .Case<ResourceType, VariantType>([&](auto nested) { return nested.get(type.getContext(), {}); })
+      .Case<ResourceType, VariantType>(
+          [&](auto nested) { return nested.get(type.getContext(), {}); })
       .Default([](Type element) { return element; });
 }
 
@@ -126,7 +127,9 @@ static Attribute parseSpelling(AsmParser &parser) {
   return Attr::get(parser.getContext(), text.ltrim().drop_front(Attr::getMnemonic().size()));
 }
 
-Attribute FullTypeAttr::parse(AsmParser &parser, Type) { return parseSpelling<FullTypeAttr>(parser); }
+Attribute FullTypeAttr::parse(AsmParser &parser, Type) {
+  return parseSpelling<FullTypeAttr>(parser);
+}
 void FullTypeAttr::print(AsmPrinter &printer) const { printer << getSpelling(); }
 Attribute VersionAttr::parse(AsmParser &parser, Type) { return parseSpelling<VersionAttr>(parser); }
 void VersionAttr::print(AsmPrinter &printer) const { printer << getSpelling(); }

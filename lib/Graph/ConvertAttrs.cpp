@@ -63,7 +63,8 @@ AttrEntries &findOwner(AttrEntries &entries, StringRef &name) {
     int index = 0;
     if (value.has_func())
       return findOwner(*value.mutable_func()->mutable_attr(), name = rest);
-    if (!rest.consumeInteger(10, index) && rest.consume_front(".") && index >= 0 && index < value.list().func_size())
+    if (!rest.consumeInteger(10, index) && rest.consume_front(".") && index >= 0 &&
+        index < value.list().func_size())
       return findOwner(*value.mutable_list()->mutable_func(index)->mutable_attr(), name = rest);
   }
   return entries;
@@ -81,7 +82,8 @@ Error Converter::importAttr(const proto::AttrEntry &entry, StringRef prefix, Nam
   return Error::success();
 }
 
-Expected<Attribute> Converter::importValue(const AttrValue &value, const Twine &name, NamedAttrList &attrs) {
+Expected<Attribute> Converter::importValue(const AttrValue &value, const Twine &name,
+                                           NamedAttrList &attrs) {
   Builder builder(context);
   switch (value.value_case()) {
   case AttrValue::kS:
@@ -100,7 +102,8 @@ Expected<Attribute> Converter::importValue(const AttrValue &value, const Twine &
     return builder.getAttr<tf_type::PlaceholderAttr>(value.placeholder());
   case AttrValue::kType: {
     // Some ops use DT_INVALID to say "none".
-    Expected<Type> type = value.type() == proto::DT_INVALID ? builder.getNoneType() : importType(value.type());
+    Expected<Type> type =
+        value.type() == proto::DT_INVALID ? builder.getNoneType() : importType(value.type());
     return type ? Expected<Attribute>(TypeAttr::get(*type)) : type.takeError();
   }
   case AttrValue::kFunc:
@@ -108,12 +111,14 @@ Expected<Attribute> Converter::importValue(const AttrValue &value, const Twine &
       if (Error failure = importAttr(entry, (name + ".").str(), attrs))
         return failure;
     if (value.func().name().empty())
-      return builder.getAttr<tf_type::FuncAttr>(SymbolRefAttr::get(context, ""), builder.getDictionaryAttr({}));
+      return builder.getAttr<tf_type::FuncAttr>(SymbolRefAttr::get(context, ""),
+                                                builder.getDictionaryAttr({}));
     return SymbolRefAttr::get(context, value.func().name());
   case AttrValue::kList: {
     SmallVector<Attribute> entries;
     for (const AttrValue &entry : splitList(value.list()))
-      if (Error failure = importValue(entry, name + "." + Twine(entries.size()), attrs).moveInto(entries.emplace_back()))
+      if (Error failure = importValue(entry, name + "." + Twine(entries.size()), attrs)
+                              .moveInto(entries.emplace_back()))
         return failure;
     return builder.getArrayAttr(entries);
   }
@@ -123,7 +128,8 @@ Expected<Attribute> Converter::importValue(const AttrValue &value, const Twine &
   return builder.getUnitAttr();
 }
 
-Error Converter::exportAttrs(ArrayRef<NamedAttribute> attrs, StringRef prefix, AttrEntries &entries, const Signature *signature) {
+Error Converter::exportAttrs(ArrayRef<NamedAttribute> attrs, StringRef prefix, AttrEntries &entries,
+                             const Signature *signature) {
   // Sorted by name, so a function comes before its own attributes.
   for (NamedAttribute attr : attrs) {
     StringRef name = attr.getName();
@@ -150,19 +156,23 @@ Error Converter::exportValue(Attribute attr, bool isText, AttrValue &value) {
       value.set_s(text.str());
   } else if (auto boolean = dyn_cast<BoolAttr>(attr)) {
     value.set_b(boolean.getValue());
-  } else if (auto integer = dyn_cast<IntegerAttr>(attr); integer && integer.getValue().getBitWidth() <= 64) {
+  } else if (auto integer = dyn_cast<IntegerAttr>(attr);
+             integer && integer.getValue().getBitWidth() <= 64) {
     APInt bits = integer.getValue();
-    value.set_i(integer.getType().isUnsignedInteger() ? static_cast<int64_t>(bits.getZExtValue()) : bits.getSExtValue());
+    value.set_i(integer.getType().isUnsignedInteger() ? static_cast<int64_t>(bits.getZExtValue())
+                                                      : bits.getSExtValue());
   } else if (auto real = dyn_cast<FloatAttr>(attr)) {
     value.set_f(static_cast<float>(real.getValueAsDouble()));
   } else if (auto type = dyn_cast<TypeAttr>(attr)) {
-    Expected<proto::DataType> dtype = isa<NoneType>(type.getValue()) ? proto::DT_INVALID : exportType(type.getValue());
+    Expected<proto::DataType> dtype =
+        isa<NoneType>(type.getValue()) ? proto::DT_INVALID : exportType(type.getValue());
     if (!dtype)
       return dtype.takeError();
     value.set_type(*dtype);
   } else if (auto shape = dyn_cast<tf_type::ShapeAttr>(attr)) {
     Type any = IndexType::get(context);
-    *value.mutable_shape() = exportShape(shape.getUnranked() ? any : RankedTensorType::get(shape.getDimensions(), any));
+    *value.mutable_shape() =
+        exportShape(shape.getUnranked() ? any : RankedTensorType::get(shape.getDimensions(), any));
   } else if (auto tensor = dyn_cast<ElementsAttr>(attr)) {
     return exportTensor(tensor, *value.mutable_tensor());
   } else if (auto placeholder = dyn_cast<tf_type::PlaceholderAttr>(attr)) {

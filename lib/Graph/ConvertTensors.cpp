@@ -27,7 +27,9 @@ size_t elementBytes(Type element) {
 }
 
 /// MLIR stores these differently from TensorFlow, which gives each a byte.
-bool isSubByte(Type element) { return element.isIntOrFloat() && element.getIntOrFloatBitWidth() < 8; }
+bool isSubByte(Type element) {
+  return element.isIntOrFloat() && element.getIntOrFloatBitWidth() < 8;
+}
 
 template <typename T>
 std::string lowBytes(const google::protobuf::RepeatedField<T> &values, size_t width) {
@@ -79,7 +81,8 @@ void listValue(DenseElementsAttr splat, proto::Tensor &tensor) {
       return appendFields(tensor.mutable_scomplex_val(), splat.getRawData(), sizeof(float));
     return appendFields(tensor.mutable_dcomplex_val(), splat.getRawData(), sizeof(double));
   }
-  APInt bits = isa<FloatType>(element) ? splat.getSplatValue<APFloat>().bitcastToAPInt() : splat.getSplatValue<APInt>();
+  APInt bits = isa<FloatType>(element) ? splat.getSplatValue<APFloat>().bitcastToAPInt()
+                                       : splat.getSplatValue<APInt>();
   switch (tensor.dtype()) {
   case proto::DT_FLOAT:
     return tensor.add_float_val(bits.bitsToFloat());
@@ -99,7 +102,9 @@ void listValue(DenseElementsAttr splat, proto::Tensor &tensor) {
   default:
     if (isa<FloatType>(element))
       return tensor.set_float8_val(std::string(1, static_cast<char>(bits.getZExtValue())));
-    return tensor.add_int_val(static_cast<int32_t>(element.isUnsignedInteger() ? static_cast<int64_t>(bits.getZExtValue()) : bits.getSExtValue()));
+    return tensor.add_int_val(static_cast<int32_t>(element.isUnsignedInteger()
+                                                       ? static_cast<int64_t>(bits.getZExtValue())
+                                                       : bits.getSExtValue()));
   }
 }
 
@@ -107,7 +112,8 @@ void listValue(DenseElementsAttr splat, proto::Tensor &tensor) {
 DenseElementsAttr fromBytes(ShapedType type, StringRef bytes) {
   Type element = type.getElementType();
   if (element.isInteger(1))
-    return DenseElementsAttr::get(type, ArrayRef(llvm::map_to_vector(bytes, [](char c) { return c != 0; })));
+    return DenseElementsAttr::get(
+        type, ArrayRef(llvm::map_to_vector(bytes, [](char c) { return c != 0; })));
   std::string masked;
   if (isSubByte(element)) {
     for (unsigned char byte : bytes)
@@ -136,22 +142,30 @@ Expected<ElementsAttr> Converter::importTensor(const proto::Tensor &tensor) {
   uint64_t count = type->getNumElements();
 
   bool isString = isa<tf_type::StringType>(*element);
-  std::string listed = width && tensor.tensor_content().empty() ? listedBytes(tensor, *element) : "";
+  std::string listed =
+      width && tensor.tensor_content().empty() ? listedBytes(tensor, *element) : "";
   StringRef bytes = tensor.tensor_content().empty() ? listed : tensor.tensor_content();
   uint64_t given = width ? bytes.size() / width : tensor.string_val_size();
-  if (given > count || (width && (bytes.size() % width || (listed.empty() && given && given != count))))
-    return error("the size of a tensor contradicts its shape: {0} has {1} elements, but it holds {2} {3}", *type, count,
-                 width ? bytes.size() : given, width ? "bytes" : "strings");
+  if (given > count ||
+      (width && (bytes.size() % width || (listed.empty() && given && given != count))))
+    return error(
+        "the size of a tensor contradicts its shape: {0} has {1} elements, but it holds {2} {3}",
+        *type, count, width ? bytes.size() : given, width ? "bytes" : "strings");
 
   if (!isa<IntegerType, FloatType, ComplexType>(*element) && (!isString || !bytes.empty()))
-    return cast<ElementsAttr>(tf_type::TensorProtoAttr::get(context, *type, kTensorPrefix.str() + toText(tensor)));
+    return cast<ElementsAttr>(
+        tf_type::TensorProtoAttr::get(context, *type, kTensorPrefix.str() + toText(tensor)));
 
   // An empty list means zeros, and a short one repeats its last value.
   uint64_t stored = given > 1 ? count : std::min<uint64_t>(count, 1);
-  uint64_t unit = isString ? sizeof(StringRef) + (given ? tensor.string_val(static_cast<int>(given) - 1).size() : 0) : width;
+  uint64_t unit = isString ? sizeof(StringRef) +
+                                 (given ? tensor.string_val(static_cast<int>(given) - 1).size() : 0)
+                           : width;
   paddedBytes = llvm::SaturatingMultiplyAdd(stored - given, unit, paddedBytes);
   if (paddedBytes > kMaxPaddedBytes)
-    return error("a short list of values would expand to a huge tensor, {0}; the limit is {1} MiB for the graph", *type, kMaxPaddedBytes >> 20);
+    return error("a short list of values would expand to a huge tensor, {0}; the limit is {1} MiB "
+                 "for the graph",
+                 *type, kMaxPaddedBytes >> 20);
   if (isString) {
     SmallVector<StringRef> strings(tensor.string_val().begin(), tensor.string_val().end());
     strings.resize(stored, given ? strings.back() : "");
@@ -169,7 +183,9 @@ Expected<ElementsAttr> Converter::importTensor(const proto::Tensor &tensor) {
 Error Converter::exportTensor(ElementsAttr value, proto::Tensor &tensor) {
   if (auto opaque = dyn_cast<tf_type::TensorProtoAttr>(value)) {
     StringRef text = opaque.getValue();
-    return text.consume_front(kTensorPrefix) ? mergeText(text, tensor) : error("a tensor_proto must start with {0}", kTensorPrefix);
+    return text.consume_front(kTensorPrefix)
+               ? mergeText(text, tensor)
+               : error("a tensor_proto must start with {0}", kTensorPrefix);
   }
   if (tf_type::isElided(value))
     return error("the constant {0}", tf_type::kElidedAdvice);
@@ -179,7 +195,8 @@ Error Converter::exportTensor(ElementsAttr value, proto::Tensor &tensor) {
   tensor.set_dtype(*dtype);
   *tensor.mutable_tensor_shape() = exportShape(value.getType());
 
-  if (auto strings = dyn_cast<DenseStringElementsAttr>(value); strings && *dtype == proto::DT_STRING) {
+  if (auto strings = dyn_cast<DenseStringElementsAttr>(value);
+      strings && *dtype == proto::DT_STRING) {
     for (StringRef text : strings.getRawStringData())
       tensor.add_string_val(text.str());
     return Error::success();
@@ -206,7 +223,8 @@ Error Converter::exportTensor(ElementsAttr value, proto::Tensor &tensor) {
     ArrayRef<char> bytes = dense ? dense.getRawData() : resource.getData();
     content.assign(bytes.data(), bytes.size());
   }
-  return content.size() == size ? Error::success() : error("the size of the constant contradicts its shape");
+  return content.size() == size ? Error::success()
+                                : error("the size of the constant contradicts its shape");
 }
 
 } // namespace mlir::tfx::graph

@@ -6,14 +6,43 @@ namespace mlir::tfx::graph {
 
 Converter::Converter(MLIRContext *context) : context(context) {
   // The reference types by DataType number, from 1. Each knows its value type.
-  static constexpr std::array kRefs = {
-      "f32", "f64", "int32", "uint8", "int16", "int8", "string", "complex64", "int64", "bool",
-      "qint8", "quint8", "qint32", "bfloat16", "qint16", "quint16", "uint16", "complex128", "half",
-      "resource", "variant", "uint32", "uint64", "float8e5m2", "float8e4m3fn", "float8e4m3fnuz",
-      "float8e4m3b11fnuz", "float8e5m2fnuz", "int4", "uint4", "int2", "uint2", "float4e2m1fn"};
+  static constexpr std::array kRefs = {"f32",
+                                       "f64",
+                                       "int32",
+                                       "uint8",
+                                       "int16",
+                                       "int8",
+                                       "string",
+                                       "complex64",
+                                       "int64",
+                                       "bool",
+                                       "qint8",
+                                       "quint8",
+                                       "qint32",
+                                       "bfloat16",
+                                       "qint16",
+                                       "quint16",
+                                       "uint16",
+                                       "complex128",
+                                       "half",
+                                       "resource",
+                                       "variant",
+                                       "uint32",
+                                       "uint64",
+                                       "float8e5m2",
+                                       "float8e4m3fn",
+                                       "float8e4m3fnuz",
+                                       "float8e4m3b11fnuz",
+                                       "float8e5m2fnuz",
+                                       "int4",
+                                       "uint4",
+                                       "int2",
+                                       "uint2",
+                                       "float4e2m1fn"};
   context->getOrLoadDialect<tf_type::TFTypeDialect>();
   for (auto [index, name] : llvm::enumerate(kRefs)) {
-    auto ref = cast<tf_type::RefType>(parseType(("!tf_type." + Twine(name) + "ref").str(), context));
+    auto ref =
+        cast<tf_type::RefType>(parseType(("!tf_type." + Twine(name) + "ref").str(), context));
     int number = static_cast<int>(index) + 1;
     types[number] = ref.getValueType();
     types[number + kRefOffset] = ref;
@@ -29,7 +58,8 @@ Expected<Type> Converter::importType(proto::DataType dtype) const {
 }
 
 Expected<proto::DataType> Converter::exportType(Type type) const {
-  Type element = tf_type::isRef(type) ? getElementTypeOrSelf(type) : tf_type::getPlainElementType(type);
+  Type element =
+      tf_type::isRef(type) ? getElementTypeOrSelf(type) : tf_type::getPlainElementType(type);
   if (proto::DataType dtype = dtypes.lookup(element))
     return dtype;
   return error("TensorFlow has no dtype for {0}", type);
@@ -45,7 +75,8 @@ Expected<tf_type::ShapeAttr> Converter::importShape(const proto::TensorShape &sh
   return tf_type::ShapeAttr::get(context, sizes, shape.unknown_rank());
 }
 
-Expected<TensorType> Converter::importTensorType(Type element, const proto::TensorShape *shape) const {
+Expected<TensorType> Converter::importTensorType(Type element,
+                                                 const proto::TensorShape *shape) const {
   if (!shape || shape->unknown_rank())
     return UnrankedTensorType::get(element);
   Expected<tf_type::ShapeAttr> sizes = importShape(*shape);

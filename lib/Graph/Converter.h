@@ -36,7 +36,8 @@ public:
                     const Signature *signature = nullptr);
 
 private:
-  Expected<Attribute> importValue(const proto::AttrValue &value, const Twine &name, NamedAttrList &attrs);
+  Expected<Attribute> importValue(const proto::AttrValue &value, const Twine &name,
+                                  NamedAttrList &attrs);
   Error exportValue(Attribute attr, bool isText, proto::AttrValue &value);
 
   MLIRContext *context;

@@ -12,13 +12,17 @@ namespace mlir::tfx::graph {
 /// become calls of new functions, and `func` and `arith` ops become `tf` ops.
 LogicalResult lowerToGraphOps(ModuleOp module);
 
+/// TensorFlow refuses a function with an op's name, yet its importer calls an initializer `NoOp`.
+void renameOpLikeFunctions(ModuleOp module);
+
 /// Turns the bound inputs of `entry` into variables, and adds the node `init`, which fills them and
 /// runs the session initializers.
 LogicalResult lowerSavedModelState(ModuleOp module, func::FuncOp entry);
 
 /// Exports a module that is lowered already. With `origins`, which it fills, the entry's arguments
 /// and results become `_Arg` and `_Retval` nodes, for a graph that will be imported again.
-LogicalResult exportModule(ModuleOp module, func::FuncOp entry, proto::GraphDef &graph, Origins *origins);
+LogicalResult exportModule(ModuleOp module, func::FuncOp entry, proto::GraphDef &graph,
+                           Origins *origins);
 
 struct ExportedNode {
   struct Output {
@@ -59,12 +63,15 @@ public:
 
   Node &addBareNode(StringRef name, Node::Claim claim);
   /// Adds a node that stands for no op. Errors are reported at `loc`.
-  Node *addNode(StringRef op, StringRef name, Node::Claim claim, ValueRange inputs, TypeRange outputTypes, Location loc);
+  Node *addNode(StringRef op, StringRef name, Node::Claim claim, ValueRange inputs,
+                TypeRange outputTypes, Location loc);
   /// Adds a NoOp, Identity or IdentityN of `values` that waits for all effects so far.
   Node *addJoin(StringRef name, Node::Claim claim, ValueRange values, Location loc);
 
   /// The nodes that must run for all effects so far to happen.
-  ArrayRef<Node *> getPendingEffects() const { return order.reads.empty() ? order.writes : order.reads; }
+  ArrayRef<Node *> getPendingEffects() const {
+    return order.reads.empty() ? order.writes : order.reads;
+  }
   std::deque<Node> &getNodes() { return nodes; }
 
   /// Settles the names, and writes the inputs.

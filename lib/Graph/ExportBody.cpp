@@ -25,12 +25,15 @@ static std::string findOpName(Operation *op, ValueRange results) {
   StringRef name = op->getName().stripDialect();
   if (auto call = dyn_cast<TF::LegacyCallOp>(op))
     return call.getF().getLeafReference().str();
-  if (isa<TF::IfOp, TF::CaseOp, TF::WhileOp>(op) && op->getAttrOfType<BoolAttr>("is_stateless").getValue())
+  if (isa<TF::IfOp, TF::CaseOp, TF::WhileOp>(op) &&
+      op->getAttrOfType<BoolAttr>("is_stateless").getValue())
     return ("Stateless" + name).str();
-  if (isa<TF::CastOp>(op) && isa<tf_type::ResourceType, tf_type::VariantType>(tf_type::getPlainElementType(results[0].getType())))
+  if (isa<TF::CastOp>(op) && isa<tf_type::ResourceType, tf_type::VariantType>(
+                                 tf_type::getPlainElementType(results[0].getType())))
     return "Identity";
   name.consume_back(".Source");
-  if (isa<SwitchOp, MergeOp, EnterOp, ExitOp, NextIterationSourceOp>(op) && tf_type::isRef(results[0].getType()))
+  if (isa<SwitchOp, MergeOp, EnterOp, ExitOp, NextIterationSourceOp>(op) &&
+      tf_type::isRef(results[0].getType()))
     return ("Ref" + name).str();
   return name.str();
 }
@@ -43,7 +46,8 @@ Node &BodyExporter::addBareNode(StringRef name, Node::Claim claim) {
   return node;
 }
 
-Node *BodyExporter::addNode(StringRef op, StringRef name, Node::Claim claim, ValueRange inputs, TypeRange outputTypes, Location loc) {
+Node *BodyExporter::addNode(StringRef op, StringRef name, Node::Claim claim, ValueRange inputs,
+                            TypeRange outputTypes, Location loc) {
   Node &node = addBareNode(name, claim);
   node.def.set_op(op.str());
   node.signature = &llvm::cantFail(findSignature(op));
@@ -63,7 +67,8 @@ Node *BodyExporter::addJoin(StringRef name, Node::Claim claim, ValueRange values
 }
 
 Error BodyExporter::describe(Node &node, Operation *op, ValueRange inputs, ValueRange results) {
-  if (!isa_and_nonnull<TF::TFDialect, TFExecutorDialect>(op->getDialect()) || op->getNumRegions() != 0)
+  if (!isa_and_nonnull<TF::TFDialect, TFExecutorDialect>(op->getDialect()) ||
+      op->getNumRegions() != 0)
     return error("a GraphDef has no node for it");
   node.def.set_op(findOpName(op, results));
   if (isa<TF::LegacyCallOp>(op)) {
@@ -87,7 +92,8 @@ Error BodyExporter::describe(Node &node, Operation *op, ValueRange inputs, Value
   if (auto extra = dyn_cast_or_null<StringAttr>(attrs.erase(kNodeExtra)))
     if (Error failure = mergeText(extra, node.def))
       return failure;
-  for (StringRef name : {"operandSegmentSizes", "resultSegmentSizes", "shape_invariant", "is_stateless", "Truncate"})
+  for (StringRef name :
+       {"operandSegmentSizes", "resultSegmentSizes", "shape_invariant", "is_stateless", "Truncate"})
     if (!node.signature->findAttr(name))
       attrs.erase(name);
   if (isa<TF::LegacyCallOp>(op)) {
@@ -106,10 +112,13 @@ Error BodyExporter::describe(Node &node, Operation *op, ValueRange inputs, Value
 
 Node *BodyExporter::exportOp(Operation *op, ValueRange inputs, ValueRange results) {
   StringRef name = findNodeName(op->getLoc());
-  Node &node = name.empty() ? addBareNode(op->getName().stripDialect(), Node::Generated) : addBareNode(name, Node::Location);
+  Node &node = name.empty() ? addBareNode(op->getName().stripDialect(), Node::Generated)
+                            : addBareNode(name, Node::Location);
   node.origin = op;
   if (Error failure = describe(node, op, inputs, results))
-    return emitError(op->getLoc(), "'") << op->getName() << "' cannot be exported: " << toString(std::move(failure)), nullptr;
+    return emitError(op->getLoc(), "'")
+               << op->getName() << "' cannot be exported: " << toString(std::move(failure)),
+           nullptr;
   for (Value input : inputs)
     node.inputs.push_back(getOutput(input));
   for (auto [index, result] : llvm::enumerate(results))
@@ -124,7 +133,10 @@ void BodyExporter::sequence(Node &node, Operation *op) {
     reads = known.hasEffect<MemoryEffects::Read>();
     writes = known.hasEffect<MemoryEffects::Write>();
   } else {
-    writes = node.signature->def.is_stateful() || llvm::any_of(op->getOperandTypes(), [](Type type) { return tf_type::isRef(type) || tf_type::isHandle(type); });
+    writes =
+        node.signature->def.is_stateful() || llvm::any_of(op->getOperandTypes(), [](Type type) {
+          return tf_type::isRef(type) || tf_type::isHandle(type);
+        });
     if (!StringRef(node.def.op()).starts_with("Stateless"))
       forEachSymbolRef(op, [&](SymbolRefAttr) { writes = true; });
   }
@@ -172,11 +184,13 @@ LogicalResult BodyExporter::exportIsland(Operation *op, bool hasFrames) {
     SetVector<Value> captured;
     getUsedValuesDefinedAbove(island.getBody(), island.getBody(), captured);
     if (hasFrames && !captured.empty())
-      order.always = {addJoin("island_inputs", Node::Generated, captured.getArrayRef(), island.getLoc())};
+      order.always = {
+          addJoin("island_inputs", Node::Generated, captured.getArrayRef(), island.getLoc())};
     if (llvm::is_contained(order.always, nullptr) || failed(exportBlock(island.getBody().front())))
       return failure();
     // The last node has the island's name, so to run that is to run all of the island.
-    node = addJoin(name.empty() ? "island" : name, name.empty() ? Node::Generated : Node::Location, island.getYield().getFetches(), island.getLoc());
+    node = addJoin(name.empty() ? "island" : name, name.empty() ? Node::Generated : Node::Location,
+                   island.getYield().getFetches(), island.getLoc());
     if (node)
       node->origin = island;
   }
@@ -207,7 +221,8 @@ LogicalResult BodyExporter::exportGraph(Operation *op) {
       node = exportOp(source, source.getOutput(), source.getOutput());
       outputs[source.getToken()] = outputs[source.getControl()] = {node, 0};
     } else {
-      node = exportOp(&member, getDataOperands(&member), ValueRange(member.getResults()).drop_back());
+      node =
+          exportOp(&member, getDataOperands(&member), ValueRange(member.getResults()).drop_back());
       outputs[member.getResults().back()] = {node, 0};
     }
     if (!node)

@@ -10,7 +10,8 @@ using Node = ExportedNode;
 using tf_saved_model::getEntryNames;
 
 LogicalResult check(Error failure, Operation *op) {
-  return failure ? emitError(op->getLoc(), "cannot be exported: ") << toString(std::move(failure)) : success();
+  return failure ? emitError(op->getLoc(), "cannot be exported: ") << toString(std::move(failure))
+                 : success();
 }
 
 Error mergeExtra(Attribute extra, google::protobuf::Message &message) {
@@ -36,13 +37,16 @@ std::pair<StringRef, unsigned> splitTensorName(StringRef name) {
   constexpr unsigned kMaxIndex = 1 << 16;
   auto [node, suffix] = name.rsplit(':');
   unsigned index = 0;
-  return suffix.getAsInteger(10, index) || index > kMaxIndex ? std::pair(name, 0U) : std::pair(node, index);
+  return suffix.getAsInteger(10, index) || index > kMaxIndex ? std::pair(name, 0U)
+                                                             : std::pair(node, index);
 }
 
 /// The `tf.*` attributes that are not a field of their own in the GraphDef.
-Error exportPrefixed(Converter &converter, DictionaryAttr attrs, AttrEntries &entries, StringRef skipped = "") {
+Error exportPrefixed(Converter &converter, DictionaryAttr attrs, AttrEntries &entries,
+                     StringRef skipped = "") {
   NamedAttrList list(attrs);
-  for (StringRef name : {StringRef(kStateful), StringRef(kGradient), StringRef(kUniqueId), StringRef(tf_saved_model::kEntryFunction), skipped})
+  for (StringRef name : {StringRef(kStateful), StringRef(kGradient), StringRef(kUniqueId),
+                         StringRef(tf_saved_model::kEntryFunction), skipped})
     list.erase(name);
   return converter.exportAttrs(list.getAttrs(), "tf.", entries);
 }
@@ -98,7 +102,9 @@ private:
       if (!isUsed && (tf_saved_model::hasSemantics(module) || function.isExternal()))
         continue;
       if (!function.getBody().hasOneBlock())
-        return emitError(function.getLoc(), "cannot be exported: ") << SymbolRefAttr::get(function) << (function.isExternal() ? " has no body" : " has several blocks");
+        return emitError(function.getLoc(), "cannot be exported: ")
+               << SymbolRefAttr::get(function)
+               << (function.isExternal() ? " has no body" : " has several blocks");
       if (!llvm::all_of(function.getArgumentTypes(), llvm::IsaPred<TensorType>))
         return emitError(function.getLoc(), "cannot be exported: an argument is not a tensor");
       if (function != entry)
@@ -123,7 +129,8 @@ private:
   Error exportSignature(func::FuncOp function, proto::OpDef &signature) {
     signature.set_name(function.getSymName().str());
     signature.set_is_stateful(function->hasAttr(kStateful));
-    auto add = [&](Args &args, llvm::StringSet<> &names, Type type, DictionaryAttr attrs, std::string fallback) -> Error {
+    auto add = [&](Args &args, llvm::StringSet<> &names, Type type, DictionaryAttr attrs,
+                   std::string fallback) -> Error {
       proto::OpDef::Arg &arg = *args.Add();
       auto name = attrs ? attrs.getAs<StringAttr>(kName) : nullptr;
       arg.set_name(name ? name.str() : std::move(fallback));
@@ -138,10 +145,12 @@ private:
     llvm::StringSet<> inputs;
     llvm::StringSet<> outputs;
     for (auto [index, type] : llvm::enumerate(function.getArgumentTypes()))
-      if (Error failure = add(*signature.mutable_input_arg(), inputs, type, function.getArgAttrDict(index), "arg" + std::to_string(index)))
+      if (Error failure = add(*signature.mutable_input_arg(), inputs, type,
+                              function.getArgAttrDict(index), "arg" + std::to_string(index)))
         return failure;
     for (auto [index, type] : llvm::enumerate(function.getResultTypes()))
-      if (Error failure = add(*signature.mutable_output_arg(), outputs, type, function.getResultAttrDict(index), "output" + std::to_string(index)))
+      if (Error failure = add(*signature.mutable_output_arg(), outputs, type,
+                              function.getResultAttrDict(index), "output" + std::to_string(index)))
         return failure;
     return mergeExtra(function->getAttr(kExtra), signature);
   }
@@ -150,7 +159,8 @@ private:
     for (unsigned index = 0; index < function.getNumArguments(); ++index) {
       proto::FunctionDef::ArgAttrsEntry attrs;
       attrs.set_key(index);
-      if (Error failure = exportPrefixed(converter, function.getArgAttrDict(index), *attrs.mutable_value()->mutable_attr()))
+      if (Error failure = exportPrefixed(converter, function.getArgAttrDict(index),
+                                         *attrs.mutable_value()->mutable_attr()))
         return failure;
       if (!attrs.value().attr().empty())
         def.mutable_arg_attr()->Add(std::move(attrs));
@@ -168,13 +178,15 @@ private:
     BodyExporter body(converter, library, /*isLibrary=*/true);
     for (auto [argument, arg] : llvm::zip(function.getArguments(), signature.input_arg()))
       body.bind(argument, body.addBareNode(arg.name(), Node::Interface));
-    if (failed(body.exportBlock(function.front())) || failed(check(exportFunctionAttrs(function, def), function)))
+    if (failed(body.exportBlock(function.front())) ||
+        failed(check(exportFunctionAttrs(function, def), function)))
       return failure();
     body.finish();
 
     for (auto [argument, arg] : llvm::zip(function.getArguments(), *signature.mutable_input_arg()))
       arg.set_name(body.spell(body.getOutput(argument)));
-    for (auto [result, arg] : llvm::zip(function.front().back().getOperands(), signature.output_arg())) {
+    for (auto [result, arg] :
+         llvm::zip(function.front().back().getOperands(), signature.output_arg())) {
       auto &pair = *def.add_ret();
       pair.set_key(arg.name());
       pair.set_value(body.spell(body.getOutput(result)));
@@ -182,7 +194,8 @@ private:
     auto names = function->getAttrOfType<ArrayAttr>(kControlNames);
     SetVector<Node *> effects(llvm::from_range, body.getPendingEffects());
     for (auto [index, node] : llvm::enumerate(effects)) {
-      auto name = names && names.size() == effects.size() ? dyn_cast<StringAttr>(names[index]) : nullptr;
+      auto name =
+          names && names.size() == effects.size() ? dyn_cast<StringAttr>(names[index]) : nullptr;
       auto &pair = *def.add_control_ret();
       pair.set_key(name ? name.str() : node->def.name());
       pair.set_value(node->def.name());
@@ -207,8 +220,10 @@ private:
     DictionaryAttr attrs = entry.getArgAttrDict(index);
     std::string name = findModelName(attrs, "input_" + Twine(index));
     if (index < names.size())
-      name = splitTensorName(names[index]).second == 0 ? splitTensorName(names[index]).first : names[index];
-    Node *node = body.addNode(origins ? "_Arg" : "Placeholder", name, Node::Interface, {}, argument.getType(), entry.getLoc());
+      name = splitTensorName(names[index]).second == 0 ? splitTensorName(names[index]).first
+                                                       : names[index];
+    Node *node = body.addNode(origins ? "_Arg" : "Placeholder", name, Node::Interface, {},
+                              argument.getType(), entry.getLoc());
     if (!node)
       return failure();
     body.bind(argument, *node);
@@ -217,7 +232,8 @@ private:
     AttrEntries &entries = *node->def.mutable_attr();
     if (origins) {
       setAttr(entries, "index").set_i(index);
-      *setAttr(entries, "_output_shapes").mutable_list()->add_shape() = Converter::exportShape(argument.getType());
+      *setAttr(entries, "_output_shapes").mutable_list()->add_shape() =
+          Converter::exportShape(argument.getType());
     }
     return check(exportPrefixed(converter, attrs, entries, "tf.device"), entry);
   }
@@ -229,7 +245,8 @@ private:
         return failure();
       setAttr(*node->def.mutable_attr(), "index").set_i(static_cast<int64_t>(index));
     }
-    return success(body.getPendingEffects().empty() || body.addJoin(kControlSink, Node::Interface, {}, entry.getLoc()));
+    return success(body.getPendingEffects().empty() ||
+                   body.addJoin(kControlSink, Node::Interface, {}, entry.getLoc()));
   }
 
   /// A node that has an output's name already is that output. Otherwise a new node gets the name,
@@ -249,13 +266,18 @@ private:
       groups[key][slot] = result;
     }
 
-    bool isFunctional = llvm::any_of(body.getPendingEffects(), [&](Node *node) { return node->origin && node->origin->getParentOp() == entry; });
+    bool isFunctional = llvm::any_of(body.getPendingEffects(), [&](Node *node) {
+      return node->origin && node->origin->getParentOp() == entry;
+    });
     for (auto &[name, values] : groups) {
       Node *producer = body.getOutput(values.back()).node;
-      bool isThere = isNamed && !isFunctional && producer->def.name() == name && producer->claim != Node::Generated &&
-                     llvm::all_of(llvm::enumerate(values), [&](auto slot) {
-                       return !slot.value() || body.getOutput(slot.value()) == Node::Output{producer, static_cast<unsigned>(slot.index())};
-                     });
+      bool isThere =
+          isNamed && !isFunctional && producer->def.name() == name &&
+          producer->claim != Node::Generated &&
+          llvm::all_of(llvm::enumerate(values), [&](auto slot) {
+            return !slot.value() || body.getOutput(slot.value()) ==
+                                        Node::Output{producer, static_cast<unsigned>(slot.index())};
+          });
       std::ranges::replace(values, Value(), Value(values.back()));
       if (isThere)
         producer->claim = Node::Interface;
@@ -271,7 +293,8 @@ private:
     if (targets.empty() && results.empty() && !body.getPendingEffects().empty())
       return success(body.addJoin("effects", Node::Generated, {}, entry.getLoc()));
     return success(llvm::all_of(targets, [&](StringRef name) {
-      return !existing.insert(name).second || body.addJoin(name, Node::Interface, {}, entry.getLoc());
+      return !existing.insert(name).second ||
+             body.addJoin(name, Node::Interface, {}, entry.getLoc());
     }));
   }
 
@@ -287,7 +310,9 @@ private:
       if (group == attrs.end() || (node.claim != Node::Generated && entry.getNumArguments() == 0))
         continue;
       auto &members = *group->mutable_value()->mutable_list()->mutable_s();
-      members.erase(llvm::remove_if(members, [&](StringRef member) { return !names.contains(member); }), members.end());
+      members.erase(
+          llvm::remove_if(members, [&](StringRef member) { return !names.contains(member); }),
+          members.end());
       if (members.empty())
         attrs.erase(group);
     }
@@ -300,7 +325,8 @@ private:
       if (failed(addInput(body, argument, names)))
         return failure();
     ValueRange results = entry.front().back().getOperands();
-    if (failed(body.exportBlock(entry.front())) || failed(origins ? addRetvals(body, results) : addOutputs(body, results)))
+    if (failed(body.exportBlock(entry.front())) ||
+        failed(origins ? addRetvals(body, results) : addOutputs(body, results)))
       return failure();
     body.finish();
     dropDanglingColocations(body);
@@ -331,18 +357,21 @@ func::FuncOp findEntry(ModuleOp module, StringRef name) {
     if (llvm::is_contained(exported, StringAttr::get(module.getContext(), name)))
       return function;
     candidates.push_back(function);
-    names.push_back((exported.empty() ? function.getSymNameAttr() : cast<StringAttr>(exported[0])).str());
+    names.push_back(
+        (exported.empty() ? function.getSymNameAttr() : cast<StringAttr>(exported[0])).str());
   }
   if (name.empty() && candidates.size() == 1)
     return candidates[0];
-  emitError(module.getLoc(), "the module has no function '") << (name.empty() ? "main" : name)
-      << "'; choose the graph with --entry, from: " << (names.empty() ? "(no public function)" : llvm::join(names, ", "));
+  emitError(module.getLoc(), "the module has no function '")
+      << (name.empty() ? "main" : name) << "'; choose the graph with --entry, from: "
+      << (names.empty() ? "(no public function)" : llvm::join(names, ", "));
   return nullptr;
 }
 
 } // namespace
 
-LogicalResult exportModule(ModuleOp module, func::FuncOp entry, proto::GraphDef &graph, Origins *origins) {
+LogicalResult exportModule(ModuleOp module, func::FuncOp entry, proto::GraphDef &graph,
+                           Origins *origins) {
   return ModuleExporter(module, entry, origins).run(graph);
 }
 
@@ -351,8 +380,11 @@ LogicalResult exportModule(ModuleOp module, func::FuncOp entry, proto::GraphDef 
 LogicalResult exportGraphDef(ModuleOp module, proto::GraphDef &graph, StringRef entry) {
   OwningOpRef<ModuleOp> lowered = module.clone();
   func::FuncOp function = graph::findEntry(*lowered, entry);
-  return success(function && succeeded(graph::lowerSavedModelState(*lowered, function)) &&
-                 succeeded(graph::lowerToGraphOps(*lowered)) && succeeded(graph::exportModule(*lowered, function, graph, nullptr)));
+  if (!function || failed(graph::lowerSavedModelState(*lowered, function)) ||
+      failed(graph::lowerToGraphOps(*lowered)))
+    return failure();
+  graph::renameOpLikeFunctions(*lowered);
+  return graph::exportModule(*lowered, function, graph, nullptr);
 }
 
 } // namespace mlir::tfx

@@ -6,7 +6,8 @@
 namespace mlir::tfx::graph {
 
 /// The length of each argument, if `total` values are spread over `args`.
-static Expected<SmallVector<int32_t>> findSizes(const Args &args, size_t total, const AttrEntries &attrs, DenseI32ArrayAttr segments) {
+static Expected<SmallVector<int32_t>>
+findSizes(const Args &args, size_t total, const AttrEntries &attrs, DenseI32ArrayAttr segments) {
   SmallVector<int32_t> sizes;
   if (segments && segments.size() == args.size()) {
     llvm::append_range(sizes, segments.asArrayRef());
@@ -20,11 +21,13 @@ static Expected<SmallVector<int32_t>> findSizes(const Args &args, size_t total, 
     auto rest = static_cast<int64_t>(total);
     llvm::SmallDenseSet<StringRef> unknown;
     for (const proto::OpDef::Arg &arg : args) {
-      const proto::AttrValue *given = lengths.size() > 1 ? findAttr(attrs, lengthAttr(arg)) : nullptr;
+      const proto::AttrValue *given =
+          lengths.size() > 1 ? findAttr(attrs, lengthAttr(arg)) : nullptr;
       if (lengthAttr(arg).empty())
         sizes.push_back(1);
       else if (given)
-        sizes.push_back(given->has_i() ? static_cast<int32_t>(given->i()) : given->list().type_size());
+        sizes.push_back(given->has_i() ? static_cast<int32_t>(given->i())
+                                       : given->list().type_size());
       else {
         sizes.push_back(kUnknown);
         unknown.insert(lengthAttr(arg));
@@ -45,14 +48,20 @@ static Expected<SmallVector<int32_t>> findSizes(const Args &args, size_t total, 
   return sizes;
 }
 
-static Error deriveAttrs(const Args &args, ArrayRef<int32_t> sizes, TypeRange types, const Converter &converter,
-                         llvm::SmallDenseMap<StringRef, proto::DataType> &bound, AttrEntries &attrs) {
+static Error deriveAttrs(const Args &args, ArrayRef<int32_t> sizes, TypeRange types,
+                         const Converter &converter,
+                         llvm::SmallDenseMap<StringRef, proto::DataType> &bound,
+                         AttrEntries &attrs) {
   for (auto [arg, size] : llvm::zip(args, sizes)) {
     if (!arg.number_attr().empty())
       setAttr(attrs, arg.number_attr()).set_i(size);
-    proto::AttrValue::List *list = arg.type_list_attr().empty() ? nullptr : setAttr(attrs, arg.type_list_attr()).mutable_list();
+    proto::AttrValue::List *list = arg.type_list_attr().empty()
+                                       ? nullptr
+                                       : setAttr(attrs, arg.type_list_attr()).mutable_list();
     for (Type type : types.take_front(size)) {
-      Expected<proto::DataType> exact = isa<TensorType>(type) ? converter.exportType(type) : error("{0} is not a tensor type", type);
+      Expected<proto::DataType> exact = isa<TensorType>(type)
+                                            ? converter.exportType(type)
+                                            : error("{0} is not a tensor type", type);
       if (!exact)
         return exact.takeError();
       proto::DataType dtype = withoutRef(*exact);
@@ -60,9 +69,12 @@ static Error deriveAttrs(const Args &args, ArrayRef<int32_t> sizes, TypeRange ty
         list->add_type(dtype);
         continue;
       }
-      proto::DataType expected = arg.type_attr().empty() ? arg.type() : bound.try_emplace(arg.type_attr(), dtype).first->second;
+      proto::DataType expected = arg.type_attr().empty()
+                                     ? arg.type()
+                                     : bound.try_emplace(arg.type_attr(), dtype).first->second;
       if (dtype != expected)
-        return error("'{0}' must be {1}, not {2}", arg.name(), proto::DataType_Name(expected), type);
+        return error("'{0}' must be {1}, not {2}", arg.name(), proto::DataType_Name(expected),
+                     type);
       if (!arg.type_attr().empty())
         setAttr(attrs, arg.type_attr()).set_type(dtype);
     }
@@ -74,7 +86,8 @@ static Error deriveAttrs(const Args &args, ArrayRef<int32_t> sizes, TypeRange ty
 static Type findSubtype(TypeRange outputTypes, TypeRange inputTypes) {
   for (TypeRange types : {outputTypes, inputTypes}) {
     for (Type type : types) {
-      if (auto list = dyn_cast<tf_type::VariantType>(getElementTypeOrSelf(type)); list && list.getSubtypes().size() == 1)
+      if (auto list = dyn_cast<tf_type::VariantType>(getElementTypeOrSelf(type));
+          list && list.getSubtypes().size() == 1)
         return list.getSubtypes()[0];
       if (Type subtype = tf_type::getHandleSubtype(type))
         return subtype;
@@ -83,19 +96,27 @@ static Type findSubtype(TypeRange outputTypes, TypeRange inputTypes) {
   return {};
 }
 
-Error ExportedNode::applySignature(Converter &converter, TypeRange inputTypes, TypeRange outputTypes) {
+Error ExportedNode::applySignature(Converter &converter, TypeRange inputTypes,
+                                   TypeRange outputTypes) {
   AttrEntries &attrs = *def.mutable_attr();
-  auto segments = [&](StringRef name) { return origin ? origin->getAttrOfType<DenseI32ArrayAttr>(name) : nullptr; };
+  auto segments = [&](StringRef name) {
+    return origin ? origin->getAttrOfType<DenseI32ArrayAttr>(name) : nullptr;
+  };
   SmallVector<int32_t> inputSizes;
   llvm::SmallDenseMap<StringRef, proto::DataType> bound;
   const proto::OpDef &op = signature->def;
-  if (Error failure = findSizes(op.input_arg(), inputTypes.size(), attrs, segments("operandSegmentSizes")).moveInto(inputSizes))
+  if (Error failure =
+          findSizes(op.input_arg(), inputTypes.size(), attrs, segments("operandSegmentSizes"))
+              .moveInto(inputSizes))
     return failure;
   if (Error failure = deriveAttrs(op.input_arg(), inputSizes, inputTypes, converter, bound, attrs))
     return failure;
-  if (Error failure = findSizes(op.output_arg(), outputTypes.size(), attrs, segments("resultSegmentSizes")).moveInto(outputSizes))
+  if (Error failure =
+          findSizes(op.output_arg(), outputTypes.size(), attrs, segments("resultSegmentSizes"))
+              .moveInto(outputSizes))
     return failure;
-  if (Error failure = deriveAttrs(op.output_arg(), outputSizes, outputTypes, converter, bound, attrs))
+  if (Error failure =
+          deriveAttrs(op.output_arg(), outputSizes, outputTypes, converter, bound, attrs))
     return failure;
 
   // TensorFlow's dialect also leaves out the shapes and dtypes that the types of the values show.
@@ -107,7 +128,8 @@ Error ExportedNode::applySignature(Converter &converter, TypeRange inputTypes, T
     Type subtype = findSubtype(outputTypes, inputTypes);
     bool isDerived = !attr.has_default_value() || showsShapes;
     if (isDerived && attr.type() == "shape" && outputTypes.size() == 1) {
-      *value.mutable_shape() = Converter::exportShape(subtype && def.op() == "VarHandleOp" ? subtype : outputTypes[0]);
+      *value.mutable_shape() =
+          Converter::exportShape(subtype && def.op() == "VarHandleOp" ? subtype : outputTypes[0]);
     } else if (isDerived && attr.type() == "list(shape)") {
       value.mutable_list();
       for (Type type : outputTypes)
@@ -123,7 +145,8 @@ Error ExportedNode::applySignature(Converter &converter, TypeRange inputTypes, T
       // TensorFlow's own tests export such nodes, and its graph passes take them.
       attrs.RemoveLast();
       if (origin)
-        emitWarning(origin->getLoc(), "attribute '") << attr.name() << "' is missing, so TensorFlow cannot run the node";
+        emitWarning(origin->getLoc(), "attribute '")
+            << attr.name() << "' is missing, so TensorFlow cannot run the node";
     }
   }
   return Error::success();

@@ -24,7 +24,8 @@ std::unique_ptr<llvm::cl::list<std::string>> &graphPassesFlag() {
 }
 
 bool isEntryPoint(FuncOp function) {
-  return function.getSymName() == "main" || tf_saved_model::isExported(function) || function->hasAttr(tf_saved_model::kEntryFunction);
+  return function.getSymName() == "main" || tf_saved_model::isExported(function) ||
+         function->hasAttr(tf_saved_model::kEntryFunction);
 }
 
 /// The functions that each take a turn as the graph.
@@ -35,7 +36,8 @@ SmallVector<StringAttr> findGraphs(ModuleOp module) {
   SmallVector<StringAttr> entries;
   SmallVector<StringAttr> others;
   for (auto function : module.getOps<FuncOp>())
-    if (function.isPublic() && !function.isExternal() && !called.contains(function.getSymNameAttr()))
+    if (function.isPublic() && !function.isExternal() &&
+        !called.contains(function.getSymNameAttr()))
       (isEntryPoint(function) ? entries : others).push_back(function.getSymNameAttr());
   return entries.empty() ? others : entries;
 }
@@ -45,8 +47,11 @@ void sortNodes(NodeDefs &nodes, const NodeDefs *before) {
   llvm::StringMap<int> positions;
   for (int position = 0; before && position < before->size(); ++position)
     positions[(*before)[position].name()] = position - before->size();
-  auto key = [&](const proto::NodeDef *node) { return std::pair(positions.lookup(node->name()), StringRef(node->name())); };
-  std::sort(nodes.pointer_begin(), nodes.pointer_end(), [&](auto *lhs, auto *rhs) { return key(lhs) < key(rhs); });
+  auto key = [&](const proto::NodeDef *node) {
+    return std::pair(positions.lookup(node->name()), StringRef(node->name()));
+  };
+  std::sort(nodes.pointer_begin(), nodes.pointer_end(),
+            [&](auto *lhs, auto *rhs) { return key(lhs) < key(rhs); });
 }
 
 /// The names of the nodes and functions, and nothing else.
@@ -69,7 +74,8 @@ void restoreOrder(proto::GraphDef &graph, const proto::GraphDef &before) {
   for (const proto::FunctionDef &function : before.library().function())
     bodies[function.signature().name()] = &function.node_def();
   auto &functions = *graph.mutable_library()->mutable_function();
-  std::sort(functions.pointer_begin(), functions.pointer_end(), [](auto *lhs, auto *rhs) { return lhs->signature().name() < rhs->signature().name(); });
+  std::sort(functions.pointer_begin(), functions.pointer_end(),
+            [](auto *lhs, auto *rhs) { return lhs->signature().name() < rhs->signature().name(); });
   for (proto::FunctionDef &function : functions)
     sortNodes(*function.mutable_node_def(), bodies.lookup(function.signature().name()));
 }
@@ -194,7 +200,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Pass> createGraphOptimizationPass(std::vector<std::shared_ptr<const GraphPass>> passes) {
+std::unique_ptr<Pass>
+createGraphOptimizationPass(std::vector<std::shared_ptr<const GraphPass>> passes) {
   auto pass = std::make_unique<GraphOptimization>();
   pass->ownPasses = std::move(passes);
   return pass;

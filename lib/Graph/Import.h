@@ -2,10 +2,10 @@
 #define TFX_LIB_GRAPH_IMPORT_H
 
 #include "Converter.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "tfx/Graph/GraphDef.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace mlir::tfx::graph {
 
@@ -21,7 +21,8 @@ struct Origins {
 };
 
 /// The module is not verified, since the functions that it refers to may be elsewhere.
-OwningOpRef<ModuleOp> importModule(const proto::GraphDef &graph, Location loc, const ImportOptions &options, const Origins *origins);
+OwningOpRef<ModuleOp> importModule(const proto::GraphDef &graph, Location loc,
+                                   const ImportOptions &options, const Origins *origins);
 
 /// A node, with what follows from its signature and attributes.
 struct ImportedNode {
@@ -67,7 +68,8 @@ public:
     int index;
   };
 
-  BodyImporter(ImportState &state, func::FuncOp function, bool isLibrary, const Origins::Function *origin);
+  BodyImporter(ImportState &state, func::FuncOp function, bool isLibrary,
+               const Origins::Function *origin);
 
   /// Reports `failure`, if it is one, at a node or at the function.
   LogicalResult check(Error failure, int node = -1);

@@ -11,8 +11,10 @@ using namespace tf_executor;
 /// Each input and output costs memory, and a number in an attribute is all it takes to ask for it.
 constexpr size_t kMaxValues = 1 << 22;
 
-BodyImporter::BodyImporter(ImportState &state, func::FuncOp function, bool isLibrary, const Origins::Function *origin)
-    : state(state), function(function), isLibrary(isLibrary), origin(origin), builder(function.getContext()) {
+BodyImporter::BodyImporter(ImportState &state, func::FuncOp function, bool isLibrary,
+                           const Origins::Function *origin)
+    : state(state), function(function), isLibrary(isLibrary), origin(origin),
+      builder(function.getContext()) {
   builder.createBlock(&function.getBody());
 }
 
@@ -31,7 +33,8 @@ Location BodyImporter::locate(const Node &node) {
   Twine name(node.def->name());
   if (node.origin && !isa<FileLineColLoc, UnknownLoc>(node.origin->getLoc()))
     return node.origin->getLoc();
-  return NameLoc::get(isLibrary ? builder.getStringAttr(name + "@" + function.getSymName()) : builder.getStringAttr(name),
+  return NameLoc::get(isLibrary ? builder.getStringAttr(name + "@" + function.getSymName())
+                                : builder.getStringAttr(name),
                       node.origin ? node.origin->getLoc() : builder.getUnknownLoc());
 }
 
@@ -42,7 +45,8 @@ LogicalResult BodyImporter::addNodes(const NodeDefs &defs) {
     node.def = &defs[position];
     if (node.def->name().empty())
       return error("node #{0} has no name", position);
-    if (!nodesByName.try_emplace(node.def->name(), position).second || argumentsByName.contains(node.def->name()))
+    if (!nodesByName.try_emplace(node.def->name(), position).second ||
+        argumentsByName.contains(node.def->name()))
       return error("duplicate name");
     if (auto callee = state.library.find(node.def->op()); callee != state.library.end()) {
       node.signature = &callee->second;
@@ -57,7 +61,9 @@ LogicalResult BodyImporter::addNodes(const NodeDefs &defs) {
       return failure;
     node.values.resize(node.outputTypes.size());
     state.numValues += node.values.size() + node.inputDtypes.size();
-    return state.numValues > kMaxValues ? error("the graph has over {0} inputs and outputs", kMaxValues) : Error::success();
+    return state.numValues > kMaxValues
+               ? error("the graph has over {0} inputs and outputs", kMaxValues)
+               : Error::success();
   };
   for (int position = 0; position < defs.size(); ++position)
     if (failed(check(add(position), position)))
@@ -87,7 +93,8 @@ Expected<int> BodyImporter::findNode(StringRef name) const {
 // A graph says `node` or `node:1`. A function says `argument`, `node:output` or `node:output:1`.
 Expected<SmallVector<BodyImporter::Tensor, 1>> BodyImporter::findTensors(StringRef name) const {
   auto [head, rest] = name.split(':');
-  if (auto argument = argumentsByName.find(head); argument != argumentsByName.end() && (rest.empty() || rest == "0"))
+  if (auto argument = argumentsByName.find(head);
+      argument != argumentsByName.end() && (rest.empty() || rest == "0"))
     return SmallVector<Tensor, 1>{{-1, argument->second}};
   Expected<int> position = findNode(head);
   if (!position)
@@ -100,11 +107,13 @@ Expected<SmallVector<BodyImporter::Tensor, 1>> BodyImporter::findTensors(StringR
     StringRef output;
     std::tie(output, rest) = rest.split(':');
     const Args &args = node.signature->def.output_arg();
-    auto arg = llvm::find_if(args, [&](const auto &other) { return other.name() == output; }) - args.begin();
+    auto arg = llvm::find_if(args, [&](const auto &other) { return other.name() == output; }) -
+               args.begin();
     begin = std::reduce(node.outputSizes.begin(), node.outputSizes.begin() + arg);
     size = arg < args.size() ? node.outputSizes[arg] : 0;
     if (rest.empty() && arg < args.size())
-      return llvm::map_to_vector<1>(llvm::seq(begin, begin + size), [&](int index) { return Tensor{*position, index}; });
+      return llvm::map_to_vector<1>(llvm::seq(begin, begin + size),
+                                    [&](int index) { return Tensor{*position, index}; });
   }
   int index = 0;
   if ((!rest.empty() && rest.getAsInteger(10, index)) || index < 0 || index >= size)
@@ -122,7 +131,8 @@ Expected<BodyImporter::Tensor> BodyImporter::findTensor(StringRef name) const {
 }
 
 Value BodyImporter::getValue(Tensor tensor) {
-  return tensor.node < 0 ? function.front().getArgument(tensor.index) : nodes[tensor.node].values[tensor.index];
+  return tensor.node < 0 ? function.front().getArgument(tensor.index)
+                         : nodes[tensor.node].values[tensor.index];
 }
 
 Type BodyImporter::getType(Tensor tensor) {
@@ -133,7 +143,8 @@ Type BodyImporter::getType(Tensor tensor) {
 Error BodyImporter::resolveInput(StringRef input, Node &node) {
   // An argument is there from the start, so a control edge from it orders nothing.
   if (input.consume_front("^"))
-    return argumentsByName.contains(input) ? Error::success() : findNode(input).moveInto(node.controls.emplace_back());
+    return argumentsByName.contains(input) ? Error::success()
+                                           : findNode(input).moveInto(node.controls.emplace_back());
   auto tensors = findTensors(input);
   if (tensors)
     node.inputs.append(*tensors);
@@ -148,7 +159,8 @@ Error BodyImporter::resolveInputs(Node &node) {
       break;
   }
   if (node.inputs.size() != node.inputDtypes.size())
-    return error("its op, {0}, takes {1} inputs, but it has {2}", node.def->op(), node.inputDtypes.size(),
+    return error("its op, {0}, takes {1} inputs, but it has {2}", node.def->op(),
+                 node.inputDtypes.size(),
                  node.inputs.size() < node.inputDtypes.size() ? "fewer" : "more");
   for (auto [index, input, dtype] : llvm::enumerate(node.inputs, node.inputDtypes))
     if (tf_type::getPlainElementType(getType(input)) != tf_type::getPlainElementType(dtype))
@@ -184,7 +196,8 @@ LogicalResult BodyImporter::sortFrom(int root, SmallVectorImpl<int> &order) {
     ++stack.back().second;
     if (next < node.inputs.size() && getValue(node.inputs[next]))
       continue;
-    if (failed(open(next < node.inputs.size() ? node.inputs[next].node : node.controls[next - node.inputs.size()])))
+    if (failed(open(next < node.inputs.size() ? node.inputs[next].node
+                                              : node.controls[next - node.inputs.size()])))
       return failure();
   }
   return success();
@@ -208,7 +221,9 @@ Error BodyImporter::create(Node &node) {
   auto inputs = llvm::map_to_vector(node.inputs, [&](Tensor input) { return getValue(input); });
   SmallVector<Value> controls = getControls(node.controls);
   SmallVector<Type> types(node.outputTypes.begin(), node.outputTypes.end());
-  auto make = [&](const Twine &name) { return builder.create(loc, builder.getStringAttr(name), inputs, types, *attrs); };
+  auto make = [&](const Twine &name) {
+    return builder.create(loc, builder.getStringAttr(name), inputs, types, *attrs);
+  };
 
   Operation *created = nullptr;
   if (op == "NextIteration" && !node.source) {
@@ -221,7 +236,9 @@ Error BodyImporter::create(Node &node) {
     types.clear();
     make(NextIterationSinkOp::getOperationName());
     return Error::success();
-  } else if (llvm::is_contained({"ControlTrigger", "Enter", "Exit", "LoopCond", "Merge", "Switch", "_SwitchN"}, op)) {
+  } else if (llvm::is_contained(
+                 {"ControlTrigger", "Enter", "Exit", "LoopCond", "Merge", "Switch", "_SwitchN"},
+                 op)) {
     inputs.append(controls);
     types.push_back(control);
     created = make("tf_executor." + op);
@@ -237,7 +254,8 @@ Error BodyImporter::create(Node &node) {
   return Error::success();
 }
 
-LogicalResult BodyImporter::build(ArrayRef<Tensor> outputs, ArrayRef<int> controlOutputs, bool prune) {
+LogicalResult BodyImporter::build(ArrayRef<Tensor> outputs, ArrayRef<int> controlOutputs,
+                                  bool prune) {
   SmallVector<int> roots;
   auto addRoots = [&](ArrayRef<Tensor> tensors, ArrayRef<int> controls) {
     for (Tensor tensor : tensors)
@@ -277,7 +295,8 @@ LogicalResult BodyImporter::build(ArrayRef<Tensor> outputs, ArrayRef<int> contro
       if (result.getType() != type && tf_type::areCompatible(result.getType(), type))
         result = TF::CastOp::create(builder, loc, type, result, BoolAttr());
   func::ReturnOp::create(builder, loc, results);
-  function.setFunctionType(builder.getFunctionType(function.front().getArgumentTypes(), ValueRange(results).getTypes()));
+  function.setFunctionType(
+      builder.getFunctionType(function.front().getArgumentTypes(), ValueRange(results).getTypes()));
   return success();
 }
 

@@ -13,13 +13,15 @@ using Tensor = BodyImporter::Tensor;
 /// The type that the argument had before the export, if the graph does not contradict it.
 Type restoreArgumentType(const Origins::Function *origin, size_t index, Type type) {
   func::FuncOp before = origin ? origin->op : nullptr;
-  if (!before || index >= before.getNumArguments() || !tf_type::areCompatible(before.getArgumentTypes()[index], type))
+  if (!before || index >= before.getNumArguments() ||
+      !tf_type::areCompatible(before.getArgumentTypes()[index], type))
     return type;
   return before.getArgumentTypes()[index];
 }
 
-const std::string *findName(const google::protobuf::RepeatedPtrField<proto::FunctionDef::NameEntry> &entries,
-                            llvm::StringMap<const std::string *> &index, StringRef key) {
+const std::string *
+findName(const google::protobuf::RepeatedPtrField<proto::FunctionDef::NameEntry> &entries,
+         llvm::StringMap<const std::string *> &index, StringRef key) {
   if (index.empty())
     for (const auto &entry : entries)
       index[entry.key()] = &entry.value();
@@ -29,22 +31,28 @@ const std::string *findName(const google::protobuf::RepeatedPtrField<proto::Func
 /// Builds a function's arguments, results and attributes around its body.
 class FunctionImporter {
 public:
-  FunctionImporter(ImportState &state, func::FuncOp function, bool isLibrary, const Origins::Function *origin)
-      : converter(state.converter), function(function), origin(origin), builder(function), body(state, function, isLibrary, origin) {}
+  FunctionImporter(ImportState &state, func::FuncOp function, bool isLibrary,
+                   const Origins::Function *origin)
+      : converter(state.converter), function(function), origin(origin), builder(function),
+        body(state, function, isLibrary, origin) {}
 
   LogicalResult importGraph(const proto::GraphDef &graph, const ImportOptions &options) {
     return success(succeeded(body.addNodes(graph.node())) &&
-                   succeeded(body.check(options.graphAsFunction ? readArgsAndRetvals(graph) : readFeeds(options))) &&
-                   succeeded(body.check(readFetches(options))) && succeeded(finish(options.pruneUnusedNodes)));
+                   succeeded(body.check(options.graphAsFunction ? readArgsAndRetvals(graph)
+                                                                : readFeeds(options))) &&
+                   succeeded(body.check(readFetches(options))) &&
+                   succeeded(finish(options.pruneUnusedNodes)));
   }
 
   LogicalResult importFunction(const proto::FunctionDef &def) {
-    return success(succeeded(body.check(readArguments(def))) && succeeded(body.addNodes(def.node_def())) &&
+    return success(succeeded(body.check(readArguments(def))) &&
+                   succeeded(body.addNodes(def.node_def())) &&
                    succeeded(body.check(readResults(def))) && succeeded(finish(/*prune=*/false)));
   }
 
 private:
-  Error addAttrs(const AttrEntries &entries, NamedAttrList &target, ArrayRef<StringRef> skipped = {}) {
+  Error addAttrs(const AttrEntries &entries, NamedAttrList &target,
+                 ArrayRef<StringRef> skipped = {}) {
     for (const proto::AttrEntry &entry : entries)
       if (!llvm::is_contained(skipped, entry.key()))
         if (Error failure = converter.importAttr(entry, "tf.", target))
@@ -63,7 +71,8 @@ private:
   //===--------------------------------------------------------------------===//
 
   Error addFeed(Tensor tensor, Type type, StringRef name) {
-    body.feed(tensor, body.addArgument(restoreArgumentType(origin, argumentAttrs.size(), type), name));
+    body.feed(tensor,
+              body.addArgument(restoreArgumentType(origin, argumentAttrs.size(), type), name));
     inputNames.push_back(name);
     NamedAttrList &target = argumentAttrs.emplace_back();
     const proto::NodeDef &def = *body.getNode(tensor.node).def;
@@ -111,7 +120,8 @@ private:
     for (auto [index, position] : args) {
       if (index != std::ssize(argumentAttrs))
         return error("there is no _Arg node with index {0}", argumentAttrs.size());
-      if (Error failure = addFeed({position, 0}, body.getType({position, 0}), graph.node(position).name()))
+      if (Error failure =
+              addFeed({position, 0}, body.getType({position, 0}), graph.node(position).name()))
         return failure;
     }
     for (auto [index, position] : retvals) {
@@ -121,7 +131,8 @@ private:
       if (Error failure = body.findTensor(def.input(0)).moveInto(outputs.emplace_back()))
         return error("node '{0}': {1}", def.name(), toString(std::move(failure)));
       for (StringRef control : llvm::drop_begin(def.input()))
-        if (Error failure = body.findNode(control.ltrim('^')).moveInto(controlOutputs.emplace_back()))
+        if (Error failure =
+                body.findNode(control.ltrim('^')).moveInto(controlOutputs.emplace_back()))
           return error("node '{0}': {1}", def.name(), toString(std::move(failure)));
       outputNames.push_back(def.name());
       body.skip(position);
@@ -143,10 +154,15 @@ private:
     if (inputNames.empty() && outputs.empty() && controlOutputs.empty())
       return Error::success();
 
-    auto controlNames = llvm::map_range(controlOutputs, [&](int node) { return StringRef(body.getNode(node).def->name()); });
-    auto list = [&](StringRef key, const auto &names) { return builder.getNamedAttr(key, builder.getStringAttr(llvm::join(names, ","))); };
-    attrs.set(tf_saved_model::kEntryFunction,
-              builder.getDictionaryAttr({list("control_outputs", controlNames), list("inputs", inputNames), list("outputs", outputNames)}));
+    auto controlNames = llvm::map_range(
+        controlOutputs, [&](int node) { return StringRef(body.getNode(node).def->name()); });
+    auto list = [&](StringRef key, const auto &names) {
+      return builder.getNamedAttr(key, builder.getStringAttr(llvm::join(names, ",")));
+    };
+    attrs.set(
+        tf_saved_model::kEntryFunction,
+        builder.getDictionaryAttr({list("control_outputs", controlNames),
+                                   list("inputs", inputNames), list("outputs", outputNames)}));
     return Error::success();
   }
 
@@ -156,7 +172,8 @@ private:
 
   Expected<Type> describeArg(proto::OpDef::Arg arg, NamedAttrList &target) {
     if (!arg.type_attr().empty() || !lengthAttr(arg).empty())
-      return error("the type of '{0}' depends on an attribute; instantiate the function first", arg.name());
+      return error("the type of '{0}' depends on an attribute; instantiate the function first",
+                   arg.name());
     Expected<Type> type = converter.importType(arg.type());
     target.set(kName, builder.getStringAttr(arg.name()));
     arg.clear_name();
@@ -174,12 +191,14 @@ private:
         return error("arg_attr describes argument {0}, which does not exist", entry.key());
       if (Error failure = addAttrs(entry.value().attr(), argumentAttrs[entry.key()]))
         return failure;
-      if (const auto *known = findAttr(entry.value().attr(), "_output_shapes"); known && known->list().shape_size() == 1)
+      if (const auto *known = findAttr(entry.value().attr(), "_output_shapes");
+          known && known->list().shape_size() == 1)
         shapes[entry.key()] = &known->list().shape(0);
     }
     for (const auto &entry : def.resource_arg_unique_id()) {
       if (entry.key() >= shapes.size())
-        return error("resource_arg_unique_id describes argument {0}, which does not exist", entry.key());
+        return error("resource_arg_unique_id describes argument {0}, which does not exist",
+                     entry.key());
       argumentAttrs[entry.key()].set(kUniqueId, builder.getI64IntegerAttr(entry.value()));
     }
     llvm::StringSet<> names;
@@ -208,19 +227,22 @@ private:
       if (Error failure = body.findTensor(*source).moveInto(outputs.emplace_back()))
         return error("result '{0}': {1}", arg.name(), toString(std::move(failure)));
       if (tf_type::getPlainElementType(body.getType(outputs.back())) != dtype)
-        return error("result '{0}' is {1}, not {2}", arg.name(), body.getType(outputs.back()), dtype);
+        return error("result '{0}' is {1}, not {2}", arg.name(), body.getType(outputs.back()),
+                     dtype);
     }
 
     sources.clear();
     bool namesDiffer = false;
     for (const std::string &name : def.signature().control_output()) {
       const std::string *source = findName(def.control_ret(), sources, name);
-      if (Error failure = body.findNode(source ? *source : name).moveInto(controlOutputs.emplace_back()))
+      if (Error failure =
+              body.findNode(source ? *source : name).moveInto(controlOutputs.emplace_back()))
         return error("control result '{0}': {1}", name, toString(std::move(failure)));
       namesDiffer |= source && *source != name;
     }
     if (namesDiffer)
-      attrs.set(kControlNames, builder.getStrArrayAttr(llvm::to_vector_of<StringRef>(def.signature().control_output())));
+      attrs.set(kControlNames, builder.getStrArrayAttr(llvm::to_vector_of<StringRef>(
+                                   def.signature().control_output())));
 
     proto::OpDef extra = def.signature();
     if (extra.is_stateful())
@@ -237,7 +259,9 @@ private:
   LogicalResult finish(bool prune) {
     if (failed(body.build(outputs, controlOutputs, prune)))
       return failure();
-    auto toDictionary = [&](const NamedAttrList &list) { return list.getDictionary(builder.getContext()); };
+    auto toDictionary = [&](const NamedAttrList &list) {
+      return list.getDictionary(builder.getContext());
+    };
     resultAttrs.resize(outputs.size());
     function->setDiscardableAttrs(toDictionary(attrs));
     function.setAllArgAttrs(llvm::map_to_vector(argumentAttrs, toDictionary));
@@ -261,19 +285,23 @@ private:
 
 DictionaryAttr importVersions(const proto::VersionDef &versions, Builder &builder) {
   return builder.getDictionaryAttr(
-      {builder.getNamedAttr("bad_consumers", builder.getI32ArrayAttr(llvm::to_vector(versions.bad_consumers()))),
+      {builder.getNamedAttr("bad_consumers",
+                            builder.getI32ArrayAttr(llvm::to_vector(versions.bad_consumers()))),
        builder.getNamedAttr("min_consumer", builder.getI32IntegerAttr(versions.min_consumer())),
        builder.getNamedAttr("producer", builder.getI32IntegerAttr(versions.producer()))});
 }
 
 } // namespace
 
-OwningOpRef<ModuleOp> importModule(const proto::GraphDef &graph, Location loc, const ImportOptions &options, const Origins *origins) {
+OwningOpRef<ModuleOp> importModule(const proto::GraphDef &graph, Location loc,
+                                   const ImportOptions &options, const Origins *origins) {
   MLIRContext *context = loc.getContext();
   context->loadDialect<func::FuncDialect, TF::TFDialect, tf_executor::TFExecutorDialect>();
   OwningOpRef<ModuleOp> module = ModuleOp::create(loc);
   auto builder = OpBuilder::atBlockEnd(module->getBody());
-  auto addFunction = [&](StringRef name) { return func::FuncOp::create(builder, loc, name, builder.getFunctionType({}, {})); };
+  auto addFunction = [&](StringRef name) {
+    return func::FuncOp::create(builder, loc, name, builder.getFunctionType({}, {}));
+  };
 
   ImportState state{Converter(context), {}};
   for (const proto::FunctionDef &def : graph.library().function()) {
@@ -282,10 +310,12 @@ OwningOpRef<ModuleOp> importModule(const proto::GraphDef &graph, Location loc, c
       return emitError(loc, "duplicate or empty function name '") << name << "'", nullptr;
   }
   if (state.library.contains("main") && !origins)
-    return emitError(loc, "a library function has the name 'main', which stands for the graph"), nullptr;
+    return emitError(loc, "a library function has the name 'main', which stands for the graph"),
+           nullptr;
 
   func::FuncOp main = addFunction(origins ? func::FuncOp(origins->entry.op).getSymName() : "main");
-  if (failed(FunctionImporter(state, main, /*isLibrary=*/false, origins ? &origins->entry : nullptr).importGraph(graph, options)))
+  if (failed(FunctionImporter(state, main, /*isLibrary=*/false, origins ? &origins->entry : nullptr)
+                 .importGraph(graph, options)))
     return nullptr;
 
   llvm::StringMap<func::FuncOp> functions;
@@ -294,7 +324,8 @@ OwningOpRef<ModuleOp> importModule(const proto::GraphDef &graph, Location loc, c
     function.setPrivate();
     const Origins::Function *origin = nullptr;
     if (origins)
-      if (auto found = origins->library.find(function.getSymName()); found != origins->library.end())
+      if (auto found = origins->library.find(function.getSymName());
+          found != origins->library.end())
         origin = &found->second;
     if (failed(FunctionImporter(state, function, /*isLibrary=*/true, origin).importFunction(def)))
       return nullptr;
@@ -302,7 +333,8 @@ OwningOpRef<ModuleOp> importModule(const proto::GraphDef &graph, Location loc, c
 
   proto::GraphDef extra;
   for (const auto &gradient : graph.library().gradient()) {
-    if (func::FuncOp function = functions.lookup(gradient.function_name()); function && functions.contains(gradient.gradient_func()))
+    if (func::FuncOp function = functions.lookup(gradient.function_name());
+        function && functions.contains(gradient.gradient_func()))
       function->setAttr(kGradient, SymbolRefAttr::get(context, gradient.gradient_func()));
     else
       *extra.mutable_library()->add_gradient() = gradient;
@@ -321,7 +353,8 @@ OwningOpRef<ModuleOp> importModule(const proto::GraphDef &graph, Location loc, c
 
 } // namespace graph
 
-OwningOpRef<ModuleOp> importGraphDef(const proto::GraphDef &graph, Location loc, const ImportOptions &options) {
+OwningOpRef<ModuleOp> importGraphDef(const proto::GraphDef &graph, Location loc,
+                                     const ImportOptions &options) {
   OwningOpRef<ModuleOp> module = graph::importModule(graph, loc, options, nullptr);
   return module && succeeded(verify(*module)) ? std::move(module) : nullptr;
 }

@@ -14,7 +14,8 @@ const proto::AttrValue *ImportedNode::findAttr(StringRef name) const {
 
 StringRef ImportedNode::getPlainOp() const {
   static constexpr std::array<StringRef, 8> kSpelledOtherwise = {
-      "RefEnter", "RefExit", "RefMerge", "RefNextIteration", "RefSwitch", "StatelessCase", "StatelessIf", "StatelessWhile"};
+      "RefEnter",  "RefExit",       "RefMerge",    "RefNextIteration",
+      "RefSwitch", "StatelessCase", "StatelessIf", "StatelessWhile"};
   if (callsLibrary)
     return "LegacyCall";
   StringRef op = def->op();
@@ -23,7 +24,8 @@ StringRef ImportedNode::getPlainOp() const {
   return op;
 }
 
-static Error expandArgs(const ImportedNode &node, const Args &args, const Converter &converter, SmallVectorImpl<int32_t> &sizes, SmallVectorImpl<Type> &types) {
+static Error expandArgs(const ImportedNode &node, const Args &args, const Converter &converter,
+                        SmallVectorImpl<int32_t> &sizes, SmallVectorImpl<Type> &types) {
   for (const proto::OpDef::Arg &arg : args) {
     for (StringRef name : {StringRef(arg.type_attr()), lengthAttr(arg)})
       if (!name.empty() && !node.findAttr(name))
@@ -34,13 +36,16 @@ static Error expandArgs(const ImportedNode &node, const Args &args, const Conver
     } else {
       int64_t length = arg.number_attr().empty() ? 1 : node.findAttr(arg.number_attr())->i();
       if (length < 0 || length > kMaxListLength)
-        return error("attribute '{0}' is {1}, but must be from 0 to {2}", arg.number_attr(), length, kMaxListLength);
-      dtypes.assign(length, arg.type_attr().empty() ? arg.type() : node.findAttr(arg.type_attr())->type());
+        return error("attribute '{0}' is {1}, but must be from 0 to {2}", arg.number_attr(), length,
+                     kMaxListLength);
+      dtypes.assign(length,
+                    arg.type_attr().empty() ? arg.type() : node.findAttr(arg.type_attr())->type());
     }
     sizes.push_back(static_cast<int32_t>(dtypes.size()));
     for (int dtype : dtypes) {
       int offset = arg.is_ref() && dtype < kRefOffset ? kRefOffset : 0;
-      if (Error failure = converter.importType(static_cast<proto::DataType>(dtype + offset)).moveInto(types.emplace_back()))
+      if (Error failure = converter.importType(static_cast<proto::DataType>(dtype + offset))
+                              .moveInto(types.emplace_back()))
         return failure;
     }
   }
@@ -55,18 +60,24 @@ static const proto::TensorShape *findShape(const ImportedNode &node, int output)
     return &scalar;
   if (const auto *value = node.findAttr("value"); value && op == "Const")
     return &value->tensor().tensor_shape();
-  if (const auto *shape = node.findAttr("shape"); shape && llvm::is_contained({"Placeholder", "PlaceholderV2", "PlaceholderWithDefault", "VariableV2"}, op))
+  if (const auto *shape = node.findAttr("shape");
+      shape && llvm::is_contained(
+                   {"Placeholder", "PlaceholderV2", "PlaceholderWithDefault", "VariableV2"}, op))
     return &shape->shape();
   // A dataset's `output_shapes` describe its elements, not its output.
   bool describesOutputs = llvm::is_contained({"Case", "If", "IteratorGetNext", "While"}, op);
-  for (StringRef name : {StringRef(kInferredShapes), StringRef(describesOutputs ? "output_shapes" : ""), StringRef("_output_shapes")})
-    if (const auto *shapes = node.findAttr(name); shapes && shapes->list().shape_size() == std::ssize(node.outputTypes))
+  for (StringRef name :
+       {StringRef(kInferredShapes), StringRef(describesOutputs ? "output_shapes" : ""),
+        StringRef("_output_shapes")})
+    if (const auto *shapes = node.findAttr(name);
+        shapes && shapes->list().shape_size() == std::ssize(node.outputTypes))
       return &shapes->list().shape(output);
   return nullptr;
 }
 
 /// A variable's handle and a tensor list carry the type of their content.
-static Expected<Type> addSubtype(const ImportedNode &node, const Converter &converter, Type element) {
+static Expected<Type> addSubtype(const ImportedNode &node, const Converter &converter,
+                                 Type element) {
   bool isVariable = node.getPlainOp() == "VarHandleOp";
   if (!isVariable && !isa<tf_type::VariantType>(element))
     return element;
@@ -77,7 +88,8 @@ static Expected<Type> addSubtype(const ImportedNode &node, const Converter &conv
   Expected<Type> content = converter.importType(dtype->type());
   if (!content)
     return content;
-  Expected<TensorType> subtype = converter.importTensorType(*content, shape ? &shape->shape() : nullptr);
+  Expected<TensorType> subtype =
+      converter.importTensorType(*content, shape ? &shape->shape() : nullptr);
   if (!subtype)
     return subtype.takeError();
   if (isVariable)
@@ -86,9 +98,11 @@ static Expected<Type> addSubtype(const ImportedNode &node, const Converter &conv
 }
 
 Error ImportedNode::applySignature(Converter &converter) {
-  if (Error failure = expandArgs(*this, signature->def.input_arg(), converter, inputSizes, inputDtypes))
+  if (Error failure =
+          expandArgs(*this, signature->def.input_arg(), converter, inputSizes, inputDtypes))
     return failure;
-  if (Error failure = expandArgs(*this, signature->def.output_arg(), converter, outputSizes, outputTypes))
+  if (Error failure =
+          expandArgs(*this, signature->def.output_arg(), converter, outputSizes, outputTypes))
     return failure;
   for (auto [index, type] : llvm::enumerate(outputTypes)) {
     if (origin && index < origin->getNumResults()) {
@@ -101,14 +115,16 @@ Error ImportedNode::applySignature(Converter &converter) {
     }
     if (Error failure = addSubtype(*this, converter, type).moveInto(type))
       return failure;
-    if (Error failure = converter.importTensorType(type, findShape(*this, static_cast<int>(index))).moveInto(type))
+    if (Error failure = converter.importTensorType(type, findShape(*this, static_cast<int>(index)))
+                            .moveInto(type))
       return failure;
   }
   return Error::success();
 }
 
 /// Whether the number and types of the values are enough to get `attr` back.
-static bool followsFrom(StringRef attr, const Args &args, ArrayRef<int32_t> sizes, bool hasSegments) {
+static bool followsFrom(StringRef attr, const Args &args, ArrayRef<int32_t> sizes,
+                        bool hasSegments) {
   llvm::SmallDenseSet<StringRef> lengths;
   bool isUsed = false;
   for (auto [arg, size] : llvm::zip(args, sizes)) {
@@ -127,8 +143,10 @@ Expected<NamedAttrList> ImportedNode::importAttrs(Converter &converter, Builder 
     if (name == kInferredShapes || (op == "VarHandleOp" && (name == "dtype" || name == "shape")))
       return true;
     return llvm::is_contained(spelling.implied, name) &&
-           (followsFrom(name, signature->def.input_arg(), inputSizes, spelling.hasOperandSegments) ||
-            followsFrom(name, signature->def.output_arg(), outputSizes, spelling.hasResultSegments));
+           (followsFrom(name, signature->def.input_arg(), inputSizes,
+                        spelling.hasOperandSegments) ||
+            followsFrom(name, signature->def.output_arg(), outputSizes,
+                        spelling.hasResultSegments));
   };
 
   AttrEntries defaults;
@@ -136,9 +154,11 @@ Expected<NamedAttrList> ImportedNode::importAttrs(Converter &converter, Builder 
     if (attr.has_default_value() && !graph::findAttr(def->attr(), attr.name()))
       setAttr(defaults, attr.name()) = attr.default_value();
   NamedAttrList attrs;
-  for (const proto::AttrEntry &entry : llvm::concat<const proto::AttrEntry>(std::as_const(defaults), def->attr()))
+  for (const proto::AttrEntry &entry :
+       llvm::concat<const proto::AttrEntry>(std::as_const(defaults), def->attr()))
     if (!isImplied(entry.key()))
-      if (Error failure = converter.importAttr(entry, callsLibrary && !StringRef(entry.key()).starts_with("_") ? "f." : "", attrs))
+      if (Error failure = converter.importAttr(
+              entry, callsLibrary && !StringRef(entry.key()).starts_with("_") ? "f." : "", attrs))
         return failure;
 
   attrs.set("device", builder.getStringAttr(def->device()));

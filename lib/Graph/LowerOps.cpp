@@ -12,7 +12,8 @@ public:
   explicit Lowering(ModuleOp module) : symbols(module), builder(module.getContext()) {}
 
   LogicalResult lower(Operation *op) {
-    if (auto constant = dyn_cast<arith::ConstantOp>(op); constant && isa<ElementsAttr>(constant.getValue()))
+    if (auto constant = dyn_cast<arith::ConstantOp>(op);
+        constant && isa<ElementsAttr>(constant.getValue()))
       replace<TF::ConstOp>(op, {}, op->getAttrs());
     else if (isa<func::CallOp, tf_device::ClusterFuncOp, tf_device::LaunchFuncOp>(op))
       lowerCall(op);
@@ -26,11 +27,13 @@ public:
 private:
   /// The new op may have more results than `op`.
   template <typename NewOp>
-  void replace(Operation *op, ValueRange operands, ArrayRef<NamedAttribute> attrs, TypeRange moreResults = {}) {
+  void replace(Operation *op, ValueRange operands, ArrayRef<NamedAttribute> attrs,
+               TypeRange moreResults = {}) {
     SmallVector<Type> types(op->getResultTypes());
     llvm::append_range(types, moreResults);
     builder.setInsertionPoint(op);
-    Operation *created = builder.create(op->getLoc(), builder.getStringAttr(NewOp::getOperationName()), operands, types, attrs);
+    Operation *created = builder.create(
+        op->getLoc(), builder.getStringAttr(NewOp::getOperationName()), operands, types, attrs);
     op->replaceAllUsesWith(created->getResults().take_front(op->getNumResults()));
     op->erase();
   }
@@ -44,7 +47,8 @@ private:
   }
 
   /// Moves `region` to a new function that takes `captured` after the region's own arguments.
-  FlatSymbolRefAttr outline(Region &region, ValueRange captured, SmallVector<Value> results, StringRef role) {
+  FlatSymbolRefAttr outline(Region &region, ValueRange captured, SmallVector<Value> results,
+                            StringRef role) {
     Block &block = region.front();
     Location loc = region.getLoc();
     block.back().erase();
@@ -54,8 +58,9 @@ private:
       replaceAllUsesInRegionWith(value, block.addArgument(value.getType(), loc), region);
 
     StringRef parent = region.getParentOfType<func::FuncOp>().getSymName();
-    auto function = func::FuncOp::create(loc, (parent + "_" + role + "_" + Twine(count++)).str(),
-                                         builder.getFunctionType(block.getArgumentTypes(), terminator.getOperandTypes()));
+    auto function = func::FuncOp::create(
+        loc, (parent + "_" + role + "_" + Twine(count++)).str(),
+        builder.getFunctionType(block.getArgumentTypes(), terminator.getOperandTypes()));
     function.setPrivate();
     function.getBody().takeBody(region);
     return FlatSymbolRefAttr::get(symbols.insert(function));
@@ -92,15 +97,20 @@ private:
     Block &cond = loop.getCond().front();
     ValueRange passedOn = cond.back().getOperands().drop_front();
     if (!passedOn.empty() && !llvm::equal(passedOn, cond.getArguments()))
-      return emitError(loop.getLoc(), "cannot be exported: a loop's condition cannot change the loop's values");
+      return emitError(loop.getLoc(),
+                       "cannot be exported: a loop's condition cannot change the loop's values");
     // Captured values go round the loop unchanged.
     SmallVector<Value> captured = findCaptured(loop);
-    auto andCaptured = [&](ValueRange values) { return llvm::to_vector(llvm::concat<Value>(values, ValueRange(captured))); };
+    auto andCaptured = [&](ValueRange values) {
+      return llvm::to_vector(llvm::concat<Value>(values, ValueRange(captured)));
+    };
     NamedAttrList attrs(loop->getAttrDictionary());
     attrs.erase("output_shapes");
     attrs.set("cond", outline(loop.getCond(), captured, {cond.back().getOperand(0)}, "cond"));
-    attrs.set("body", outline(loop.getBody(), captured, andCaptured(loop.getBody().front().back().getOperands()), "body"));
-    replace<TF::WhileOp>(loop, andCaptured(loop.getInput()), attrs, ValueRange(captured).getTypes());
+    attrs.set("body", outline(loop.getBody(), captured,
+                              andCaptured(loop.getBody().front().back().getOperands()), "body"));
+    replace<TF::WhileOp>(loop, andCaptured(loop.getInput()), attrs,
+                         ValueRange(captured).getTypes());
     return success();
   }
 
@@ -111,11 +121,19 @@ private:
 
 } // namespace
 
+void renameOpLikeFunctions(ModuleOp module) {
+  SymbolTable symbols(module);
+  for (auto function : module.getOps<func::FuncOp>())
+    if (!llvm::errorToBool(findSignature(function.getSymName()).takeError()))
+      (void)symbols.renameToUnique(function, {&symbols});
+}
+
 LogicalResult lowerToGraphOps(ModuleOp module) {
   module.getContext()->getOrLoadDialect<TF::TFDialect>();
   Lowering lowering(module);
   for (func::FuncOp function : llvm::to_vector(module.getOps<func::FuncOp>()))
-    if (function.walk([&](Operation *op) { return WalkResult(lowering.lower(op)); }).wasInterrupted())
+    if (function.walk([&](Operation *op) { return WalkResult(lowering.lower(op)); })
+            .wasInterrupted())
       return failure();
   return success();
 }

@@ -14,7 +14,8 @@ using tf_saved_model::GlobalTensorOp;
 /// runs only when it is asked for.
 class StateBuilder {
 public:
-  StateBuilder(ModuleOp module, func::FuncOp entry) : symbols(module), entry(entry), builder(module.getContext()) {
+  StateBuilder(ModuleOp module, func::FuncOp entry)
+      : symbols(module), entry(entry), builder(module.getContext()) {
     builder.setInsertionPointToEnd(nodes.get());
   }
 
@@ -27,7 +28,8 @@ public:
         continue;
       auto tensor = dyn_cast<GlobalTensorOp>(target);
       if (!tensor)
-        return emitError(target->getLoc(), "a GraphDef cannot hold an asset; run -tfx-freeze-assets first");
+        return emitError(target->getLoc(),
+                         "a GraphDef cannot hold an asset; run -tfx-freeze-assets first");
       Value &handle = variables[tensor];
       handle = handle ? handle : addVariable(tensor);
       handles.push_back(handle);
@@ -37,6 +39,13 @@ public:
   }
 
   LogicalResult callInitializer(func::FuncOp function) {
+    // Every TF2 model has an initializer, mostly an empty one.
+    auto doesNothing = [](Operation *op) {
+      return WalkResult(success(
+          isa<func::FuncOp, func::ReturnOp, GraphOp, IslandOp, FetchOp, YieldOp, TF::NoOp>(op)));
+    };
+    if (!function.isExternal() && !function.walk(doesNothing).wasInterrupted())
+      return success();
     SmallVector<Value> handles;
     BitVector bound;
     if (failed(bind(function, handles, bound)))
@@ -44,7 +53,9 @@ public:
     if (!bound.all() && !bound.empty())
       return emitError(function.getLoc(), "an initializer can take only bound inputs");
     IslandOp call = addNode("init/" + function.getSymName(), steps, [&](Location loc) {
-      return TF::StatefulPartitionedCallOp::create(builder, loc, function.getResultTypes(), handles, SymbolRefAttr::get(function), nullptr, nullptr, nullptr);
+      return TF::StatefulPartitionedCallOp::create(builder, loc, function.getResultTypes(), handles,
+                                                   SymbolRefAttr::get(function), nullptr, nullptr,
+                                                   nullptr);
     });
     steps = {call.getControl()};
     return success();
@@ -54,7 +65,8 @@ public:
     if (nodes->empty())
       return;
     Location loc = entry.getLoc();
-    emitWarning(loc, "the model has variables or initializers; run the node 'init' once before the others");
+    emitWarning(
+        loc, "the model has variables or initializers; run the node 'init' once before the others");
     addNode("init", steps, [&](Location at) { return TF::NoOp::create(builder, at); });
     FetchOp::create(builder, loc, handles);
     builder.setInsertionPointToStart(&entry.front());
@@ -68,10 +80,12 @@ public:
   SymbolTable symbols;
 
 private:
-  IslandOp addNode(const Twine &name, ValueRange controls, function_ref<Operation *(Location)> create) {
+  IslandOp addNode(const Twine &name, ValueRange controls,
+                   function_ref<Operation *(Location)> create) {
     Location loc = NameLoc::get(builder.getStringAttr(name));
     Operation *op = create(loc);
-    auto island = IslandOp::create(builder, loc, op->getResultTypes(), builder.getType<ControlType>(), controls);
+    auto island = IslandOp::create(builder, loc, op->getResultTypes(),
+                                   builder.getType<ControlType>(), controls);
     OpBuilder::InsertionGuard outside(builder);
     builder.createBlock(&island.getBody());
     op->moveBefore(YieldOp::create(builder, loc, op->getResults()));
@@ -81,12 +95,17 @@ private:
   Value addVariable(GlobalTensorOp tensor) {
     StringRef name = tensor.getSymName();
     Value handle = addNode(name, {}, [&](Location loc) {
-      return TF::VarHandleOp::create(builder, loc, tensor.getHandleType(), nullptr, builder.getStringAttr(name.ltrim('_')));
-    }).getOutputs()[0];
+                     return TF::VarHandleOp::create(builder, loc, tensor.getHandleType(), nullptr,
+                                                    builder.getStringAttr(name.ltrim('_')));
+                   }).getOutputs()[0];
     if (!tensor.getValueAttr())
       return handle;
-    Value value = addNode(name + "/initial_value", {}, [&](Location loc) { return TF::ConstOp::create(builder, loc, tensor.getValueAttr()); }).getOutputs()[0];
-    steps.push_back(addNode(name + "/assign", {}, [&](Location loc) { return TF::AssignVariableOp::create(builder, loc, handle, value, BoolAttr()); }).getControl());
+    Value value = addNode(name + "/initial_value", {}, [&](Location loc) {
+                    return TF::ConstOp::create(builder, loc, tensor.getValueAttr());
+                  }).getOutputs()[0];
+    steps.push_back(addNode(name + "/assign", {}, [&](Location loc) {
+                      return TF::AssignVariableOp::create(builder, loc, handle, value, BoolAttr());
+                    }).getControl());
     return handle;
   }
 
@@ -110,7 +129,8 @@ LogicalResult lowerSavedModelState(ModuleOp module, func::FuncOp entry) {
   if (failed(state.bind(entry, handles, bound)))
     return failure();
 
-  SetVector<func::FuncOp> initializers(llvm::from_range, tf_saved_model::getInitializers(module, state.symbols));
+  SetVector<func::FuncOp> initializers(llvm::from_range,
+                                       tf_saved_model::getInitializers(module, state.symbols));
   if (initializers.contains(entry))
     initializers.clear();
   for (auto call : llvm::make_early_inc_range(entry.getOps<TFL::CallOnceOp>())) {

@@ -37,7 +37,8 @@ llvm::Error graph::mergeText(StringRef text, Message &message) {
 // The binary form has a field tag that is a control character within its first node.
 bool isBinaryProto(StringRef bytes) {
   constexpr size_t kProbedBytes = 4096;
-  return llvm::any_of(bytes.take_front(kProbedBytes), [](unsigned char c) { return c < ' ' && !llvm::isSpace(c); });
+  return llvm::any_of(bytes.take_front(kProbedBytes),
+                      [](unsigned char c) { return c < ' ' && !llvm::isSpace(c); });
 }
 
 llvm::Error parseProto(StringRef bytes, Message &message) {
@@ -63,7 +64,8 @@ llvm::Error writeGraphDef(const proto::GraphDef &graph, raw_ostream &os, bool bi
     raw_ostream &os;
   } sink(os);
   google::protobuf::io::CopyingOutputStreamAdaptor stream(&sink);
-  bool written = binary ? graph.SerializeToZeroCopyStream(&stream) : TextFormat::Print(graph, &stream);
+  bool written =
+      binary ? graph.SerializeToZeroCopyStream(&stream) : TextFormat::Print(graph, &stream);
   return written ? llvm::Error::success() : error("could not write the graph");
 }
 

@@ -36,20 +36,25 @@ Error unknownPass(ArrayRef<std::string> names, StringRef listing) {
   SmallVector<StringRef> known;
   listing.split(known, '\n', -1, /*KeepEmpty=*/false);
   llvm::append_range(known, llvm::make_first_range(registeredPasses()));
-  const auto *unknown = llvm::find_if(names, [&](StringRef name) { return !llvm::is_contained(known, name); });
+  const auto *unknown =
+      llvm::find_if(names, [&](StringRef name) { return !llvm::is_contained(known, name); });
   StringRef name = unknown == names.end() ? names.front() : *unknown;
   auto distance = [&](StringRef other) {
-    return std::pair(other.contains_insensitive(name) ? 0 : other.edit_distance_insensitive(name), other);
+    return std::pair(other.contains_insensitive(name) ? 0 : other.edit_distance_insensitive(name),
+                     other);
   };
   llvm::sort(known, [&](StringRef lhs, StringRef rhs) { return distance(lhs) < distance(rhs); });
-  return error("could not find pass {0}; the nearest names are {1}", name, llvm::join(ArrayRef(known).take_front(3), ", "));
+  return error("could not find pass {0}; the nearest names are {1}", name,
+               llvm::join(ArrayRef(known).take_front(3), ", "));
 }
 
 Error runInTensorFlow(ArrayRef<std::string> names, proto::GraphDef &graph) {
   std::string runner = findRunner();
   if (!fs::can_execute(runner))
-    return error("could not find pass {0}: TensorFlow's passes need tfx-graph-runner, which is missing at {1}; "
-                 "`tools/dev runner` builds it", names.front(), runner);
+    return error("could not find pass {0}: TensorFlow's passes need tfx-graph-runner, which is "
+                 "missing at {1}; "
+                 "`tools/dev runner` builds it",
+                 names.front(), runner);
 
   // TempFile also removes itself when this process is interrupted.
   enum : uint8_t { Input, ExtraOps, Output, Log, Count };
@@ -69,14 +74,18 @@ Error runInTensorFlow(ArrayRef<std::string> names, proto::GraphDef &graph) {
   }
   if (graph.ByteSizeLong() > std::numeric_limits<int>::max())
     return error("the graph is above protobuf's limit of 2 GB");
-  if (!graph.SerializeToFileDescriptor(files[Input].FD) || !getExtraOps().SerializeToFileDescriptor(files[ExtraOps].FD))
-    return error("could not write {0}: {1}", files[Input].TmpName, llvm::errnoAsErrorCode().message());
+  if (!graph.SerializeToFileDescriptor(files[Input].FD) ||
+      !getExtraOps().SerializeToFileDescriptor(files[ExtraOps].FD))
+    return error("could not write {0}: {1}", files[Input].TmpName,
+                 llvm::errnoAsErrorCode().message());
 
-  SmallVector<StringRef> arguments = {runner, files[Input].TmpName, files[ExtraOps].TmpName, files[Output].TmpName};
+  SmallVector<StringRef> arguments = {runner, files[Input].TmpName, files[ExtraOps].TmpName,
+                                      files[Output].TmpName};
   llvm::append_range(arguments, names);
   std::string why;
   StringRef log = files[Log].TmpName;
-  int status = llvm::sys::ExecuteAndWait(runner, arguments, std::nullopt, {StringRef(), log, log}, 0, 0, &why);
+  int status = llvm::sys::ExecuteAndWait(runner, arguments, std::nullopt, {StringRef(), log, log},
+                                         0, 0, &why);
 
   auto read = [&](int file) {
     auto buffer = llvm::MemoryBuffer::getFile(files[file].TmpName);
@@ -85,14 +94,17 @@ Error runInTensorFlow(ArrayRef<std::string> names, proto::GraphDef &graph) {
   constexpr size_t kShownLog = 2000;
   switch (status) {
   case kDone:
-    return graph.ParseFromString(read(Output)) && graph.ByteSizeLong() != 0 ? Error::success() : error("tfx-graph-runner did not write a graph");
+    return graph.ParseFromString(read(Output)) && graph.ByteSizeLong() != 0
+               ? Error::success()
+               : error("tfx-graph-runner did not write a graph");
   case kPassFailed:
     return error("{0}", read(Output));
   case kUnknownPass:
     return unknownPass(names, read(Output));
   default:
     return error("tfx-graph-runner crashed in {0} ({1})\n{2}", llvm::join(names, ","),
-                 why.empty() ? "exit status " + std::to_string(status) : why, StringRef(read(Log)).take_back(kShownLog).trim());
+                 why.empty() ? "exit status " + std::to_string(status) : why,
+                 StringRef(read(Log)).take_back(kShownLog).trim());
   }
 }
 
@@ -106,8 +118,10 @@ Error runGraphPass(const GraphPass &pass, proto::GraphDef &graph) {
 
 Error runGraphPasses(ArrayRef<std::string> names, proto::GraphDef &graph) {
   while (!names.empty()) {
-    ArrayRef<std::string> batch = names.take_until([](const std::string &name) { return registeredPasses().contains(name); });
-    if (Error failure = batch.empty() ? runGraphPass(*registeredPasses()[names.front()], graph) : runInTensorFlow(batch, graph))
+    ArrayRef<std::string> batch =
+        names.take_until([](const std::string &name) { return registeredPasses().contains(name); });
+    if (Error failure = batch.empty() ? runGraphPass(*registeredPasses()[names.front()], graph)
+                                      : runInTensorFlow(batch, graph))
       return failure;
     names = names.drop_front(std::max<size_t>(batch.size(), 1));
   }

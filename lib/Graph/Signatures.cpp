@@ -45,7 +45,8 @@ Expected<const Signature &> findSignature(StringRef op) {
   std::scoped_lock lock(registry().mutex);
   if (auto known = registry().signatures.find(op); known != registry().signatures.end())
     return known->second;
-  const auto *row = llvm::partition_point(kBuiltinOps, [&](const auto &other) { return other.name < op; });
+  const auto *row =
+      llvm::partition_point(kBuiltinOps, [&](const auto &other) { return other.name < op; });
   if (row == std::end(kBuiltinOps) || row->name != op)
     return error("op '{0}' has no signature; give those of custom ops with --extra-ops", op);
   Signature &signature = registry().signatures[op];

@@ -20,8 +20,9 @@ static llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readFile(StringRef pa
   if (fs::is_directory(path))
     return createStringError("this is a folder; import a SavedModel with `tfx-import FOLDER`");
   if (llvm::sys::path::filename(path).starts_with("saved_model.pb") || path.ends_with(".keras"))
-    return createStringError("this is a model, not MLIR or a GraphDef; import it with `tfx-import`, which takes a "
-                             "SavedModel's folder or a .keras file");
+    return createStringError(
+        "this is a model, not MLIR or a GraphDef; import it with `tfx-import`, which takes a "
+        "SavedModel's folder or a .keras file");
   auto file = llvm::MemoryBuffer::getFileOrSTDIN(path);
   if (!file)
     return createStringError("cannot read the file: " + file.getError().message());
@@ -35,9 +36,11 @@ static llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readFile(StringRef pa
 
 static llvm::Error checkUtf8(StringRef text) {
   // LLVM's check goes byte by byte, which is a tenth of the time to freeze a large model.
-  bool isAscii = std::accumulate(text.bytes_begin(), text.bytes_end(), uint8_t{0}, std::bit_or<uint8_t>()) < 0x80;
+  bool isAscii = std::accumulate(text.bytes_begin(), text.bytes_end(), uint8_t{0},
+                                 std::bit_or<uint8_t>()) < 0x80;
   if (size_t offset = 0; !isAscii && !llvm::json::isUTF8(text, &offset))
-    return createStringError("line " + Twine(text.take_front(offset).count('\n') + 1) + " is not UTF-8; save the file as UTF-8");
+    return createStringError("line " + Twine(text.take_front(offset).count('\n') + 1) +
+                             " is not UTF-8; save the file as UTF-8");
   return llvm::Error::success();
 }
 
@@ -63,8 +66,10 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readMlirFile(StringRef path)
   StringRef text = (*file)->getBuffer();
   // A binary GraphDef has the tag of a node's op, or of the library, right at its start.
   constexpr size_t kProbedBytes = 512;
-  if (path.ends_with(".pb") || path.ends_with(".pbtxt") || text.starts_with("node {") || text.take_front(kProbedBytes).contains('\x12'))
-    return createStringError("this is a GraphDef, not MLIR; convert it with `tfx-translate -graphdef-to-mlir`");
+  if (path.ends_with(".pb") || path.ends_with(".pbtxt") || text.starts_with("node {") ||
+      text.take_front(kProbedBytes).contains('\x12'))
+    return createStringError(
+        "this is a GraphDef, not MLIR; convert it with `tfx-translate -graphdef-to-mlir`");
   if (llvm::Error error = checkUtf8(text))
     return error;
   if (llvm::Error error = checkNesting(text))
@@ -75,7 +80,8 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readMlirFile(StringRef path)
 LogicalResult report(StringRef path, llvm::Error error) {
   if (!error)
     return success();
-  llvm::errs() << (path == "-" ? "<stdin>" : path) << ": error: " << toString(std::move(error)) << '\n';
+  llvm::errs() << (path == "-" ? "<stdin>" : path) << ": error: " << toString(std::move(error))
+               << '\n';
   return failure();
 }
 
@@ -108,7 +114,9 @@ LogicalResult writeFile(StringRef path, function_ref<LogicalResult(raw_ostream &
   if (!error)
     return success();
   std::string cause = toString(std::move(error));
-  return isReported ? failure() : report(path == "-" ? "<stdout>" : path, createStringError("cannot write the output: " + cause));
+  return isReported ? failure()
+                    : report(path == "-" ? "<stdout>" : path,
+                             createStringError("cannot write the output: " + cause));
 }
 
 void shortenDiagnostics(MLIRContext *context, StringRef path, StringRef text) {
@@ -131,7 +139,8 @@ void shortenDiagnostics(MLIRContext *context, StringRef path, StringRef text) {
     auto print = [](const Diagnostic &part) {
       static constexpr std::array kSeverities = {"note", "warning", "error", "remark"};
       if (auto loc = part.getLocation()->findInstanceOf<FileLineColLoc>())
-        llvm::errs() << loc.getFilename().getValue() << ':' << loc.getLine() << ':' << loc.getColumn() << ": ";
+        llvm::errs() << loc.getFilename().getValue() << ':' << loc.getLine() << ':'
+                     << loc.getColumn() << ": ";
       llvm::errs() << kSeverities[static_cast<size_t>(part.getSeverity())] << ": " << part << '\n';
     };
     print(diagnostic);

@@ -33,7 +33,8 @@ private:
   };
 
   llvm::Error fail(const Twine &what) const {
-    return llvm::createStringError("line " + Twine(text.take_front(position).count('\n') + 1) + " " + what);
+    return llvm::createStringError("line " + Twine(text.take_front(position).count('\n') + 1) +
+                                   " " + what);
   }
 
   void step() {
@@ -96,7 +97,10 @@ private:
   }
 
   void visitAlias(size_t start) {
-    position += text.substr(position).take_while([](char c) { return llvm::isAlnum(c) || StringRef("_$.-").contains(c); }).size();
+    position +=
+        text.substr(position)
+            .take_while([](char c) { return llvm::isAlnum(c) || StringRef("_$.-").contains(c); })
+            .size();
     StringRef name = text.slice(start, position);
     if (open.empty() && text.substr(position).ltrim().starts_with("=")) {
       current = &(aliases[name] = {});

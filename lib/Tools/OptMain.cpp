@@ -38,7 +38,8 @@ bool isSet(StringRef name) {
   return flag && flag->getValue();
 }
 
-/// Each weight passes through temporary strings of megabytes. By default glibc maps and unmaps each.
+/// Each weight passes through temporary strings of megabytes. By default glibc maps and unmaps
+/// each.
 void keepFreedMemory() {
 #ifdef __GLIBC__
   constexpr int kLargestThreshold = 32 << 20;
@@ -49,15 +50,20 @@ void keepFreedMemory() {
 
 void printHelp(StringRef tool) {
   constexpr size_t kWidth = 50;
-  llvm::outs() << "USAGE: " << tool << " [options] [input.mlir] [-o output.mlir]\n\n"
-               << "TensorFlow passes. Options are written as --pass=\"option=value option=value\".\n";
+  llvm::outs()
+      << "USAGE: " << tool << " [options] [input.mlir] [-o output.mlir]\n\n"
+      << "TensorFlow passes. Options are written as --pass=\"option=value option=value\".\n";
   for (StringRef pass : llvm::split(kPassFlags, ' '))
     PassInfo::lookup(pass)->printHelpStr(/*indent=*/2, kWidth);
-  llvm::outs() << "\nOptions:\n" << llvm::left_justify("  -o <file>", kWidth - 2) << "- Output file, replaced only on success\n";
-  for (StringRef name : {"emit-bytecode", "extra-ops", "graph-passes", "load-pass-plugin", "mlir-pass-statistics",
-                         "mlir-print-debuginfo", "pass-pipeline", "split-input-file", "version"})
+  llvm::outs() << "\nOptions:\n"
+               << llvm::left_justify("  -o <file>", kWidth - 2)
+               << "- Output file, replaced only on success\n";
+  for (StringRef name :
+       {"emit-bytecode", "extra-ops", "graph-passes", "load-pass-plugin", "mlir-pass-statistics",
+        "mlir-print-debuginfo", "pass-pipeline", "split-input-file", "version"})
     findFlag(name)->printOptionInfo(kWidth);
-  llvm::outs() << "\nMLIR's standard passes, such as --canonicalize, --cse, --symbol-dce and --view-op-graph,\n"
+  llvm::outs() << "\nMLIR's standard passes, such as --canonicalize, --cse, --symbol-dce and "
+                  "--view-op-graph,\n"
                   "and its other flags work too. --help-list shows them all.\n";
 }
 
@@ -74,7 +80,9 @@ int optMain(int argc, char **argv, DialectRegistry &registry) {
   SharedFlags sharedFlags;
   StringRef tool = llvm::sys::path::filename(argv[0]);
   std::string header = registerCLIOptions(tool, registry);
-  if (llvm::any_of(ArrayRef(argv, argc), [](StringRef word) { return word == "--help" || word == "-help" || word == "-h"; })) {
+  if (llvm::any_of(ArrayRef(argv, argc), [](StringRef word) {
+        return word == "--help" || word == "-help" || word == "-h";
+      })) {
     printHelp(tool);
     return EXIT_SUCCESS;
   }
@@ -82,13 +90,17 @@ int optMain(int argc, char **argv, DialectRegistry &registry) {
 
   MlirOptMainConfig flags = MlirOptMainConfig::createFromCLOptions();
   if (flags.shouldShowDialects() || flags.shouldListPasses())
-    return asMainReturnCode(MlirOptMain(llvm::outs(), llvm::MemoryBuffer::getMemBuffer(""), registry, flags));
+    return asMainReturnCode(
+        MlirOptMain(llvm::outs(), llvm::MemoryBuffer::getMemBuffer(""), registry, flags));
   auto input = readMlirFile(inputPath);
   if (failed(report(inputPath, input.takeError())) || failed(sharedFlags.apply()))
     return EXIT_FAILURE;
 
   // The parser and each pass verify the IR, so the printer need not, unless it shows failed passes.
-  if (flags.shouldVerifyOnParsing() && flags.shouldVerifyPasses() && llvm::none_of(ArrayRef(argv, argc), [](StringRef word) { return word.contains("-mlir-print-ir-") || word.contains("assume-verified"); }))
+  if (flags.shouldVerifyOnParsing() && flags.shouldVerifyPasses() &&
+      llvm::none_of(ArrayRef(argv, argc), [](StringRef word) {
+        return word.contains("-mlir-print-ir-") || word.contains("assume-verified");
+      }))
     findFlag("mlir-print-assume-verified")->addOccurrence(0, "", "true");
 
   MlirOptMainConfig config = flags;
@@ -100,7 +112,9 @@ int optMain(int argc, char **argv, DialectRegistry &registry) {
     return flags.setupPassPipeline(manager);
   });
   LogicalResult result = writeFile(outputPath, [&](raw_ostream &os) {
-    return MlirOptMain(os, llvm::MemoryBuffer::getMemBuffer(source, /*RequiresNullTerminator=*/false), registry, config);
+    return MlirOptMain(os,
+                       llvm::MemoryBuffer::getMemBuffer(source, /*RequiresNullTerminator=*/false),
+                       registry, config);
   });
   if (isSet("mlir-pass-statistics"))
     printStatistics(llvm::errs());

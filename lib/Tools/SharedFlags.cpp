@@ -7,9 +7,11 @@
 namespace mlir::tfx {
 
 SharedFlags::SharedFlags()
-    : extraOps("extra-ops", llvm::cl::value_desc("file"), llvm::cl::desc("An OpList, binary or text, with the signatures of custom ops")) {
+    : extraOps("extra-ops", llvm::cl::value_desc("file"),
+               llvm::cl::desc("An OpList, binary or text, with the signatures of custom ops")) {
   llvm::cl::SetVersionPrinter([](raw_ostream &os) {
-    os << "tfx-opt " TFX_VERSION "\nMLIR " LLVM_VERSION_STRING "\nTensorFlow op signatures " TFX_TENSORFLOW_VERSION "\n";
+    os << "tfx-opt " TFX_VERSION "\nMLIR " LLVM_VERSION_STRING
+          "\nTensorFlow op signatures " TFX_TENSORFLOW_VERSION "\n";
   });
 }
 

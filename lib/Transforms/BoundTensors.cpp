@@ -18,7 +18,8 @@ SmallVector<TensorUses> findTensorUses(ModuleOp module, const HandleFlow &flow) 
 
   for (auto function : module.getOps<func::FuncOp>()) {
     for (BlockArgument argument : function.getArguments()) {
-      TensorUses *uses = usesOf(tf_saved_model::lookupBoundInput(function, argument.getArgNumber(), flow.getSymbols()));
+      TensorUses *uses = usesOf(
+          tf_saved_model::lookupBoundInput(function, argument.getArgNumber(), flow.getSymbols()));
       if (!uses)
         continue;
       uses->arguments.push_back(argument);

@@ -23,11 +23,12 @@ bool isInherited(StringRef name) {
   return name == "device" || (name.contains('.') && name != kUniqueIndices);
 }
 
-/// Applies patterns to the ops that it is given, and to the ops that they make. MLIR's greedy driver
-/// would also queue and revisit each plain op that is made.
+/// Applies patterns to the ops that it is given, and to the ops that they make. MLIR's greedy
+/// driver would also queue and revisit each plain op that is made.
 class Driver : RewriterBase::Listener {
 public:
-  Driver(MLIRContext *context, const FrozenRewritePatternSet &patterns) : rewriter(context), patterns(patterns), applicator(patterns) {
+  Driver(MLIRContext *context, const FrozenRewritePatternSet &patterns)
+      : rewriter(context), patterns(patterns), applicator(patterns) {
     rewriter.setListener(this);
     applicator.applyDefaultCostModel();
   }
@@ -38,7 +39,8 @@ public:
     SmallVector<Operation *> pending = {root};
     for (unsigned rewrites = 0; !pending.empty(); ++rewrites) {
       if (rewrites == kMaxRewrites)
-        return emitError(loc, "the decompositions do not finish; a pattern makes the op that it matches");
+        return emitError(
+            loc, "the decompositions do not finish; a pattern makes the op that it matches");
       rewrite(pending.pop_back_val());
       for (Operation *op : llvm::reverse(created)) {
         if (op->use_empty() && wouldOpBeTriviallyDead(op))
@@ -56,7 +58,10 @@ private:
   void rewrite(Operation *op) {
     Location loc = op->getLoc();
     if (std::exchange(source, op->getRawDictionaryAttrs()) != op->getRawDictionaryAttrs())
-      inherited = DictionaryAttr::getWithSorted(op->getContext(), llvm::filter_to_vector(source, [](NamedAttribute entry) { return isInherited(entry.getName()); }));
+      inherited = DictionaryAttr::getWithSorted(
+          op->getContext(), llvm::filter_to_vector(source, [](NamedAttribute entry) {
+            return isInherited(entry.getName());
+          }));
     created.clear();
     reason = "no pattern covers it";
     auto note = [&](const Pattern &pattern) {

@@ -18,9 +18,11 @@ SmallVector<Operation *> findConstantInputs(const SetVector<Operation *> &compos
   for (Operation *op : composites) {
     for (Value operand : op->getOperands()) {
       SmallVector<Operation *, 2> chain = {operand.getDefiningOp()};
-      while (isa_and_nonnull<TF::IdentityOp, TF::CastOp>(chain.back()) && !inputs.contains(chain.back()))
+      while (isa_and_nonnull<TF::IdentityOp, TF::CastOp>(chain.back()) &&
+             !inputs.contains(chain.back()))
         chain.push_back(chain.back()->getOperand(0).getDefiningOp());
-      if (chain.back() && (inputs.contains(chain.back()) || isa<TF::ConstOp>(chain.back()) || chain.back()->hasTrait<OpTrait::ConstantLike>()))
+      if (chain.back() && (inputs.contains(chain.back()) || isa<TF::ConstOp>(chain.back()) ||
+                           chain.back()->hasTrait<OpTrait::ConstantLike>()))
         inputs.insert_range(llvm::reverse(chain));
     }
   }
@@ -59,7 +61,8 @@ protected:
       }
     }
 
-    std::optional<DecompositionReport> report = applyDecompositions(composites.getArrayRef(), patterns);
+    std::optional<DecompositionReport> report =
+        applyDecompositions(composites.getArrayRef(), patterns);
     if (!report)
       return this->signalPassFailure();
     for (Operation *input : llvm::reverse(inputs))

@@ -45,7 +45,8 @@ void eraseOperands(Operation *op, const BitVector &erased) {
   Builder builder(op);
   SmallVector<int32_t> kept = countKept(erased);
   if (op->hasTrait<OpTrait::AttrSizedOperandSegments>()) {
-    SmallVector<int32_t> sizes(op->getAttrOfType<DenseI32ArrayAttr>("operandSegmentSizes").asArrayRef());
+    SmallVector<int32_t> sizes(
+        op->getAttrOfType<DenseI32ArrayAttr>("operandSegmentSizes").asArrayRef());
     int32_t end = 0;
     for (int32_t &size : sizes) {
       int32_t begin = std::exchange(end, end + size);
@@ -57,7 +58,8 @@ void eraseOperands(Operation *op, const BitVector &erased) {
     SmallVector<int64_t> moved;
     for (Attribute entry : positions)
       if (auto position = dyn_cast<IntegerAttr>(entry))
-        if (uint64_t index = position.getValue().getLimitedValue(); index < erased.size() && !erased[index])
+        if (uint64_t index = position.getValue().getLimitedValue();
+            index < erased.size() && !erased[index])
           moved.push_back(kept[index]);
     op->setAttr("_read_only_resource_inputs", builder.getI64ArrayAttr(moved));
   }
@@ -69,8 +71,10 @@ void eraseOperands(Operation *op, const BitVector &erased) {
 }
 
 Operation *eraseResults(Operation *op, const BitVector &erased) {
-  eraseFromLists(op, {"Tout", "output_shapes", "_output_shapes", "_xla_inferred_shapes", "res_attrs",
-                      "output_sharding_configuration"}, erased);
+  eraseFromLists(op,
+                 {"Tout", "output_shapes", "_output_shapes", "_xla_inferred_shapes", "res_attrs",
+                  "output_sharding_configuration"},
+                 erased);
   if (auto count = op->getAttrOfType<IntegerAttr>("_num_original_outputs")) {
     int32_t kept = countKept(erased)[count.getValue().getLimitedValue(erased.size())];
     op->setAttr("_num_original_outputs", Builder(op).getI64IntegerAttr(kept));
@@ -84,7 +88,8 @@ void eraseArguments(func::FuncOp function, const BitVector &erased) {
   eraseFromLists(function, {"tf._input_shapes"}, erased);
   if (auto inputs = tf_saved_model::getEntryNames(function, "inputs"); !inputs.empty()) {
     NamedAttrList entry(function->getAttrOfType<DictionaryAttr>(tf_saved_model::kEntryFunction));
-    entry.set("inputs", StringAttr::get(function.getContext(), llvm::join(without<StringRef>(inputs, erased), ",")));
+    entry.set("inputs", StringAttr::get(function.getContext(),
+                                        llvm::join(without<StringRef>(inputs, erased), ",")));
     function->setAttr(tf_saved_model::kEntryFunction, entry.getDictionary(function.getContext()));
   }
   // This fails only for function types that cannot be rebuilt, and func's always can.

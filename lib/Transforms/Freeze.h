@@ -54,7 +54,8 @@ struct Specialization {
 std::deque<Specialization> plan(ModuleOp module, const HandleFlow &flow, Problems &problems);
 
 /// Sets `specialization.copy`. `patterns` turn other reads into ReadVariableOp.
-void build(Specialization &specialization, const FrozenRewritePatternSet &patterns, Problems &problems);
+void build(Specialization &specialization, const FrozenRewritePatternSet &patterns,
+           Problems &problems);
 
 /// Moves the copies into the module, in the place of the originals that nothing needs any more.
 void commit(ModuleOp module, std::deque<Specialization> &specializations);

@@ -21,7 +21,8 @@ struct FreezeAssets : impl::FreezeAssetsPassBase<FreezeAssets> {
     auto builder = OpBuilder::atBlockBegin(&function.front());
     BitVector frozen(function.getNumArguments());
     for (BlockArgument argument : function.getArguments()) {
-      auto asset = dyn_cast_or_null<AssetOp>(tf_saved_model::lookupBoundInput(function, argument.getArgNumber(), symbols));
+      auto asset = dyn_cast_or_null<AssetOp>(
+          tf_saved_model::lookupBoundInput(function, argument.getArgNumber(), symbols));
       if (!asset)
         continue;
       frozen.set(argument.getArgNumber());
@@ -31,8 +32,10 @@ struct FreezeAssets : impl::FreezeAssetsPassBase<FreezeAssets> {
       if (!llvm::sys::path::is_absolute(asset.getFilename()))
         path = savedModelDir;
       llvm::sys::path::append(path, asset.getFilename());
-      auto value = DenseElementsAttr::get(cast<ShapedType>(argument.getType()), ArrayRef(path.str()));
-      argument.replaceAllUsesWith(TF::ConstOp::create(builder, NameLoc::get(asset.getSymNameAttr()), value));
+      auto value =
+          DenseElementsAttr::get(cast<ShapedType>(argument.getType()), ArrayRef(path.str()));
+      argument.replaceAllUsesWith(
+          TF::ConstOp::create(builder, NameLoc::get(asset.getSymNameAttr()), value));
     }
     eraseArguments(function, frozen);
   }

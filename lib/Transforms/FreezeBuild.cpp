@@ -47,7 +47,8 @@ Operation *findAnchor(func::FuncOp function, ArrayRef<TF::ReadVariableOp> reads)
   return isa<IslandOp>(anchor->getParentOp()) ? anchor->getParentOp() : anchor;
 }
 
-void replaceReads(func::FuncOp function, GlobalTensorOp tensor, ArrayRef<TF::ReadVariableOp> reads, IdentityRemover &remover) {
+void replaceReads(func::FuncOp function, GlobalTensorOp tensor, ArrayRef<TF::ReadVariableOp> reads,
+                  IdentityRemover &remover) {
   ElementsAttr value = tensor.getValueAttr();
   TF::ReadVariableOp first = reads.front();
   if (reads.size() == 1 && first.getType() == value.getType()) {
@@ -59,15 +60,19 @@ void replaceReads(func::FuncOp function, GlobalTensorOp tensor, ArrayRef<TF::Rea
   }
 
   auto shared = DictionaryAttr::getWithSorted(
-      value.getContext(), llvm::filter_to_vector(first->getRawDictionaryAttrs(), [&](NamedAttribute entry) {
-        return llvm::all_of(reads, [&](Operation *read) { return read->getDiscardableAttr(entry.getName()) == entry.getValue(); });
+      value.getContext(),
+      llvm::filter_to_vector(first->getRawDictionaryAttrs(), [&](NamedAttribute entry) {
+        return llvm::all_of(reads, [&](Operation *read) {
+          return read->getDiscardableAttr(entry.getName()) == entry.getValue();
+        });
       }));
   Operation *anchor = findAnchor(function, reads);
   OpBuilder builder(anchor);
   Location loc = NameLoc::get(tensor.getSymNameAttr());
   IslandOp island;
   if (isa<IslandOp>(anchor)) {
-    island = IslandOp::create(builder, loc, value.getType(), builder.getType<tf_executor::ControlType>(), ValueRange());
+    island = IslandOp::create(builder, loc, value.getType(),
+                              builder.getType<tf_executor::ControlType>(), ValueRange());
     builder.createBlock(&island.getBody());
   }
   Value constant = TF::ConstOp::create(builder, loc, value);
@@ -85,7 +90,8 @@ void replaceReads(func::FuncOp function, GlobalTensorOp tensor, ArrayRef<TF::Rea
     identity->removeDiscardableAttr("dtype");
     // Many reads may lead to one node, and to move each one's control edge would be quadratic.
     auto home = dyn_cast<IslandOp>(read->getParentOp());
-    bool addsNothing = read->getRawDictionaryAttrs() == shared && (!home || !home.getWrappedOp() || home.getControl().use_empty());
+    bool addsNothing = read->getRawDictionaryAttrs() == shared &&
+                       (!home || !home.getWrappedOp() || home.getControl().use_empty());
     read->replaceAllUsesWith(identity);
     read.erase();
     if (addsNothing)
@@ -131,14 +137,16 @@ void eraseHandles(func::FuncOp function, const FrozenHandles &frozen) {
   eraseArguments(function, maskOf(function.getArguments(), frozen));
   if (returned.any())
     (void)function.eraseResults(returned);
-  function.getBody().walk([&](Block *block) { block->eraseArguments(maskOf(block->getArguments(), frozen)); });
+  function.getBody().walk(
+      [&](Block *block) { block->eraseArguments(maskOf(block->getArguments(), frozen)); });
   for (auto &[op, mask] : producers)
     tidy(mask.any() ? eraseResults(op, mask) : op);
 }
 
 } // namespace
 
-void build(Specialization &specialization, const FrozenRewritePatternSet &patterns, Problems &problems) {
+void build(Specialization &specialization, const FrozenRewritePatternSet &patterns,
+           Problems &problems) {
   IRMapping copied;
   specialization.copy = cast<func::FuncOp>(specialization.original->clone(copied));
   func::FuncOp function = *specialization.copy;

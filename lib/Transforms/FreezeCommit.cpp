@@ -4,7 +4,8 @@
 namespace mlir::tfx::freeze {
 
 /// The originals that some copy, or some code that was not specialised, still refers to.
-static DenseSet<Operation *> findNeededOriginals(ModuleOp module, const DenseSet<Operation *> &originals) {
+static DenseSet<Operation *> findNeededOriginals(ModuleOp module,
+                                                 const DenseSet<Operation *> &originals) {
   SmallVector<Operation *> roots;
   for (Operation &op : *module.getBody())
     if (!originals.contains(&op))
@@ -20,7 +21,8 @@ void commit(ModuleOp module, std::deque<Specialization> &specializations) {
   DenseMap<Operation *, Operation *> lastCopy;
   for (Specialization &specialization : specializations) {
     func::FuncOp copy = copies.emplace_back(specialization.copy.release());
-    Operation *&last = lastCopy.try_emplace(specialization.original, specialization.original).first->second;
+    Operation *&last =
+        lastCopy.try_emplace(specialization.original, specialization.original).first->second;
     module.getBody()->getOperations().insertAfter(last->getIterator(), copy);
     last = copy;
     if (tf_saved_model::isExported(copy))

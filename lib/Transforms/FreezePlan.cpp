@@ -12,8 +12,8 @@ Diagnostic &Problems::add(Operation *op) {
 }
 
 Diagnostic &Problems::addUse(Operation *op, GlobalTensorOp tensor) {
-  return add(op) << "could not rewrite use of immutable bound input "
-                 << SymbolRefAttr::get(tensor) << ": ";
+  return add(op) << "could not rewrite use of immutable bound input " << SymbolRefAttr::get(tensor)
+                 << ": ";
 }
 
 void Problems::emit(ModuleOp module) {
@@ -64,7 +64,8 @@ private:
   void requestExported(func::FuncOp function) {
     std::vector<GlobalTensorOp> binding(function.getNumArguments());
     for (auto [index, frozen] : llvm::enumerate(binding)) {
-      auto tensor = dyn_cast_or_null<GlobalTensorOp>(tf_saved_model::lookupBoundInput(function, index, flow.getSymbols()));
+      auto tensor = dyn_cast_or_null<GlobalTensorOp>(
+          tf_saved_model::lookupBoundInput(function, index, flow.getSymbols()));
       if (!tensor || tensor.getIsMutable())
         continue;
       if (function.isExternal())
@@ -84,7 +85,8 @@ private:
       found = &planned.emplace_back();
       found->original = function;
       found->binding = std::move(binding);
-      found->name = tf_saved_model::isExported(function) ? function.getSymNameAttr() : freshName(function);
+      found->name =
+          tf_saved_model::isExported(function) ? function.getSymNameAttr() : freshName(function);
       plannedSize += sizes[function];
     }
     return found;
@@ -93,7 +95,8 @@ private:
   StringAttr freshName(func::FuncOp function) {
     StringAttr name;
     do
-      name = StringAttr::get(function.getContext(), function.getSymName() + "_frozen_" + Twine(copies[function]++));
+      name = StringAttr::get(function.getContext(),
+                             function.getSymName() + "_frozen_" + Twine(copies[function]++));
     while (flow.getSymbols().lookup(name));
     return name;
   }
@@ -137,14 +140,17 @@ private:
 
   bool check(OpOperand &use, GlobalTensorOp tensor) {
     Operation *op = use.getOwner();
-    auto fail = [&]() -> Diagnostic & { return problems.addUse(op, tensor) << "'" << op->getName() << "' "; };
+    auto fail = [&]() -> Diagnostic & {
+      return problems.addUse(op, tensor) << "'" << op->getName() << "' ";
+    };
     switch (flow.getAccess(use)) {
     case HandleFlow::Access::Write:
       fail() << "writes it";
       return false;
     case HandleFlow::Access::Escape:
-      fail() << (OpFlow(op).calls.empty() ? "may do anything with the handle"
-                                          : "passes it to a function that has no body or does not fit the call");
+      fail() << (OpFlow(op).calls.empty()
+                     ? "may do anything with the handle"
+                     : "passes it to a function that has no body or does not fit the call");
       return false;
     case HandleFlow::Access::Forward:
       if (isa<func::ReturnOp>(op) && tf_saved_model::isExported(current->original))
@@ -152,7 +158,8 @@ private:
       return true;
     case HandleFlow::Access::Read:
       if (Type wanted = findWrongType(op, tensor))
-        fail() << "asks for " << wanted << ", but the value has type " << tensor.getValueAttr().getType();
+        fail() << "asks for " << wanted << ", but the value has type "
+               << tensor.getValueAttr().getType();
       current->readers.emplace_back(op, tensor);
       return true;
     }
@@ -166,7 +173,8 @@ private:
     Type actual = tensor.getValueAttr().getType();
     for (Value value : user.getVariableTypedValues())
       if (tf_type::getPlainElementType(value.getType()) != tf_type::getPlainElementType(actual) ||
-          (isa<TF::ReadVariableOp>(reader) && failed(verifyCompatibleShape(value.getType(), actual))))
+          (isa<TF::ReadVariableOp>(reader) &&
+           failed(verifyCompatibleShape(value.getType(), actual))))
         return value.getType();
     return {};
   }

@@ -26,7 +26,8 @@ bool IdentityRemover::canDissolve(tf_executor::IslandOp island, Operation *ident
   bool hasEdges = !island.getControlInputs().empty() || !island.getControl().use_empty();
   if (!hasEdges && identity->getNumOperands() == 1 && island.getWrappedOp())
     return true;
-  // Under TF1 control flow an island also decides which frame its users are in, and whether they are dead.
+  // Under TF1 control flow an island also decides which frame its users are in, and whether they
+  // are dead.
   auto [hasFrames, isNew] = graphHasFrames.try_emplace(island->getParentOp());
   if (isNew)
     hasFrames->second = hasTF1ControlFlow(island->getParentOfType<tf_executor::GraphOp>());
@@ -48,7 +49,8 @@ static void passOnControlEdges(tf_executor::IslandOp island, Operation *identity
     // An op inside an island may take a control too, but not as an edge.
     if (user->getBlock() != graph)
       continue;
-    user->eraseOperand(llvm::find(user->getOperands(), island.getControl()) - user->operand_begin());
+    user->eraseOperand(llvm::find(user->getOperands(), island.getControl()) -
+                       user->operand_begin());
     for (Value input : identity->getOperands())
       if (Operation *producer = input.getDefiningOp(); producer && producer->getBlock() == graph)
         addControlInputs(user, producer->getResults().back());
@@ -60,7 +62,8 @@ bool IdentityRemover::bypass(Operation *identity) {
     return false;
   auto sourceOf = [&](Value value) {
     auto result = dyn_cast<OpResult>(value);
-    return result && result.getOwner() == identity ? identity->getOperand(result.getResultNumber()) : value;
+    return result && result.getOwner() == identity ? identity->getOperand(result.getResultNumber())
+                                                   : value;
   };
 
   Operation *removed = identity;

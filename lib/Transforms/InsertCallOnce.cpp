@@ -29,7 +29,8 @@ void startWithCalls(func::FuncOp function, ArrayRef<func::FuncOp> initializers) 
 struct InsertCallOnceOp : impl::InsertCallOnceOpPassBase<InsertCallOnceOp> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    SmallVector<func::FuncOp> initializers = tf_saved_model::getInitializers(module, SymbolTable(module));
+    SmallVector<func::FuncOp> initializers =
+        tf_saved_model::getInitializers(module, SymbolTable(module));
     bool callable = true;
     for (func::FuncOp initializer : initializers) {
       if (initializer.getNumArguments() == 0)

@@ -30,10 +30,12 @@ void eraseUnusedBoundInputs(func::FuncOp function) {
 /// An immutable tensor needs a static shape. Its users keep the handle type that they had.
 void takeShapeOfValue(const TensorUses &uses) {
   GlobalTensorOp tensor = uses.tensor;
-  tensor.setType(cast<TensorType>(tensor.getType()).clone(tensor.getValueAttr().getShapedType().getShape()));
+  tensor.setType(
+      cast<TensorType>(tensor.getType()).clone(tensor.getValueAttr().getShapedType().getShape()));
   for (BlockArgument argument : uses.arguments) {
     auto builder = OpBuilder::atBlockBegin(argument.getOwner());
-    auto cast = TF::CastOp::create(builder, argument.getLoc(), argument.getType(), argument, BoolAttr());
+    auto cast =
+        TF::CastOp::create(builder, argument.getLoc(), argument.getType(), argument, BoolAttr());
     argument.replaceAllUsesExcept(cast, cast);
     argument.setType(tensor.getHandleType());
   }
@@ -70,7 +72,8 @@ struct OptimizeGlobalTensors : impl::OptimizeGlobalTensorsPassBase<OptimizeGloba
     for (auto function : module.getOps<func::FuncOp>()) {
       if (function.isExternal() || !tf_saved_model::isExported(function))
         continue;
-      function.setType(FunctionType::get(&getContext(), function.front().getArgumentTypes(), function.getResultTypes()));
+      function.setType(FunctionType::get(&getContext(), function.front().getArgumentTypes(),
+                                         function.getResultTypes()));
       eraseUnusedBoundInputs(function);
     }
 

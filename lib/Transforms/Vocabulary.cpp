@@ -80,7 +80,8 @@ bool areDistinct(OpBuilder &builder, Value indices) {
     return source == unique.getY();
   DenseIntElementsAttr constant = findIntegers(source);
   DenseSet<APInt> seen;
-  return constant && llvm::all_of(constant, [&](const APInt &row) { return seen.insert(row).second; });
+  return constant &&
+         llvm::all_of(constant, [&](const APInt &row) { return seen.insert(row).second; });
 }
 
 /// The types of the matched op's variables, and of the values that must be like them.
@@ -115,7 +116,8 @@ bool shapesBroadcast(OpBuilder &builder) {
 
 Value read(OpBuilder &builder, Location loc, Value handle, Value rows) {
   TensorType type = findVariableType(handle, matchedOp(builder));
-  Value value = TF::ReadVariableOp::create(builder, loc, type ? type : findVariableType(handle), handle);
+  Value value =
+      TF::ReadVariableOp::create(builder, loc, type ? type : findVariableType(handle), handle);
   return rows ? rowsOf(builder, loc, value, rows) : value;
 }
 
@@ -131,7 +133,8 @@ void store(OpBuilder &builder, Location loc, Value handle, Value rows, Value val
 }
 
 static Value castTo(OpBuilder &builder, Location loc, Value value, Type type) {
-  return value.getType() == type ? value : TF::CastOp::create(builder, loc, type, value, BoolAttr());
+  return value.getType() == type ? value
+                                 : TF::CastOp::create(builder, loc, type, value, BoolAttr());
 }
 
 Value result(OpBuilder &builder, Location loc, Value value) {
@@ -149,10 +152,12 @@ Value scalarLike(OpBuilder &builder, Location loc, int64_t number, Value like) {
   DenseElementsAttr value;
   if (auto real = dyn_cast<FloatType>(complex ? complex.getElementType() : element)) {
     APFloat part = builder.getFloatAttr(real, static_cast<double>(number)).getValue();
-    value = complex ? DenseElementsAttr::get(type, std::complex(part, APFloat::getZero(part.getSemantics())))
+    value = complex ? DenseElementsAttr::get(
+                          type, std::complex(part, APFloat::getZero(part.getSemantics())))
                     : DenseElementsAttr::get(type, part);
   } else if (element.isInteger()) {
-    value = DenseElementsAttr::get(type, APInt(64, number, true).sextOrTrunc(element.getIntOrFloatBitWidth()));
+    value = DenseElementsAttr::get(
+        type, APInt(64, number, true).sextOrTrunc(element.getIntOrFloatBitWidth()));
   } else {
     // `dense` cannot hold quantized types.
     return castTo(builder, loc, index(builder, loc, number), type);
@@ -192,7 +197,8 @@ Value convert(OpBuilder &builder, Location loc, Value value, Type element) {
 
 Value widen(OpBuilder &builder, Location loc, Value value) {
   Type wide = builder.getF64Type();
-  return convert(builder, loc, value, isa<ComplexType>(dtypeOf(value)) ? ComplexType::get(wide) : wide);
+  return convert(builder, loc, value,
+                 isa<ComplexType>(dtypeOf(value)) ? ComplexType::get(wide) : wide);
 }
 
 Value shapeOf(OpBuilder &builder, Location loc, Value value) {
@@ -206,7 +212,8 @@ Value sizeOf(OpBuilder &builder, Location loc, Value value) {
 }
 
 Value range(OpBuilder &builder, Location loc, Value count) {
-  return TF::RangeOp::create(builder, loc, ValueRange{index(builder, loc, 0), count, index(builder, loc, 1)});
+  return TF::RangeOp::create(builder, loc,
+                             ValueRange{index(builder, loc, 0), count, index(builder, loc, 1)});
 }
 
 Value rowsOf(OpBuilder &builder, Location loc, Value value, Value rows) {
@@ -215,7 +222,9 @@ Value rowsOf(OpBuilder &builder, Location loc, Value value, Value rows) {
 
 Value slice(OpBuilder &builder, Location loc, Value vector, int64_t begin, int64_t size) {
   auto type = RankedTensorType::get(size < 0 ? ShapedType::kDynamic : size, dtypeOf(vector));
-  return TF::SliceOp::create(builder, loc, type, ValueRange{vector, indices(builder, loc, begin), indices(builder, loc, size)});
+  return TF::SliceOp::create(
+      builder, loc, type,
+      ValueRange{vector, indices(builder, loc, begin), indices(builder, loc, size)});
 }
 
 Value concat(OpBuilder &builder, Location loc, ArrayRef<Value> parts) {

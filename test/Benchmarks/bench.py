@@ -49,7 +49,10 @@ def measure(*command, runs=5):
 def report(label, value, *, at_least=0, at_most=float("inf"), details=""):
     holds = at_least <= value <= at_most
     target = f">= {at_least}" if at_least else f"<= {at_most}"
-    print(f"{'ok  ' if holds else 'MISS'} {label}: {value:.2f} (target {target}) {details}", flush=True)
+    print(
+        f"{'ok  ' if holds else 'MISS'} {label}: {value:.2f} (target {target}) {details}",
+        flush=True,
+    )
     if not holds:
         misses.append(label)
 
@@ -84,7 +87,9 @@ def resnet():
     # TensorFlow's freeze follows handles only in functional form and without casts.
     prepare = "func.func(tf-executor-graph-pruning,tf-executor-island-coarsening),canonicalize"
     pipeline = f"{prepare},tf-shape-inference,canonicalize,{OPTIMIZE},{FREEZE}"
-    path, seconds, peak = versus_pipeline("freeze ResNet50", text, "tfx-freeze-pipeline", pipeline, 1.7)
+    path, seconds, peak = versus_pipeline(
+        "freeze ResNet50", text, "tfx-freeze-pipeline", pipeline, 1.7
+    )
     size = path.stat().st_size
     report("freeze ResNet50, memory / file", peak / size, at_most=2.2, details=f"{size >> 20} MiB")
     measure("tfx-opt", path, "-emit-bytecode", runs=1)
@@ -111,7 +116,9 @@ def graphdef():
     imported = (folder / "output").rename(folder / "imported")
     back, _ = measure("tfx-translate", "-mlir-to-graphdef", "--binary", imported)
     details = f"TensorFlow {theirs:.3f} s, ours {ours:.3f} s, export {back:.3f} s, {peak >> 20} MiB"
-    report(f"import {len(graph.node):,} nodes, speed-up", theirs / ours, at_least=1, details=details)
+    report(
+        f"import {len(graph.node):,} nodes, speed-up", theirs / ours, at_least=1, details=details
+    )
 
 
 def startup():
@@ -133,12 +140,16 @@ def growth():
     ]:
         small, large = (measure(*command, save(workload(n)), runs=3) for n in (count, 10 * count))
         label = f"10 x {workload.__name__}, {command[1]}"
-        report(f"{label}, time", large[0] / small[0], at_most=MAX_GROWTH, details=f"{large[0]:.2f} s")
+        report(
+            f"{label}, time", large[0] / small[0], at_most=MAX_GROWTH, details=f"{large[0]:.2f} s"
+        )
         report(f"{label}, memory", large[1] / small[1], at_most=MAX_GROWTH)
 
 
 def main():
-    benchmarks = {f.__name__: f for f in (decompose, freeze, prune, resnet, graphdef, startup, growth)}
+    benchmarks = {
+        f.__name__: f for f in (decompose, freeze, prune, resnet, graphdef, startup, growth)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(benchmarks))
     for name in parser.parse_args().names or benchmarks:

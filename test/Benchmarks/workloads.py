@@ -30,7 +30,9 @@ def saved_model(count, body, functions):
         f"value = dense<{i}.5> : {TENSOR}}} : () -> ()\n"
         for i in range(count)
     )
-    bound = ", ".join(f"%w{i}: {HANDLE} {{tf_saved_model.bound_input = @w{i}}}" for i in range(count))
+    bound = ", ".join(
+        f"%w{i}: {HANDLE} {{tf_saved_model.bound_input = @w{i}}}" for i in range(count)
+    )
     return (
         f"module attributes {{tf_saved_model.semantics}} {{\n{tensors}"
         f"func.func @serve({bound}) -> ({TENSOR} {{tf_saved_model.index_path = []}}) "
@@ -40,7 +42,9 @@ def saved_model(count, body, functions):
 
 def reader(name, body=None):
     body = body or f'%r = "tf.ReadVariableOp"(%h) : ({HANDLE}) -> {TENSOR}\n'
-    return f"func.func private @{name}(%h: {HANDLE}) -> {TENSOR} {{\n{body}return %r : {TENSOR}\n}}\n"
+    return (
+        f"func.func private @{name}(%h: {HANDLE}) -> {TENSOR} {{\n{body}return %r : {TENSOR}\n}}\n"
+    )
 
 
 def freeze_wide(count):
@@ -65,7 +69,9 @@ def freeze_exponential(levels):
     header = ", ".join(f"{name}: {HANDLE}" for name in names)
     functions = ""
     for level in range(levels + 1):
-        swapped = names[: 2 * level] + names[2 * level : 2 * level + 2][::-1] + names[2 * level + 2 :]
+        swapped = (
+            names[: 2 * level] + names[2 * level : 2 * level + 2][::-1] + names[2 * level + 2 :]
+        )
         body = f'%r = "tf.ReadVariableOp"(%w0) : ({HANDLE}) -> {TENSOR}\n'
         if level < levels:
             body = call("%s", f"f{level + 1}", ", ".join(names), kinds)
@@ -98,7 +104,9 @@ def node_chain(count):
         f'node {{ name: "n{i}" op: "Neg" input: "n{i + 1}" attr {{ key: "T" value {dtype} }}\n'
         for i in range(count)
     )
-    return f'{nodes}node {{ name: "n{count}" op: "Placeholder" attr {{ key: "dtype" value {dtype} }}\n'
+    return (
+        f'{nodes}node {{ name: "n{count}" op: "Placeholder" attr {{ key: "dtype" value {dtype} }}\n'
+    )
 
 
 if __name__ == "__main__":

@@ -107,10 +107,15 @@ class Case:
         body, operands, types = [], [], []
         for arg in self.op.input_arg:
             source = self.scenario.sources.get(arg.name)
-            value, kind = f"%{arg.name}", self.type_of(arg, "static" if source == "constant" else None)
+            value, kind = (
+                f"%{arg.name}",
+                self.type_of(arg, "static" if source == "constant" else None),
+            )
             if source == "constant":
                 elements = self.inputs[arg.name].tolist() if self.inputs[arg.name].size else ""
-                body.append(f'{value} = "tf.Const"() {{value = dense<{elements}> : {kind}}} : () -> {kind}')
+                body.append(
+                    f'{value} = "tf.Const"() {{value = dense<{elements}> : {kind}}} : () -> {kind}'
+                )
             elif source == "unique":
                 results = f"{kind}, tensor<?xi32>"
                 body.append(f'%unique:2 = "tf.Unique"({value}) : ({kind}) -> ({results})')
@@ -136,7 +141,9 @@ def cases_for(op_name, seed=0):
     op = op_def_registry.get(op_name)
     rng = np.random.default_rng(seed)
     flags = [attr.name for attr in op.attr if attr.type == "bool"]
-    has_indices = any(arg.type_attr not in ("", "T", "dtype") for arg in [*op.input_arg, *op.output_arg])
+    has_indices = any(
+        arg.type_attr not in ("", "T", "dtype") for arg in [*op.input_arg, *op.output_arg]
+    )
     forms = list(itertools.product(TYPINGS, (tf.int32, tf.int64)[: 1 + has_indices]))
     turn = itertools.cycle(forms)
     cases = []

@@ -86,7 +86,7 @@ def check(op_name, patterns, show):
     output, messages = tfx.run("tfx-opt", before, f"{DECOMPOSE}=trace=true")
     after = output.decode()
     applied = {}
-    for name, pattern in re.findall(r'(case_\d+)\W+applied (\w+)', messages):
+    for name, pattern in re.findall(r"(case_\d+)\W+applied (\w+)", messages):
         applied.setdefault(name, pattern)
     if show and cases:
         example = next(iter(cases.values())).to_mlir("example")

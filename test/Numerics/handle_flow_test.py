@@ -34,7 +34,9 @@ class Program:
         return values
 
     def constant(self, lines, value):
-        return self.op(lines, "tf.Const", [], "", [NUMBER], f"{{value = dense<{value}> : {NUMBER}}}")[0]
+        return self.op(
+            lines, "tf.Const", [], "", [NUMBER], f"{{value = dense<{value}> : {NUMBER}}}"
+        )[0]
 
     def binary(self, lines, name, lhs, rhs, result=NUMBER):
         return self.op(lines, name, [lhs, rhs], f"{NUMBER}, {NUMBER}", [result])[0]
@@ -80,7 +82,9 @@ class Program:
         if kind == "copy":
             bare = "tensor<*x!tf_type.resource>"
             hidden = self.op(lines, "tf.Cast", pair[:1], HANDLE, [bare])
-            pool += self.op(lines, "tf.IdentityN", [pair[1], *hidden], f"{HANDLE}, {bare}", [HANDLE] * 2)
+            pool += self.op(
+                lines, "tf.IdentityN", [pair[1], *hidden], f"{HANDLE}, {bare}", [HANDLE] * 2
+            )
             return total
         if kind == "island":
             inner = self.block(total, pair, depth and depth - 1, "tf_executor.yield", swaps)
@@ -94,7 +98,13 @@ class Program:
             body = f"({{ {self.block(total, pair, depth - 1, 'tf_device.return', swaps)} }})"
             results = self.op(lines, "tf_device.cluster", [], "", triple, body)
         elif kind == "call":
-            name, key = rng.choice([("func.call", "callee"), ("tf.StatefulPartitionedCall", "f"), ("tf.LegacyCall", "f")])
+            name, key = rng.choice(
+                [
+                    ("func.call", "callee"),
+                    ("tf.StatefulPartitionedCall", "f"),
+                    ("tf.LegacyCall", "f"),
+                ]
+            )
             callee = f"{{{key} = {self.function(depth - 1, swaps)}}}"
             results = self.op(lines, name, [total, *pair], TRIPLE, triple, callee)
         elif kind in ("if", "case"):
@@ -105,55 +115,99 @@ class Program:
                 choice_type, branches = "tensor<i32>", f"branches = [{first}, {second}]"
                 choice = self.op(lines, "tf.Cast", [choice], "tensor<i1>", [choice_type])[0]
             rest = f"{{{branches}, is_stateless = false}}"
-            results = self.op(lines, f"tf.{kind.title()}", [choice, total, *pair], f"{choice_type}, {TRIPLE}", triple, rest)
+            results = self.op(
+                lines,
+                f"tf.{kind.title()}",
+                [choice, total, *pair],
+                f"{choice_type}, {TRIPLE}",
+                triple,
+                rest,
+            )
         elif kind == "if_region":
             blocks = [self.block(total, pair, depth - 1, "tf.Yield", s) for s in (swaps, other)]
             rest = f"({{ {blocks[0]} }}, {{ {blocks[1]} }}) {{is_stateless = false}}"
-            results = self.op(lines, "tf.IfRegion", [self.condition(lines, total)], "tensor<i1>", triple, rest)
+            results = self.op(
+                lines, "tf.IfRegion", [self.condition(lines, total)], "tensor<i1>", triple, rest
+            )
         else:
-            results = self.loop(lines, total, pair, depth, swaps and self.picks_handles, kind == "while")
+            results = self.loop(
+                lines, total, pair, depth, swaps and self.picks_handles, kind == "while"
+            )
         pool += results[1:]
         return results[0]
 
     def loop(self, lines, total, pair, depth, swaps, is_functional):
         count, *carried = (self.name() for _ in range(4))
         kinds = f"{NUMBER}, {TRIPLE}"
-        header = ", ".join(f"{v}: {t}" for v, t in zip([count, *carried], kinds.split(", "), strict=True))
+        header = ", ".join(
+            f"{v}: {t}" for v, t in zip([count, *carried], kinds.split(", "), strict=True)
+        )
         end = "func.return" if is_functional else "tf.Yield"
         cond, body = [], []
         more = self.binary(cond, "tf.Less", count, self.constant(cond, 2), "tensor<i1>")
         self.op(cond, end, [more], "tensor<i1>", [])
         callee = f"{{f = {self.function(depth - 1, swaps)}}}"
-        stepped = self.op(body, "tf.StatefulPartitionedCall", carried, TRIPLE, TRIPLE.split(", "), callee)
-        self.op(body, end, [self.binary(body, "tf.AddV2", count, self.constant(body, 1)), *stepped], kinds, [])
+        stepped = self.op(
+            body, "tf.StatefulPartitionedCall", carried, TRIPLE, TRIPLE.split(", "), callee
+        )
+        self.op(
+            body,
+            end,
+            [self.binary(body, "tf.AddV2", count, self.constant(body, 1)), *stepped],
+            kinds,
+            [],
+        )
         cond, body = "\n".join(cond), "\n".join(body)
         rest = f"({{ ^c({header}): {cond} }}, {{ ^b({header}): {body} }}) {{is_stateless = false}}"
         if is_functional:
             names = self.name("@cond"), self.name("@body")
             for name, result, text in zip(names, ("tensor<i1>", kinds), (cond, body), strict=True):
-                self.functions.append((name, None, 0, f"func.func private {name}({header}) -> ({result}) {{\n{text}\n}}"))
+                self.functions.append(
+                    (
+                        name,
+                        None,
+                        0,
+                        f"func.func private {name}({header}) -> ({result}) {{\n{text}\n}}",
+                    )
+                )
             rest = f"{{cond = {names[0]}, body = {names[1]}, is_stateless = false}}"
         name = "tf.While" if is_functional else "tf.WhileRegion"
-        return self.op(lines, name, [self.constant(lines, 0), total, *pair], kinds, kinds.split(", "), rest)[1:]
+        return self.op(
+            lines, name, [self.constant(lines, 0), total, *pair], kinds, kinds.split(", "), rest
+        )[1:]
 
     def module(self):
         lines, pool, total = [], [f"%w{i}" for i in range(TENSORS)], "%x"
         for _ in range(5):
             total = self.statement(lines, total, pool, 2)
             if self.rng.random() < 0.15:
-                self.op(lines, "tf.AssignVariableOp", [self.rng.choice(pool), total], f"{HANDLE}, {NUMBER}", [])
+                self.op(
+                    lines,
+                    "tf.AssignVariableOp",
+                    [self.rng.choice(pool), total],
+                    f"{HANDLE}, {NUMBER}",
+                    [],
+                )
         tensors = "\n".join(
             f'"tf_saved_model.global_tensor"() {{is_mutable, sym_name = "w{i}", type = {NUMBER}, '
             f"value = dense<{7 * i + 3}> : {NUMBER}}} : () -> ()"
             for i in range(TENSORS)
         )
-        bound = ", ".join(f"%w{i}: {HANDLE} {{tf_saved_model.bound_input = @w{i}}}" for i in range(TENSORS))
+        bound = ", ".join(
+            f"%w{i}: {HANDLE} {{tf_saved_model.bound_input = @w{i}}}" for i in range(TENSORS)
+        )
         serve = (
             f'func.func @serve(%x: {NUMBER} {{tf_saved_model.index_path = ["x"]}}, {bound}) -> '
             f'({NUMBER} {{tf_saved_model.index_path = ["y"]}}) '
             'attributes {tf_saved_model.exported_names = ["serve"]} {'
         )
-        parts = [tensors, serve, *lines, f"return {total} : {NUMBER} }}", *(f[3] for f in self.functions)]
+        parts = [
+            tensors,
+            serve,
+            *lines,
+            f"return {total} : {NUMBER} }}",
+            *(f[3] for f in self.functions),
+        ]
         return "module attributes {tf_saved_model.semantics} {\n" + "\n".join(parts) + "\n}"
 
 

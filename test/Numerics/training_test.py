@@ -22,16 +22,25 @@ def tf1_training_graph(in_loop):
         def step():
             loss = tf.reduce_sum(tf.square(tf.gather(table, IDS) @ weights - 1))
             return tf.group(
-                v1.train.FtrlOptimizer(0.1, l1_regularization_strength=0.01).minimize(loss, var_list=[table]),
+                v1.train.FtrlOptimizer(0.1, l1_regularization_strength=0.01).minimize(
+                    loss, var_list=[table]
+                ),
                 v1.train.AdamOptimizer(0.1).minimize(loss, var_list=[weights]),
             )
 
         def count(i):
-            with tf.control_dependencies([weights.assign_add(tf.ones([3, 1]) * tf.cast(i, tf.float32))]):
+            with tf.control_dependencies(
+                [weights.assign_add(tf.ones([3, 1]) * tf.cast(i, tf.float32))]
+            ):
                 return i + 1
 
         v1.disable_control_flow_v2()
-        tf.group(tf.while_loop(lambda i: i < 3, count, [0], parallel_iterations=1) if in_loop else step(), name="train")
+        tf.group(
+            tf.while_loop(lambda i: i < 3, count, [0], parallel_iterations=1)
+            if in_loop
+            else step(),
+            name="train",
+        )
         v1.enable_control_flow_v2()
         v1.global_variables_initializer()
     return graph.as_graph_def()
@@ -58,7 +67,7 @@ for in_loop in (False, True):
 
 # In functional form, where the handles are arguments.
 model = models.Training()
-variables = model.step.variables
+variables = [model.table, model.weights, *(v for o in model.optimizers for v in o.variables())]
 start = [variable.numpy() for variable in variables]
 text = tf.mlir.experimental.convert_function(model.step, "tf-standard-pipeline")
 decomposed = tfx.opt(text + "\n", DECOMPOSE)

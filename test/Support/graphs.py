@@ -26,7 +26,9 @@ def canonical_node(node):
 
 
 def assert_same_nodes(actual, expected):
-    actual, expected = ({node.name: canonical_node(node) for node in ns} for ns in (actual, expected))
+    actual, expected = (
+        {node.name: canonical_node(node) for node in ns} for ns in (actual, expected)
+    )
     assert actual.keys() == expected.keys(), actual.keys() ^ expected.keys()
     for name, node in expected.items():
         assert actual[name] == node, f"{name}:\n{actual[name]}\n{node}"
@@ -41,5 +43,15 @@ def assert_same_graph(actual, expected):
     for function in expected.library.function:
         ours = functions[function.signature.name]
         assert_same_nodes(ours.node_def, function.node_def)
-        for field in ("signature", "attr", "ret", "control_ret", "arg_attr", "resource_arg_unique_id"):
-            assert getattr(ours, field) == getattr(function, field), (function.signature.name, field)
+        for field in (
+            "signature",
+            "attr",
+            "ret",
+            "control_ret",
+            "arg_attr",
+            "resource_arg_unique_id",
+        ):
+            assert getattr(ours, field) == getattr(function, field), (
+                function.signature.name,
+                field,
+            )

@@ -92,7 +92,10 @@ class Training:
     def __init__(self):
         self.table = tf.Variable(random(6, 3))
         self.weights = tf.Variable(random(3, 1))
-        dense, sparse = self.optimizers = v1.train.AdamOptimizer(0.1), v1.train.AdagradOptimizer(0.1)
+        dense, sparse = self.optimizers = (
+            v1.train.AdamOptimizer(0.1),
+            v1.train.AdagradOptimizer(0.1),
+        )
 
         @tf.function
         def step(ids):

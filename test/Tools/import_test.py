@@ -34,7 +34,9 @@ check("model.keras", "output_0:0", keras_model(X))
 
 module = tf.Module()
 module.weights = tf.Variable(models.random(4, 3))
-predict = tf.function(lambda x: {"y": x @ module.weights}, input_signature=[tf.TensorSpec([None, 4])])
+predict = tf.function(
+    lambda x: {"y": x @ module.weights}, input_signature=[tf.TensorSpec([None, 4])]
+)
 tf.saved_model.save(module, "tf2", signatures=predict)
 check("tf2", "StatefulPartitionedCall:0", predict(X)["y"])
 
@@ -49,12 +51,23 @@ check("tf1", "y:0", expected)
 # A table that is filled from an asset.
 Path("words.txt").write_text("cat\ndog\n")
 module = tf.Module()
-columns = (tf.string, tf.lookup.TextFileIndex.WHOLE_LINE, tf.int64, tf.lookup.TextFileIndex.LINE_NUMBER)
+columns = (
+    tf.string,
+    tf.lookup.TextFileIndex.WHOLE_LINE,
+    tf.int64,
+    tf.lookup.TextFileIndex.LINE_NUMBER,
+)
 module.table = tf.lookup.StaticHashTable(tf.lookup.TextFileInitializer("words.txt", *columns), -1)
 module.rows = tf.Variable(models.random(2, 3))
-embed = tf.function(lambda words: {"y": tf.gather(module.rows, module.table.lookup(words))}, input_signature=[tf.TensorSpec([None], tf.string)])
+embed = tf.function(
+    lambda words: {"y": tf.gather(module.rows, module.table.lookup(words))},
+    input_signature=[tf.TensorSpec([None], tf.string)],
+)
 tf.saved_model.save(module, "table", signatures=embed)
-graph, words = freeze("table", "-tfx-freeze-pipeline -tfx-freeze-assets=saved-model-dir=table -tfl-insert-call-once-op")
+graph, words = freeze(
+    "table",
+    "-tfx-freeze-pipeline -tfx-freeze-assets=saved-model-dir=table -tfl-insert-call-once-op",
+)
 actual = tfx.session(graph).run("StatefulPartitionedCall:0", {words: ["dog"]})
 np.testing.assert_array_equal(actual, module.rows[1:])
 

@@ -5,7 +5,7 @@
 // CHECK: (S) 1 decomposed
 // CHECK: (S) 7 left
 // STRICT: error: 'tf.ResourceSparseApplyAdagrad' is not decomposed
-// ASSUME-COUNT-6: "tf.TensorScatterUpdate"
+// ASSUME-COUNT-5: "tf.TensorScatterUpdate"
 
 !handle = tensor<!tf_type.resource<tensor<4xf32>>>
 !bare = tensor<*x!tf_type.resource>

@@ -36,7 +36,10 @@ CALL = re.compile(r'("[\w.]+"\()([^()]*)(\).* : \()([^()]*)(\) -> )')
 
 def run(text, *flags):
     done = subprocess.run(
-        ["tfx-opt", "-split-input-file", *flags], input=text.encode(), capture_output=True, check=False
+        ["tfx-opt", "-split-input-file", *flags],
+        input=text.encode(),
+        capture_output=True,
+        check=False,
     )
     assert done.returncode in (0, 1), f"{flags} crashed:\n{done.stderr.decode()[-4000:]}"
     assert done.returncode == 0 or b"error" in done.stderr
@@ -89,7 +92,11 @@ def mutate(rng, text):
 
 def main():
     root, count = Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 2500
-    files = [p for folder in ("Dialect", "Examples", "Graph", "Transforms") for p in sorted((root / folder).glob("*.mlir"))]
+    files = [
+        p
+        for folder in ("Dialect", "Examples", "Graph", "Transforms")
+        for p in sorted((root / folder).glob("*.mlir"))
+    ]
     seeds = [piece for path in files for piece in pieces(run(path.read_text())[0])]
     rng = random.Random(count)
     mutants = []
@@ -106,7 +113,8 @@ def main():
         # The verifier's errors, unlike a pass's, start with the op's name.
         broken = re.search(r"error: ('[\w.]+' op |operand #|use of).*(\n.*){0,5}", messages)
         assert not broken, f"{flag} made invalid IR: {broken[0]}"
-        assert "error" not in run(output)[1], flag
+        _, messages = run(SEPARATOR.join(pieces(output)))
+        assert "error" not in messages, f"the output of {flag} does not parse: {messages}"
 
 
 main()

@@ -39,7 +39,8 @@ absl::Status toGraph(const tf::GraphDef &def, tf::Graph &graph) {
   return tf::ConvertGraphDefToGraph(options, def, &graph);
 }
 
-absl::Status runRegistered(tf::GraphOptimizationPass &pass, Registry::Grouping phase, tf::GraphDef &def) {
+absl::Status runRegistered(tf::GraphOptimizationPass &pass, Registry::Grouping phase,
+                           tf::GraphDef &def) {
   Machine machine;
   auto graph = std::make_unique<tf::Graph>(tf::OpRegistry::Global());
   TF_RETURN_IF_ERROR(toGraph(def, *graph));
@@ -50,14 +51,15 @@ absl::Status runRegistered(tf::GraphOptimizationPass &pass, Registry::Grouping p
     for (tf::Node *node : graph->op_nodes())
       node->set_assigned_device_name(machine.cpu->name());
   std::unordered_map<std::string, std::unique_ptr<tf::Graph>> partitions;
-  std::unique_ptr<tf::Graph> &current = phase == Registry::POST_PARTITIONING ? partitions[machine.cpu->name()] : graph;
+  std::unique_ptr<tf::Graph> &current =
+      phase == Registry::POST_PARTITIONING ? partitions[machine.cpu->name()] : graph;
   current.swap(graph);
   tf::GraphOptimizationPassOptions options;
   options.session_options = &machine.session;
   options.device_set = &machine.devices;
   options.flib_def = &library;
   options.graph = graph ? &graph : nullptr;
-  options.partition_graphs = &partitions;
+  options.partition_graphs = graph ? nullptr : &partitions;
   TF_RETURN_IF_ERROR(pass.Run(options));
 
   for (tf::Node *node : current->op_nodes())
@@ -110,20 +112,24 @@ absl::Status runGrappler(const std::string &optimizer, tf::GraphDef &def) {
   return tf::grappler::RunMetaOptimizer(std::move(item), config, machine.cpu.get(), &cluster, &def);
 }
 
-void annotate(const tf::Graph &graph, int producer, tf::protobuf::RepeatedPtrField<tf::NodeDef> &defs) {
+void annotate(const tf::Graph &graph, int producer,
+              tf::protobuf::RepeatedPtrField<tf::NodeDef> &defs) {
   tf::ShapeRefiner refiner(producer, graph.op_registry());
   refiner.set_require_shape_inference_fns(false);
   std::vector<tf::Node *> order;
-  tf::GetReversePostOrder(graph, &order, {}, [](const tf::Edge &edge) { return !edge.src()->IsNextIteration(); });
+  tf::GetReversePostOrder(graph, &order, {},
+                          [](const tf::Edge &edge) { return !edge.src()->IsNextIteration(); });
   for (const tf::Node *node : order)
     refiner.AddNode(node).IgnoreError();
 
   auto nodes = graph.BuildNodeNameIndex();
   for (tf::NodeDef &def : defs) {
     auto node = nodes.find(def.name());
-    tf::shape_inference::InferenceContext *shapes = node == nodes.end() ? nullptr : refiner.GetContext(node->second);
+    tf::shape_inference::InferenceContext *shapes =
+        node == nodes.end() ? nullptr : refiner.GetContext(node->second);
     for (int output = 0; shapes && output < shapes->num_outputs(); ++output)
-      shapes->ShapeHandleToProto(shapes->output(output), (*def.mutable_attr())["_tfx_shapes"].mutable_list()->add_shape());
+      shapes->ShapeHandleToProto(shapes->output(output),
+                                 (*def.mutable_attr())["_tfx_shapes"].mutable_list()->add_shape());
   }
 }
 
@@ -134,12 +140,16 @@ Passes findPasses() {
   for (const auto &[phase, steps] : Registry::Global()->groups())
     for (const auto &[order, registered] : steps)
       for (const auto &pass : registered)
-        passes.emplace(pass->name(), [pass = pass.get(), phase = phase](tf::GraphDef &def) { return runRegistered(*pass, phase, def); });
+        passes.emplace(pass->name(), [pass = pass.get(), phase = phase](tf::GraphDef &def) {
+          return runRegistered(*pass, phase, def);
+        });
 
   // Grappler has no list of these, and passes over a name that it does not know.
-  for (std::string name : {"arithmetic", "common_subgraph_elimination", "constfold", "debug_stripper", "dependency", "function",
-                           "layout", "loop", "memory", "pin_to_host", "pruning", "remap", "scoped_allocator", "shape"})
-    passes.emplace("grappler:" + name, [name](tf::GraphDef &def) { return runGrappler(name, def); });
+  for (std::string name : {"arithmetic", "common_subgraph_elimination", "constfold",
+                           "debug_stripper", "dependency", "function", "layout", "loop", "memory",
+                           "pin_to_host", "pruning", "remap", "scoped_allocator", "shape"})
+    passes.emplace("grappler:" + name,
+                   [name](tf::GraphDef &def) { return runGrappler(name, def); });
   return passes;
 }
 

@@ -24,20 +24,31 @@ struct Flags {
   cl::opt<std::string> output{"o", cl::desc("Output file"), cl::init("-"), cl::cat(category)};
   cl::opt<Direction> direction{
       cl::desc("Direction:"), cl::Required, cl::cat(category),
-      cl::values(clEnumValN(Direction::Import, "graphdef-to-mlir", "Read a binary or text GraphDef"),
-                 clEnumValN(Direction::Export, "mlir-to-graphdef", "Write a GraphDef"))};
+      cl::values(
+          clEnumValN(Direction::Import, "graphdef-to-mlir", "Read a binary or text GraphDef"),
+          clEnumValN(Direction::Export, "mlir-to-graphdef", "Write a GraphDef"))};
 
   cl::opt<bool> binary{"binary", cl::desc("Write the GraphDef in binary form"), cl::cat(category)};
-  cl::opt<std::string> entry{"entry", cl::desc("The function to export as the graph (default: main)"), cl::cat(category)};
+  cl::opt<std::string> entry{
+      "entry", cl::desc("The function to export as the graph (default: main)"), cl::cat(category)};
 
   cl::opt<bool> bytecode{"emit-bytecode", cl::desc("Write MLIR as bytecode"), cl::cat(category)};
-  cl::list<std::string> inputs{"tf-input-arrays", cl::CommaSeparated, cl::desc("Tensors that become arguments"), cl::cat(category)};
-  cl::list<std::string> dtypes{"tf-input-data-types", cl::CommaSeparated, cl::desc("Their dtypes, such as DT_FLOAT"), cl::cat(category)};
-  cl::opt<std::string> shapes{"tf-input-shapes", cl::desc("Their shapes, as in 1,?,3:4:* (nothing for a scalar)"), cl::cat(category)};
-  cl::list<std::string> outputs{"tf-output-arrays", cl::CommaSeparated, cl::desc("Tensors that become results"), cl::cat(category)};
-  cl::list<std::string> controlOutputs{"tf-control-output-arrays", cl::CommaSeparated, cl::desc("Nodes that must run"), cl::cat(category)};
-  cl::opt<bool> prune{"tf-prune-unused-nodes", cl::desc("Drop the nodes that no output needs"), cl::cat(category)};
-  cl::opt<bool> asFunction{"tf-graph-as-function", cl::desc("Take arguments and results from _Arg and _Retval nodes"), cl::cat(category)};
+  cl::list<std::string> inputs{"tf-input-arrays", cl::CommaSeparated,
+                               cl::desc("Tensors that become arguments"), cl::cat(category)};
+  cl::list<std::string> dtypes{"tf-input-data-types", cl::CommaSeparated,
+                               cl::desc("Their dtypes, such as DT_FLOAT"), cl::cat(category)};
+  cl::opt<std::string> shapes{"tf-input-shapes",
+                              cl::desc("Their shapes, as in 1,?,3:4:* (nothing for a scalar)"),
+                              cl::cat(category)};
+  cl::list<std::string> outputs{"tf-output-arrays", cl::CommaSeparated,
+                                cl::desc("Tensors that become results"), cl::cat(category)};
+  cl::list<std::string> controlOutputs{"tf-control-output-arrays", cl::CommaSeparated,
+                                       cl::desc("Nodes that must run"), cl::cat(category)};
+  cl::opt<bool> prune{"tf-prune-unused-nodes", cl::desc("Drop the nodes that no output needs"),
+                      cl::cat(category)};
+  cl::opt<bool> asFunction{"tf-graph-as-function",
+                           cl::desc("Take arguments and results from _Arg and _Retval nodes"),
+                           cl::cat(category)};
 };
 
 llvm::Error parseShape(StringRef text, proto::TensorShape &shape) {
@@ -72,11 +83,15 @@ llvm::Error readImportOptions(const Flags &flags, ImportOptions &options) {
   if (!flags.shapes.empty())
     StringRef(flags.shapes).split(shapes, ':');
   bool hasDtypes = !names(flags.dtypes).empty();
-  if ((hasDtypes && flags.dtypes.size() != options.inputs.size()) || (!shapes.empty() && shapes.size() != options.inputs.size()))
-    return createStringError("-tf-input-data-types and -tf-input-shapes need one entry for each of -tf-input-arrays");
+  if ((hasDtypes && flags.dtypes.size() != options.inputs.size()) ||
+      (!shapes.empty() && shapes.size() != options.inputs.size()))
+    return createStringError(
+        "-tf-input-data-types and -tf-input-shapes need one entry for each of -tf-input-arrays");
   for (auto [index, input] : llvm::enumerate(options.inputs)) {
-    if (hasDtypes && !flags.dtypes[index].empty() && !proto::DataType_Parse(flags.dtypes[index], &input.dtype))
-      return createStringError("-tf-input-data-types: '" + flags.dtypes[index] + "' is not a dtype");
+    if (hasDtypes && !flags.dtypes[index].empty() &&
+        !proto::DataType_Parse(flags.dtypes[index], &input.dtype))
+      return createStringError("-tf-input-data-types: '" + flags.dtypes[index] +
+                               "' is not a dtype");
     if (!shapes.empty())
       if (llvm::Error error = parseShape(shapes[index], input.shape.emplace()))
         return error;
@@ -90,7 +105,10 @@ llvm::Error readGraph(StringRef path, proto::GraphDef &graph) {
   size_t size = graph.ByteSizeLong();
   graph.DiscardUnknownFields();
   if (graph.ByteSizeLong() != size)
-    llvm::errs() << path << ": warning: dropped fields that a GraphDef of TensorFlow " TFX_TENSORFLOW_VERSION " does not have\n";
+    llvm::errs()
+        << path
+        << ": warning: dropped fields that a GraphDef of TensorFlow " TFX_TENSORFLOW_VERSION
+           " does not have\n";
   return llvm::Error::success();
 }
 
@@ -98,11 +116,14 @@ LogicalResult importFile(const Flags &flags, MLIRContext &context) {
   ImportOptions options;
   google::protobuf::Arena arena;
   auto &graph = *google::protobuf::Arena::CreateMessage<proto::GraphDef>(&arena);
-  if (failed(report(flags.input, readImportOptions(flags, options))) || failed(report(flags.input, readGraph(flags.input, graph))))
+  if (failed(report(flags.input, readImportOptions(flags, options))) ||
+      failed(report(flags.input, readGraph(flags.input, graph))))
     return failure();
   context.getDiagEngine().registerHandler([&](Diagnostic &diagnostic) {
     auto node = dyn_cast<NameLoc>(diagnostic.getLocation());
-    (void)report(flags.input, createStringError((node ? "node '" + node.getName().str() + "': " : "") + diagnostic.str()));
+    (void)report(flags.input,
+                 createStringError((node ? "node '" + node.getName().str() + "': " : "") +
+                                   diagnostic.str()));
   });
   OwningOpRef<ModuleOp> module = importGraphDef(graph, UnknownLoc::get(&context), options);
   if (!module)
@@ -130,7 +151,9 @@ LogicalResult exportFile(const Flags &flags, MLIRContext &context) {
   proto::GraphDef graph;
   if (!module || failed(exportGraphDef(*module, graph, StringRef(flags.entry).ltrim('@'))))
     return failure();
-  return writeFile(flags.output, [&](raw_ostream &os) { return report(flags.input, writeGraphDef(graph, os, flags.binary)); });
+  return writeFile(flags.output, [&](raw_ostream &os) {
+    return report(flags.input, writeGraphDef(graph, os, flags.binary));
+  });
 }
 
 } // namespace
@@ -149,6 +172,7 @@ int main(int argc, char **argv) {
   registerDialects(registry);
   MLIRContext context(registry);
   bool done = succeeded(sharedFlags.apply()) &&
-              succeeded(flags.direction == Direction::Import ? importFile(flags, context) : exportFile(flags, context));
+              succeeded(flags.direction == Direction::Import ? importFile(flags, context)
+                                                             : exportFile(flags, context));
   return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -19,7 +19,8 @@ public:
 void registerGraphPass(std::shared_ptr<const GraphPass> pass);
 
 /// `createGraphOptimizationPass({.graphPasses = {...}})` takes names instead.
-std::unique_ptr<Pass> createGraphOptimizationPass(std::vector<std::shared_ptr<const GraphPass>> passes);
+std::unique_ptr<Pass>
+createGraphOptimizationPass(std::vector<std::shared_ptr<const GraphPass>> passes);
 
 /// Adds the top-level flag `--graph-passes`, which applies where the pass option is not given.
 void registerGraphPassesFlag();
