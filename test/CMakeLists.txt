@@ -7,15 +7,16 @@ target_include_directories(bare-mlir-opt SYSTEM PRIVATE ${MLIR_INCLUDE_DIRS} ${L
 target_link_libraries(bare-mlir-opt PRIVATE MLIROptLib)
 target_link_options(bare-mlir-opt PRIVATE -no-pie LINKER:--gc-sections,--as-needed)
 
-foreach(fuzzer syntax graphdef)
-  if(TFX_SANITIZE)
+if(TFX_SANITIZE)
+  foreach(fuzzer syntax graphdef)
     add_executable(fuzz-${fuzzer} Fuzz/fuzz-${fuzzer}.cpp)
     target_compile_options(fuzz-${fuzzer} PRIVATE ${TFX_SANITIZER_FLAGS})
     target_link_options(fuzz-${fuzzer} PRIVATE -fsanitize=fuzzer)
     target_link_libraries(fuzz-${fuzzer} PRIVATE TFXTools)
-  else()
-    # Never built; it gives clang-tidy and editors the compile command.
-    add_library(fuzz-${fuzzer} OBJECT EXCLUDE_FROM_ALL Fuzz/fuzz-${fuzzer}.cpp)
-    target_link_libraries(fuzz-${fuzzer} PRIVATE TFXTools)
-  endif()
-endforeach()
+  endforeach()
+endif()
+
+# Never built; it gives clang-tidy and editors the compile commands.
+file(GLOB other_sources Fuzz/*.cpp Install/Inputs/outside/*.cpp)
+add_library(compile-commands OBJECT EXCLUDE_FROM_ALL ${other_sources})
+target_link_libraries(compile-commands PRIVATE TFXHeaders)

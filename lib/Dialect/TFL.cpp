@@ -56,6 +56,9 @@ private:
 
 } // namespace
 
-void TFLDialect::initialize() { tfx::addOps<CallOnceModel, CallOnceOp>(this); }
+void TFLDialect::initialize() {
+  allowUnknownOperations();
+  tfx::addOps<CallOnceModel, CallOnceOp>(this);
+}
 
 } // namespace mlir::TFL

@@ -69,10 +69,15 @@ Attribute ShapeAttr::parse(AsmParser &parser, Type) {
     return {};
   if (succeeded(parser.parseOptionalStar()))
     return parser.parseGreater() ? nullptr : get(parser.getContext(), {}, /*unranked=*/true);
+  // Unlike a tensor type, this may also say -1.
   SmallVector<int64_t> dimensions;
-  if (parser.parseDimensionList(dimensions, /*allowDynamic=*/true, /*withTrailingX=*/false) ||
-      parser.parseGreater())
-    return {};
+  while (failed(parser.parseOptionalGreater())) {
+    if (!dimensions.empty() && parser.parseXInDimensionList())
+      return {};
+    dimensions.push_back(ShapedType::kDynamic);
+    if (failed(parser.parseOptionalQuestion()) && parser.parseDecimalInteger(dimensions.back()))
+      return {};
+  }
   return get(parser.getContext(), dimensions, /*unranked=*/false);
 }
 

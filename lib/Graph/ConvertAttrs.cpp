@@ -170,9 +170,9 @@ Error Converter::exportValue(Attribute attr, bool isText, AttrValue &value) {
       return dtype.takeError();
     value.set_type(*dtype);
   } else if (auto shape = dyn_cast<tf_type::ShapeAttr>(attr)) {
-    Type any = IndexType::get(context);
-    *value.mutable_shape() =
-        exportShape(shape.getUnranked() ? any : RankedTensorType::get(shape.getDimensions(), any));
+    value.mutable_shape()->set_unknown_rank(shape.getUnranked());
+    for (int64_t size : shape.getDimensions())
+      value.mutable_shape()->add_dim()->set_size(std::max<int64_t>(size, -1));
   } else if (auto tensor = dyn_cast<ElementsAttr>(attr)) {
     return exportTensor(tensor, *value.mutable_tensor());
   } else if (auto placeholder = dyn_cast<tf_type::PlaceholderAttr>(attr)) {

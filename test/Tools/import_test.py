@@ -48,7 +48,7 @@ with tf.Graph().as_default(), v1.Session() as session:
     v1.saved_model.simple_save(session, "tf1", {"x": x}, {"y": y})
 check("tf1", "y:0", expected)
 
-# A table that is filled from an asset.
+# A table that is filled from an asset. TensorFlow keeps the asset's path in a variable.
 Path("words.txt").write_text("cat\ndog\n")
 module = tf.Module()
 columns = (
@@ -66,7 +66,8 @@ embed = tf.function(
 tf.saved_model.save(module, "table", signatures=embed)
 graph, words = freeze(
     "table",
-    "-tfx-freeze-pipeline -tfx-freeze-assets=saved-model-dir=table -tfl-insert-call-once-op",
+    "-tfx-freeze-pipeline=allow-mutable-tensors=true "
+    "-tfx-freeze-assets=saved-model-dir=table -tfl-insert-call-once-op",
 )
 actual = tfx.session(graph).run("StatefulPartitionedCall:0", {words: ["dog"]})
 np.testing.assert_array_equal(actual, module.rows[1:])

@@ -8,6 +8,7 @@ def TFL_Dialect : Dialect {
   let name = "tfl";
   let cppNamespace = "::mlir::TFL";
   let summary = "The one TensorFlow Lite op that SavedModels need";
+  let description = "Other `tfl.*` ops pass through in generic form.";
 }
 
 def TFL_CallOnceOp : Op<TFL_Dialect, "call_once", [
