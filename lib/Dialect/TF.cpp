@@ -2,6 +2,7 @@
 
 #include "OpModel.h"
 #include "mlir/Dialect/Traits.h"
+#include "tfx/Dialect/TFExecutor.h"
 
 #include "tfx/Dialect/TFBase.dialect.cpp.inc"
 #define GET_OP_CLASSES
@@ -50,6 +51,11 @@ void addRefReads(Operation *op, SmallVectorImpl<MemoryEffects::EffectInstance> &
   for (OpOperand &operand : op->getOpOperands())
     if (tf_type::isRef(operand.get().getType()))
       effects.emplace_back(MemoryEffects::Read::get(), &operand);
+}
+
+void NoOp::getEffects(SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
+  if (isa_and_nonnull<tf_executor::IslandOp>((*this)->getParentOp()))
+    effects.emplace_back(MemoryEffects::Write::get());
 }
 
 void exposeSymbolProperties(Operation *root) {

@@ -362,6 +362,8 @@ func::FuncOp findEntry(ModuleOp module, StringRef name) {
   }
   if (name.empty() && candidates.size() == 1)
     return candidates[0];
+  if (module.getBody()->empty())
+    return emitError(module.getLoc(), "the module is empty"), nullptr;
   emitError(module.getLoc(), "the module has no function '")
       << (name.empty() ? "main" : name) << "'; choose the graph with --entry, from: "
       << (names.empty() ? "(no public function)" : llvm::join(names, ", "));

@@ -53,9 +53,13 @@ llvm::Error readProtoFile(StringRef path, google::protobuf::Message &message) {
     return createStringError("this is a SavedModel; import its folder with `tfx-import`");
   if (bytes.trim().empty())
     return createStringError("the file is empty");
-  if (!isBinaryProto(bytes))
-    if (llvm::Error error = checkUtf8(bytes))
-      return error;
+  if (isBinaryProto(bytes))
+    return parseProto(bytes, message);
+  if (llvm::Error error = checkUtf8(bytes))
+    return error;
+  // Protobuf ends a comment only at a line feed, so it would take such a file for one comment.
+  if (!bytes.contains('\n') && bytes.contains('\r'))
+    return createStringError("the lines end in CR alone; save the file with LF or CRLF line ends");
   return parseProto(bytes, message);
 }
 

@@ -38,7 +38,8 @@ struct InsertCallOnceOp : impl::InsertCallOnceOpPassBase<InsertCallOnceOp> {
       callable = false;
       emitError(initializer.getLoc(), "initializer ")
           << SymbolRefAttr::get(initializer) << " takes arguments, but call_once passes none; "
-          << "run -tfx-freeze-assets first to replace asset arguments by their paths";
+          << "run -tfx-freeze-assets first to replace asset arguments by their paths, "
+          << "and -tfx-freeze-pipeline for tensors that nothing writes";
     }
     if (!callable)
       return signalPassFailure();

@@ -43,6 +43,17 @@ func.func @constants_stay_where_they_are() -> (tensor<f32>, tensor<f32>) {
   return %0, %1 : tensor<f32>, tensor<f32>
 }
 
+// CHECK-LABEL: @islands_keep_their_op
+// CHECK-NEXT: tf_executor.graph
+// CHECK-NEXT: wraps "tf.NoOp"
+func.func @islands_keep_their_op() {
+  "tf.NoOp"() : () -> ()
+  tf_executor.graph {
+    %0 = tf_executor.island wraps "tf.NoOp"() : () -> ()
+  }
+  return
+}
+
 // CHECK-LABEL: @functions_in_use_survive
 func.func @functions_in_use_survive(%d: tensor<!tf_type.variant>) {
   "tfl.call_once"() <{session_init_function = "initializer"}> : () -> ()

@@ -91,7 +91,8 @@ class Program:
             values, control = [self.name() for _ in triple], self.name()
             body = (
                 f"({{ {', '.join(values)}, {control} = tf_executor.island {{\n{inner}\n}}\n"
-                f"tf_executor.fetch {', '.join(values)}, {control} : {TRIPLE}, !tf_executor.control }})"
+                f"tf_executor.fetch {', '.join(values)}, {control}"
+                f" : {TRIPLE}, !tf_executor.control }})"
             )
             results = self.op(lines, "tf_executor.graph", [], "", triple, body)
         elif kind == "cluster":

@@ -15,7 +15,8 @@ X = models.random(2, 4)
 
 
 def freeze(model, passes="-tfx-freeze-pipeline"):
-    line = f"tfx-import {model} | tfx-opt {passes} | tfx-translate -mlir-to-graphdef --binary -o frozen.pb"
+    export = "tfx-translate -mlir-to-graphdef --binary -o frozen.pb"
+    line = f"tfx-import {model} | tfx-opt {passes} | {export}"
     subprocess.run(["bash", "-o", "pipefail", "-c", line], check=True)
     graph = v1.GraphDef.FromString(Path("frozen.pb").read_bytes())
     (placeholder,) = (node.name for node in graph.node if node.op == "Placeholder")
@@ -64,11 +65,8 @@ embed = tf.function(
     input_signature=[tf.TensorSpec([None], tf.string)],
 )
 tf.saved_model.save(module, "table", signatures=embed)
-graph, words = freeze(
-    "table",
-    "-tfx-freeze-pipeline=allow-mutable-tensors=true "
-    "-tfx-freeze-assets=saved-model-dir=table -tfl-insert-call-once-op",
-)
+passes = "-tfx-freeze-pipeline=allow-mutable-tensors=true -tfx-freeze-assets=saved-model-dir=table"
+graph, words = freeze("table", passes)
 actual = tfx.session(graph).run("StatefulPartitionedCall:0", {words: ["dog"]})
 np.testing.assert_array_equal(actual, module.rows[1:])
 

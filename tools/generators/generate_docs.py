@@ -39,7 +39,8 @@ def pass_example(flag: str) -> str:
     argument = re.findall(r"RUN: tfx-opt %s (\S+)", text)[0]
     source = re.sub(r"(?m)^//.*\n", "", text)
     output, _ = tfx_opt(source, argument)
-    return f"#### Example\n\n{fenced('mlir', source)}\n`tfx-opt {argument}` prints:\n\n{fenced('mlir', output)}"
+    before, after = fenced("mlir", source), fenced("mlir", output)
+    return f"#### Example\n\n{before}\n`tfx-opt {argument}` prints:\n\n{after}"
 
 
 def passes_page() -> str:
@@ -109,7 +110,7 @@ def pages() -> dict[str, str]:
         "passes": passes_page(),
         "decompositions": decompositions_page(),
         "vocabulary": vocabulary_page(),
-        "tf": f"# 'tf' Dialect\n\nAny other `tf.*` op passes through, with unknown effects.\n\n{tf_ops}",
+        "tf": f"# 'tf' Dialect\n\nOther `tf.*` ops pass through, with unknown effects.\n\n{tf_ops}",
         **{
             name: reference(f"Dialect/{d}/{d}.td", "-gen-dialect-doc")
             for name, d in dialects.items()

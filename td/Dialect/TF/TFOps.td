@@ -24,8 +24,9 @@ def TF_ConstOp : TF_Op<"Const", [
   }];
 }
 
-def TF_NoOp : TF_Op<"NoOp", [Pure]> {
+def TF_NoOp : TF_Op<"NoOp", [DeclareOpInterfaceMethods<MemoryEffectsOpInterface>]> {
   let summary = "Does nothing; joins control edges";
+  let description = "In an island it is a node of the graph, so it is not dead there.";
 }
 
 def TF_ForwardsOperands : Flows<[Forward<"(*this)->getOperands()", "(*this)->getResults()">]>;
