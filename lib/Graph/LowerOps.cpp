@@ -47,7 +47,7 @@ private:
   }
 
   /// Moves `region` to a new function that takes `captured` after the region's own arguments.
-  FlatSymbolRefAttr outline(Region &region, ValueRange captured, SmallVector<Value> results,
+  FlatSymbolRefAttr outline(Region &region, ValueRange captured, const SmallVector<Value> &results,
                             StringRef role) {
     Block &block = region.front();
     Location loc = region.getLoc();

@@ -117,6 +117,9 @@ Error runGraphPass(const GraphPass &pass, proto::GraphDef &graph) {
 }
 
 Error runGraphPasses(ArrayRef<std::string> names, proto::GraphDef &graph) {
+  // `--graph-passes=` gives one empty name.
+  if (names.size() == 1 && names.front().empty())
+    return Error::success();
   while (!names.empty()) {
     ArrayRef<std::string> batch =
         names.take_until([](const std::string &name) { return registeredPasses().contains(name); });

@@ -1,6 +1,7 @@
 // With no graph passes, what a GraphDef cannot hold comes back too, and TensorFlow is not needed.
 // RUN: env TFX_GRAPH_RUNNER=/missing tfx-opt %s -run-tf-graph-optimization -o %t
 // RUN: tfx-opt %s | diff - %t
+// RUN: tfx-opt %s -run-tf-graph-optimization --graph-passes= | diff - %t
 
 !handle = tensor<!tf_type.resource<tensor<2xf32>>>
 module attributes {tf.devices = ["CPU"], tf_saved_model.semantics} {
