@@ -28,7 +28,8 @@ set(proto_source ${PROJECT_BINARY_DIR}/include/tfx/Graph/graph.pb.cc)
 set_source_files_properties(${proto_source} PROPERTIES GENERATED ON)
 tfx_library(Graph ${proto_source}
   Graph/ConvertAttrs.cpp Graph/ConvertTensors.cpp Graph/ConvertTypes.cpp Graph/ExportBody.cpp
-  Graph/ExportModule.cpp Graph/ExportNode.cpp Graph/GraphOptimization.cpp Graph/ImportBody.cpp
+  Graph/ExportEntry.cpp Graph/ExportFunction.cpp Graph/ExportModule.cpp Graph/ExportNode.cpp
+  Graph/GraphOptimization.cpp Graph/ImportBody.cpp Graph/ImportEntry.cpp Graph/ImportFunction.cpp
   Graph/ImportModule.cpp Graph/ImportNode.cpp Graph/LowerOps.cpp Graph/LowerSavedModel.cpp
   Graph/ProtoFiles.cpp Graph/Runner.cpp Graph/Signatures.cpp
   LINK TFXAnalysis MLIRAsmParser MLIRPass MLIRTransformUtils protobuf::libprotobuf Threads::Threads)

@@ -24,6 +24,26 @@ LogicalResult lowerSavedModelState(ModuleOp module, func::FuncOp entry);
 LogicalResult exportModule(ModuleOp module, func::FuncOp entry, proto::GraphDef &graph,
                            Origins *origins);
 
+/// What the functions of one module share.
+struct ExportState {
+  Converter converter;
+  llvm::StringMap<Signature> library;
+  Origins *origins;
+};
+
+Error exportSignature(ExportState &state, func::FuncOp function, proto::OpDef &signature);
+/// These two need the signatures of the whole library in `state`.
+LogicalResult exportFunction(ExportState &state, func::FuncOp function, proto::FunctionDef &def);
+LogicalResult exportEntry(ExportState &state, func::FuncOp entry, proto::GraphDef &graph);
+
+/// Exports the `tf.*` attributes that are not a field of their own in the GraphDef.
+Error exportPrefixed(Converter &converter, DictionaryAttr attrs, AttrEntries &entries,
+                     StringRef skipped = "");
+/// Restores the fields that the importer kept in `extra`, which may be null.
+Error mergeExtra(Attribute extra, google::protobuf::Message &message);
+/// Reports `failure`, if it is one, at `op`.
+LogicalResult checkExport(Error failure, Operation *op);
+
 struct ExportedNode {
   struct Output {
     ExportedNode *node = nullptr;
@@ -53,8 +73,8 @@ class BodyExporter {
 public:
   using Node = ExportedNode;
 
-  BodyExporter(Converter &converter, const llvm::StringMap<Signature> &library, bool isLibrary)
-      : converter(converter), library(library), isLibrary(isLibrary) {}
+  BodyExporter(ExportState &state, bool isLibrary)
+      : converter(state.converter), library(state.library), isLibrary(isLibrary) {}
 
   /// The arguments must be bound first.
   LogicalResult exportBlock(Block &block);
@@ -77,6 +97,8 @@ public:
   /// Settles the names, and writes the inputs.
   void finish();
   std::string spell(Node::Output output) const;
+  /// Hands over the finished nodes, and notes in `origin`, if any, which ops they came from.
+  void moveNodes(NodeDefs &defs, Origins::Function *origin);
 
 private:
   /// Keeps the effects of a sequence of ops in order.

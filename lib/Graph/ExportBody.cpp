@@ -284,6 +284,15 @@ void BodyExporter::finish() {
   }
 }
 
+void BodyExporter::moveNodes(NodeDefs &defs, Origins::Function *origin) {
+  for (Node &node : nodes) {
+    if (origin && node.origin)
+      origin->nodes[node.def.name()] = node.origin;
+    if (node.signature)
+      defs.Add(std::move(node.def));
+  }
+}
+
 std::string BodyExporter::spell(Node::Output output) const {
   const Node &node = *output.node;
   if (!node.signature || (!isLibrary && output.index == 0))

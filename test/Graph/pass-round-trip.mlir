@@ -17,7 +17,7 @@ module attributes {tf.devices = ["CPU"], tf_saved_model.semantics} {
     "tfl.call_once"() {session_init_function = "init"} : () -> ()
     %0 = tf_executor.graph {
       %y:2 = tf_executor.island wraps "tf.LegacyCall"(%x) {device = "", f = @negate} : (tensor<?xf32>) -> tensor<?xf32> loc("y")
-      %store = tf_executor.island wraps "tf.AssignVariableOp"(%v, %y#0) {device = "/device:CPU:0", validate_shape = true} : (!handle, tensor<?xf32>) -> () loc("store")
+      %store = tf_executor.island wraps "tf.AssignVariableOp"(%v, %y#0) {_class = ["loc:@gone"], device = "/device:CPU:0", validate_shape = true} : (!handle, tensor<?xf32>) -> () loc("store")
       tf_executor.fetch %y#0, %store : tensor<?xf32>, !tf_executor.control
     }
     return %0 : tensor<?xf32>

@@ -1,0 +1,172 @@
+// The entry function becomes the graph, with a node for each argument and result.
+
+#include "Export.h"
+#include "tfx/Dialect/TFSavedModel.h"
+
+namespace mlir::tfx::graph {
+namespace {
+
+using Node = ExportedNode;
+using tf_saved_model::getEntryNames;
+
+/// What the model calls an argument or a result.
+std::string findModelName(DictionaryAttr attrs, const Twine &fallback) {
+  if (!attrs)
+    return fallback.str();
+  if (auto path = attrs.getAs<ArrayAttr>(tf_saved_model::kIndexPath); path && !path.empty())
+    if (auto key = dyn_cast<StringAttr>(path.getValue().back()))
+      return key.str();
+  for (StringRef name : {StringRef("tf._user_specified_name"), StringRef(kName)})
+    if (auto text = attrs.getAs<StringAttr>(name); text && !text.empty())
+      return text.str();
+  return fallback.str();
+}
+
+/// Splits `node:1`.
+std::pair<StringRef, unsigned> splitTensorName(StringRef name) {
+  constexpr unsigned kMaxIndex = 1 << 16;
+  auto [node, suffix] = name.rsplit(':');
+  unsigned index = 0;
+  return suffix.getAsInteger(10, index) || index > kMaxIndex ? std::pair(name, 0U)
+                                                             : std::pair(node, index);
+}
+
+class EntryExporter {
+public:
+  EntryExporter(ExportState &state, func::FuncOp entry)
+      : state(state), entry(entry), body(state, /*isLibrary=*/false) {}
+
+  LogicalResult run(proto::GraphDef &graph) {
+    SmallVector<StringRef> names = getEntryNames(entry, "inputs");
+    for (BlockArgument argument : entry.getArguments())
+      if (failed(addInput(argument, names)))
+        return failure();
+    ValueRange results = entry.front().back().getOperands();
+    if (failed(body.exportBlock(entry.front())) ||
+        failed(state.origins ? addRetvals(results) : addOutputs(results)))
+      return failure();
+    body.finish();
+    if (state.origins)
+      state.origins->entry.op = entry;
+    else
+      dropDanglingColocations();
+    body.moveNodes(*graph.mutable_node(), state.origins ? &state.origins->entry : nullptr);
+    return success();
+  }
+
+private:
+  LogicalResult addInput(BlockArgument argument, ArrayRef<StringRef> names) {
+    unsigned index = argument.getArgNumber();
+    DictionaryAttr attrs = entry.getArgAttrDict(index);
+    std::string name = findModelName(attrs, "input_" + Twine(index));
+    if (index < names.size())
+      name = splitTensorName(names[index]).second == 0 ? splitTensorName(names[index]).first
+                                                       : names[index];
+    Node *node = body.addNode(state.origins ? "_Arg" : "Placeholder", name, Node::Interface, {},
+                              argument.getType(), entry.getLoc());
+    if (!node)
+      return failure();
+    body.bind(argument, *node);
+    if (auto device = attrs ? attrs.getAs<StringAttr>("tf.device") : nullptr)
+      node->def.set_device(device.str());
+    AttrEntries &entries = *node->def.mutable_attr();
+    if (state.origins) {
+      setAttr(entries, "index").set_i(index);
+      *setAttr(entries, "_output_shapes").mutable_list()->add_shape() =
+          Converter::exportShape(argument.getType());
+    }
+    return checkExport(exportPrefixed(state.converter, attrs, entries, "tf.device"), entry);
+  }
+
+  LogicalResult addRetvals(ValueRange results) {
+    for (auto [index, result] : llvm::enumerate(results)) {
+      Node *node = body.addNode("_Retval", "retval", Node::Generated, result, {}, entry.getLoc());
+      if (!node)
+        return failure();
+      setAttr(*node->def.mutable_attr(), "index").set_i(static_cast<int64_t>(index));
+    }
+    return success(body.getPendingEffects().empty() ||
+                   body.addJoin(kControlSink, Node::Interface, {}, entry.getLoc()));
+  }
+
+  /// A node that has an output's name already is that output. Otherwise a new node gets the name,
+  /// and waits for the function's effects, so that to fetch it is to call the function.
+  LogicalResult addOutputs(ValueRange results) {
+    SmallVector<StringRef> names = getEntryNames(entry, "outputs");
+    bool isNamed = names.size() == results.size();
+    llvm::MapVector<std::string, SmallVector<Value>, llvm::StringMap<unsigned>> groups;
+    for (auto [index, result] : llvm::enumerate(results)) {
+      std::string name = findModelName(entry.getResultAttrDict(index), "output_" + Twine(index));
+      auto [node, slot] = splitTensorName(isNamed ? names[index] : name);
+      std::string key = node.str();
+      // Two results may claim one tensor name.
+      while (slot < groups[key].size() && groups[key][slot] && groups[key][slot] != result)
+        key += "_" + std::to_string(index);
+      groups[key].resize(std::max<size_t>(groups[key].size(), slot + 1));
+      groups[key][slot] = result;
+    }
+
+    bool isFunctional = llvm::any_of(body.getPendingEffects(), [&](Node *node) {
+      return node->origin && node->origin->getParentOp() == entry;
+    });
+    for (auto &[name, values] : groups) {
+      Node *producer = body.getOutput(values.back()).node;
+      bool isThere =
+          isNamed && !isFunctional && producer->def.name() == name &&
+          producer->claim != Node::Generated &&
+          llvm::all_of(llvm::enumerate(values), [&](auto slot) {
+            return !slot.value() || body.getOutput(slot.value()) ==
+                                        Node::Output{producer, static_cast<unsigned>(slot.index())};
+          });
+      std::ranges::replace(values, Value(), Value(values.back()));
+      if (isThere)
+        producer->claim = Node::Interface;
+      else if (!body.addJoin(name, Node::Interface, values, entry.getLoc()))
+        return failure();
+    }
+
+    SmallVector<StringRef> targets = getEntryNames(entry, "control_outputs");
+    llvm::StringSet<> existing;
+    for (Node &node : body.getNodes())
+      if (node.claim != Node::Generated)
+        existing.insert(node.def.name());
+    if (targets.empty() && results.empty() && !body.getPendingEffects().empty())
+      return success(body.addJoin("effects", Node::Generated, {}, entry.getLoc()));
+    return success(llvm::all_of(targets, [&](StringRef name) {
+      return !existing.insert(name).second ||
+             body.addJoin(name, Node::Interface, {}, entry.getLoc());
+    }));
+  }
+
+  /// TensorFlow refuses a graph that is colocated with a node that it does not have. That happens
+  /// when the names were lost, or when the node became an argument.
+  void dropDanglingColocations() {
+    llvm::StringSet<> names;
+    for (Node &node : body.getNodes())
+      names.insert("loc:@" + node.def.name());
+    for (Node &node : body.getNodes()) {
+      AttrEntries &attrs = *node.def.mutable_attr();
+      auto group = llvm::find_if(attrs, [](const auto &attr) { return attr.key() == "_class"; });
+      if (group == attrs.end() || (node.claim != Node::Generated && entry.getNumArguments() == 0))
+        continue;
+      auto &members = *group->mutable_value()->mutable_list()->mutable_s();
+      members.erase(
+          llvm::remove_if(members, [&](StringRef member) { return !names.contains(member); }),
+          members.end());
+      if (members.empty())
+        attrs.erase(group);
+    }
+  }
+
+  ExportState &state;
+  func::FuncOp entry;
+  BodyExporter body;
+};
+
+} // namespace
+
+LogicalResult exportEntry(ExportState &state, func::FuncOp entry, proto::GraphDef &graph) {
+  return EntryExporter(state, entry).run(graph);
+}
+
+} // namespace mlir::tfx::graph
