@@ -8,6 +8,7 @@
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 
+#include <future>
 #include <numeric>
 
 namespace mlir::tfx {
@@ -89,15 +90,51 @@ LogicalResult report(StringRef path, llvm::Error error) {
   return failure();
 }
 
+namespace {
+
+/// Writes large output on another thread, since the kernel's share is a fifth of the whole run.
+class BackgroundStream : public raw_ostream {
+public:
+  explicit BackgroundStream(raw_ostream &target) : target(target) { SetBufferSize(kChunkBytes); }
+
+  ~BackgroundStream() override {
+    flush();
+    wait();
+  }
+
+private:
+  static constexpr size_t kChunkBytes = 1 << 20;
+
+  void wait() {
+    if (pending.valid())
+      pending.get();
+  }
+
+  void write_impl(const char *data, size_t size) override {
+    wait();
+    position += size;
+    chunk.assign(data, size);
+    pending = std::async(size < kChunkBytes ? std::launch::deferred : std::launch::async,
+                         [this] { target << chunk; });
+  }
+
+  uint64_t current_pos() const override { return position; }
+
+  raw_ostream &target;
+  std::string chunk;
+  std::future<void> pending;
+  uint64_t position = 0;
+};
+
+} // namespace
+
 LogicalResult writeFile(StringRef path, function_ref<LogicalResult(raw_ostream &)> write) {
   if (path == "/dev/null")
     return write(llvm::nulls());
   bool isReported = false;
   auto writeAndFlush = [&](raw_ostream &os) -> llvm::Error {
-    constexpr size_t kBufferBytes = 1 << 16;
     auto &file = static_cast<llvm::raw_fd_ostream &>(os);
-    file.SetBufferSize(kBufferBytes);
-    isReported = failed(write(file));
+    isReported = failed(write(*std::make_unique<BackgroundStream>(file)));
     file.flush();
     // The stream would abort the process if it were destroyed with an error.
     std::error_code code = file.error();

@@ -21,15 +21,17 @@ folder = Path(scratch.name)
 misses = []
 
 
-def best(action, runs=5):
-    seconds = []
+def best(*actions, runs=7):
+    """The least time of each action. They take turns, so that a slow spell hits them all."""
+    seconds = [float("inf")] * len(actions)
     for _ in range(runs):
-        # To replace a file also pays for freeing the old one.
-        (folder / "output").unlink(missing_ok=True)
-        start = time.perf_counter()
-        action()
-        seconds.append(time.perf_counter() - start)
-    return min(seconds)
+        for index, action in enumerate(actions):
+            # To replace a file also pays for freeing the old one.
+            (folder / "output").unlink(missing_ok=True)
+            start = time.perf_counter()
+            action()
+            seconds[index] = min(seconds[index], time.perf_counter() - start)
+    return seconds
 
 
 def save(content, name="input"):
@@ -38,12 +40,18 @@ def save(content, name="input"):
     return path
 
 
-def measure(*command, runs=5):
-    """Seconds and peak bytes of a tool that writes to a file."""
-    command = [*map(str, command), "-o", str(folder / "output")]
-    seconds = best(lambda: subprocess.run(command, check=True), runs)
-    subprocess.run(["/usr/bin/time", "-f%M", "-o", folder / "peak", *command], check=True)
-    return seconds, 1024 * int((folder / "peak").read_text())
+def tool(*command):
+    return lambda: subprocess.run([*command, "-o", folder / "output"], check=True)
+
+
+def peak_bytes(*command):
+    tool("/usr/bin/time", "-f%M", "-o", folder / "peak", *command)()
+    return 1024 * int((folder / "peak").read_text())
+
+
+def output_of(*command):
+    tool(*command)()
+    return (folder / "output").rename(folder / "converted")
 
 
 def report(label, value, *, at_least=0, at_most=float("inf"), details=""):
@@ -57,15 +65,17 @@ def report(label, value, *, at_least=0, at_most=float("inf"), details=""):
         misses.append(label)
 
 
-def versus_pipeline(label, text, flag, pipeline, target):
-    path = save(text)
-    ours, peak = measure("tfx-opt", path, f"-{flag}")
-    floor, _ = measure("tfx-opt", path)
-    theirs = best(lambda: tf.mlir.experimental.run_pass_pipeline(text, pipeline), 3)
-    assert "global_tensor" not in tf.mlir.experimental.run_pass_pipeline(text, pipeline)
+def versus_pipeline(label, text, flag, pipeline, target, runs=7):
+    def tensorflow():
+        return tf.mlir.experimental.run_pass_pipeline(text, pipeline)
+
+    assert "global_tensor" not in tensorflow()
+    command = ["tfx-opt", save(text), f"-{flag}"]
+    theirs, ours, floor = best(tensorflow, tool(*command), tool(*command[:2]), runs=runs)
+    peak = peak_bytes(*command)
     details = f"TensorFlow {theirs:.3f} s, ours {ours:.3f} s, floor {floor:.3f} s, {peak >> 20} MiB"
     report(f"{label}, speed-up", theirs / ours, at_least=target, details=details)
-    return path, ours, peak
+    return command, peak
 
 
 def decompose():
@@ -87,15 +97,16 @@ def resnet():
     # TensorFlow's freeze follows handles only in functional form and without casts.
     prepare = "func.func(tf-executor-graph-pruning,tf-executor-island-coarsening),canonicalize"
     pipeline = f"{prepare},tf-shape-inference,canonicalize,{OPTIMIZE},{FREEZE}"
-    path, seconds, peak = versus_pipeline(
-        "freeze ResNet50", text, "tfx-freeze-pipeline", pipeline, 1.7
+    command, peak = versus_pipeline(
+        "freeze ResNet50", text, "tfx-freeze-pipeline", pipeline, 1.7, runs=4
     )
-    size = path.stat().st_size
+    size = len(text)
     report("freeze ResNet50, memory / file", peak / size, at_most=2.2, details=f"{size >> 20} MiB")
-    measure("tfx-opt", path, "-emit-bytecode", runs=1)
-    bytecode = (folder / "output").rename(folder / "bytecode")
-    faster, _ = measure("tfx-opt", bytecode, "-tfx-freeze-pipeline", "-emit-bytecode")
-    report("freeze ResNet50, bytecode speed-up over text", seconds / faster, at_least=1)
+    bytecode = output_of(*command[:2], "-emit-bytecode")
+    slow, fast = best(
+        tool(*command), tool("tfx-opt", bytecode, command[2], "-emit-bytecode"), runs=3
+    )
+    report("freeze ResNet50, bytecode speed-up over text", slow / fast, at_least=1)
 
 
 def training_graph():
@@ -111,10 +122,12 @@ def training_graph():
 
 def graphdef():
     graph = training_graph()
-    theirs = best(lambda: tf.mlir.experimental.convert_graph_def(graph, ""), 3)
-    ours, peak = measure("tfx-translate", "-graphdef-to-mlir", save(graph.SerializeToString()))
-    imported = (folder / "output").rename(folder / "imported")
-    back, _ = measure("tfx-translate", "-mlir-to-graphdef", "--binary", imported)
+    command = ["tfx-translate", "-graphdef-to-mlir", save(graph.SerializeToString())]
+    export = tool("tfx-translate", "-mlir-to-graphdef", "--binary", output_of(*command))
+    theirs, ours, back = best(
+        lambda: tf.mlir.experimental.convert_graph_def(graph, ""), tool(*command), export
+    )
+    peak = peak_bytes(*command)
     details = f"TensorFlow {theirs:.3f} s, ours {ours:.3f} s, export {back:.3f} s, {peak >> 20} MiB"
     report(
         f"import {len(graph.node):,} nodes, speed-up", theirs / ours, at_least=1, details=details
@@ -123,7 +136,7 @@ def graphdef():
 
 def startup():
     path = save("module {}")
-    ours, bare = (measure(tool, path, runs=200)[0] for tool in ("tfx-opt", "bare-mlir-opt"))
+    ours, bare = best(tool("tfx-opt", path), tool("bare-mlir-opt", path), runs=300)
     details = f"ours {1000 * ours:.1f} ms, bare {1000 * bare:.1f} ms"
     report("start-up / bare MLIR tool", ours / bare, at_most=2, details=details)
 
@@ -138,12 +151,12 @@ def growth():
         (workloads.prune, 1000, ["tfx-translate", "-mlir-to-graphdef"]),
         (workloads.node_chain, 13000, ["tfx-translate", "-graphdef-to-mlir"]),
     ]:
-        small, large = (measure(*command, save(workload(n)), runs=3) for n in (count, 10 * count))
+        commands = [[*command, save(workload(n), str(n))] for n in (count, 10 * count)]
+        small, large = best(*(tool(*each) for each in commands), runs=3)
         label = f"10 x {workload.__name__}, {command[1]}"
-        report(
-            f"{label}, time", large[0] / small[0], at_most=MAX_GROWTH, details=f"{large[0]:.2f} s"
-        )
-        report(f"{label}, memory", large[1] / small[1], at_most=MAX_GROWTH)
+        report(f"{label}, time", large / small, at_most=MAX_GROWTH, details=f"{large:.2f} s")
+        small, large = (peak_bytes(*each) for each in commands)
+        report(f"{label}, memory", large / small, at_most=MAX_GROWTH)
 
 
 def main():

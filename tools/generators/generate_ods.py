@@ -36,7 +36,17 @@ EXTRA_TRAITS = {
     "TPUPartitionedCall": ['Flows<[Call<"f", "getOperands().drop_back()">]>'],
 }
 # Accessors that every op has already.
-RESERVED = {"attributes", "context", "loc", "operand", "operands", "region", "regions", "type"}
+RESERVED = {
+    "attributes",
+    "context",
+    "loc",
+    "operand",
+    "operands",
+    "region",
+    "regions",
+    "results",
+    "type",
+}
 
 ATTRIBUTE_TYPES = {
     "bool": "BoolAttr",
@@ -105,7 +115,7 @@ def broadcasts(op: OpDef) -> bool:
             }
             try:
                 shape = getattr(tf.raw_ops, op.name)(**operands).shape
-            except (TypeError, ValueError):
+            except (TypeError, ValueError, NotImplementedError):
                 continue
             return bool(shape == ([5, 2, 3] if len(shapes) > 1 else shapes[0]))
     return False
