@@ -27,19 +27,6 @@ foreach(dialect TFExecutor TFDevice TFSavedModel TFL)
 endforeach()
 generate_classes(TFExecutor/TFExecutor.td typedef)
 
-set(passes ${PROJECT_BINARY_DIR}/include/tfx/Passes.h.inc)
-set(script ${PROJECT_SOURCE_DIR}/tools/cmake/AdjustPassClasses.cmake)
-tfx_tablegen(${CMAKE_CURRENT_SOURCE_DIR}/Passes.td ${CMAKE_CURRENT_BINARY_DIR}/Passes.inc
-             -gen-pass-decls)
-add_custom_command(OUTPUT ${passes}
-  COMMAND ${CMAKE_COMMAND} -DINPUT=Passes.inc -DOUTPUT=${passes} -P ${script}
-  DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/Passes.inc ${script} VERBATIM)
+generate(Passes.td Passes.h.inc -gen-pass-decls -name Declared)
 
-set(proto ${PROJECT_BINARY_DIR}/include/tfx/Graph/graph.pb)
-add_custom_command(OUTPUT ${proto}.h ${proto}.cc
-  COMMAND ${CMAKE_COMMAND} -E make_directory ${PROJECT_BINARY_DIR}/include
-  COMMAND protobuf::protoc -Itfx=${PROJECT_SOURCE_DIR}/lib --cpp_out=${PROJECT_BINARY_DIR}/include
-          tfx/Graph/graph.proto
-  DEPENDS ${PROJECT_SOURCE_DIR}/lib/Graph/graph.proto VERBATIM)
-
-add_custom_target(TFXGenerated DEPENDS ${generated} ${passes} ${proto}.h)
+add_custom_target(TFXGenerated DEPENDS ${generated})

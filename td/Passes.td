@@ -3,50 +3,8 @@
 
 include "mlir/Pass/PassBase.td"
 
-class DecomposePass<string flag, string anchor> : Pass<flag, anchor> {
-  let dependentDialects = ["::mlir::TF::TFDialect"];
-  let options = [
-    Option<"assumeUniqueIndices", "assume-unique-indices", "bool", "false",
-           "Decompose sparse optimizers even if their indices may repeat (default: false)">,
-    Option<"strict", "strict", "bool", "false",
-           "Make it an error to leave an op (default: false)">,
-    Option<"trace", "trace", "bool", "false",
-           "Add a remark that names each pattern that is applied (default: false)">,
-  ];
-  let statistics = [
-    Statistic<"numDecomposed", "decomposed", "Ops that were decomposed">,
-    Statistic<"numLeft", "left", "Ops that have a decomposition but were left">,
-  ];
-}
-
-def DecomposeResourceOpsPass
-    : DecomposePass<"tf-device-decompose-resource-ops", "::mlir::func::FuncOp"> {
-  let summary = "Rewrite composite resource ops as reads, arithmetic and assignments";
-  let description = [{
-    Applies the [decompositions](decompositions.md). Afterwards only `tf.ReadVariableOp` and
-    `tf.AssignVariableOp` touch the variables of the rewritten ops. New ops get the location, the
-    `device` and the `_*` attributes of the op that they replace. Inside an executor island they
-    stay in that island.
-
-    An op that cannot be rewritten is left with a warning that gives the reason. A sparse optimizer
-    is rewritten only if its indices are a distinct constant or come from `tf.Unique`, or if it has
-    the unit attribute `tfx.unique_indices`.
-
-    `use_locking` is not preserved, and neither is the lock that `tf.AssignAddVariableOp` always
-    takes. That matters when two updates of one variable can run at the same time, from parallel
-    steps or from nodes with no edge between them: one of them can then be lost.
-  }];
-}
-
-def DecomposeResourceOpsInClusterPass
-    : DecomposePass<"tf-device-decompose-resource-ops-in-cluster", "::mlir::ModuleOp"> {
-  let summary = "Decompose resource ops in clusters and in the functions that they reach";
-  let description = [{
-    Like `-tf-device-decompose-resource-ops`, but only in each `tf_device.cluster`, each target of a
-    `tf_device.cluster_func`, and the functions that those refer to. There it also drops the
-    ordering token of a `tf.CollectiveReduceV2` that has exactly one.
-  }];
-}
+include "DecomposePasses.td"
+include "FunctionalPasses.td"
 
 def TPUIdentityPruningPass : Pass<"tf-tpu-identity-pruning", "::mlir::ModuleOp"> {
   let summary = "Remove Identity and IdentityN from clusters and the functions that they reach";
@@ -106,16 +64,6 @@ def FreezeGlobalTensorsPass : Pass<"tf-saved-model-freeze-global-tensors", "::ml
     Statistic<"numKept", "kept-tensors", "Tensors that stay">,
     Statistic<"bytesKept", "kept-bytes", "Size of the kept tensors">,
   ];
-}
-
-def FreezePipelinePass : Pass<"tfx-freeze-pipeline", "::mlir::ModuleOp"> {
-  let summary = "Freeze a SavedModel as the importer gives it";
-  let description = [{
-    Runs `-tf-saved-model-optimize-global-tensors=include-exported=true`, then
-    `-tf-saved-model-freeze-global-tensors`, and reports their statistics.
-  }];
-  let dependentDialects = ["::mlir::TF::TFDialect"];
-  let options = FreezeGlobalTensorsPass.options;
 }
 
 def FreezeAssetsPass : Pass<"tfx-freeze-assets", "::mlir::ModuleOp"> {

@@ -1,8 +1,8 @@
 tfx_tool(tfx-opt TFXTools)
 # A plugin takes MLIR, protobuf and our libraries from the tool that loads it, also the parts that
 # the tool itself never calls.
-set(for_plugins TFXDialect TFXAnalysis TFXPatterns TFXTransforms TFXGraph MLIRIR MLIRPass MLIRRewrite
-                MLIRSupport MLIRTransformUtils)
+set(for_plugins TFXDialect TFXAnalysis TFXPatterns TFXTransforms TFXConversion TFXGraph MLIRIR
+                MLIRPass MLIRRewrite MLIRSupport MLIRTransformUtils)
 list(TRANSFORM for_plugins REPLACE ".+" "$<TARGET_FILE:\\0>")
 target_link_options(tfx-opt PRIVATE -Wl,--whole-archive ${for_plugins} -Wl,--no-whole-archive)
 set_target_properties(tfx-opt PROPERTIES ENABLE_EXPORTS ON)
@@ -15,6 +15,7 @@ if(TFX_TENSORFLOW_DIR)
   # Built with the wheel's own protobuf and abseil, and with nothing of MLIR.
   add_executable(tfx-graph-runner tfx-graph-runner/tfx-graph-runner.cpp tfx-graph-runner/Passes.cpp)
   set_target_properties(tfx-graph-runner PROPERTIES CXX_STANDARD 17 INSTALL_RPATH ${TFX_TENSORFLOW_DIR})
+  target_include_directories(tfx-graph-runner PRIVATE ${PROJECT_SOURCE_DIR}/lib)
   target_include_directories(tfx-graph-runner SYSTEM PRIVATE ${TFX_TENSORFLOW_DIR}/include)
   target_compile_definitions(tfx-graph-runner PRIVATE NDEBUG EIGEN_MAX_ALIGN_BYTES=64)
   target_compile_options(tfx-graph-runner PRIVATE -fexceptions -O1)

@@ -9,13 +9,10 @@
 #include "tfx/Graph/GraphPass.h"
 #include "tfx/Tools/Files.h"
 #include "tfx/Tools/SharedFlags.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Path.h"
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
+#include <set>
 
 namespace mlir::tfx {
 namespace {
@@ -38,23 +35,20 @@ bool isSet(StringRef name) {
   return flag && flag->getValue();
 }
 
-/// Each weight passes through temporary strings of megabytes. By default glibc maps and unmaps
-/// each.
-void keepFreedMemory() {
-#ifdef __GLIBC__
-  constexpr int kLargestThreshold = 32 << 20;
-  mallopt(M_MMAP_THRESHOLD, kLargestThreshold);
-  mallopt(M_TRIM_THRESHOLD, 2 * kLargestThreshold);
-#endif
-}
-
 void printHelp(StringRef tool) {
   constexpr size_t kWidth = 50;
   llvm::outs()
       << "USAGE: " << tool << " [options] [input.mlir] [-o output.mlir]\n\n"
       << "TensorFlow passes. Options are written as --pass=\"option=value option=value\".\n";
-  for (StringRef pass : llvm::split(kPassFlags, ' '))
-    PassInfo::lookup(pass)->printHelpStr(/*indent=*/2, kWidth);
+  std::set<std::pair<bool, StringRef>> ours;
+  for (StringRef flag : cl::getRegisteredOptions().keys())
+    if (flag.starts_with("tf") || flag.starts_with("run-tf"))
+      ours.emplace(flag.starts_with("run"), flag);
+  for (StringRef flag : llvm::make_second_range(ours)) {
+    const PassRegistryEntry *pass = PassInfo::lookup(flag);
+    if (const PassRegistryEntry *entry = pass ? pass : PassPipelineInfo::lookup(flag))
+      entry->printHelpStr(/*indent=*/2, kWidth);
+  }
   llvm::outs() << "\nOptions:\n"
                << llvm::left_justify("  -o <file>", kWidth - 2)
                << "- Output file, replaced only on success\n";
@@ -72,7 +66,6 @@ void printHelp(StringRef tool) {
 int optMain(int argc, char **argv, DialectRegistry &registry) {
   llvm::InitLLVM init(argc, argv);
   llvm::setBugReportMsg("Please report this crash, with the input and the stack trace below.\n");
-  keepFreedMemory();
   registerDialects(registry);
   registerPasses();
   registerTransformsPasses();
@@ -80,12 +73,15 @@ int optMain(int argc, char **argv, DialectRegistry &registry) {
   SharedFlags sharedFlags;
   StringRef tool = llvm::sys::path::filename(argv[0]);
   std::string header = registerCLIOptions(tool, registry);
-  if (llvm::any_of(ArrayRef(argv, argc), [](StringRef word) {
-        return word == "--help" || word == "-help" || word == "-h";
-      })) {
-    printHelp(tool);
-    return EXIT_SUCCESS;
-  }
+  // LLVM's own help would bury our passes among hundreds of flags.
+  findFlag("h")->removeArgument();
+  findFlag("help")->removeArgument();
+  cl::opt<bool> help("help", cl::desc("Show our passes and the main options"),
+                     cl::callback([&](const bool &) {
+                       printHelp(tool);
+                       std::exit(EXIT_SUCCESS);
+                     }));
+  cl::alias shortHelp("h", cl::desc("Alias for --help"), cl::aliasopt(help));
   auto [inputPath, outputPath] = parseCLIOptions(argc, argv, header);
 
   MlirOptMainConfig flags = MlirOptMainConfig::createFromCLOptions();
@@ -98,9 +94,8 @@ int optMain(int argc, char **argv, DialectRegistry &registry) {
 
   // The parser and each pass verify the IR, so the printer need not, unless it shows failed passes.
   if (flags.shouldVerifyOnParsing() && flags.shouldVerifyPasses() &&
-      llvm::none_of(ArrayRef(argv, argc), [](StringRef word) {
-        return word.contains("-mlir-print-ir-") || word.contains("assume-verified");
-      }))
+      !isSet("mlir-print-ir-after-failure") && !isSet("mlir-print-ir-after-all") &&
+      findFlag("mlir-print-assume-verified")->getNumOccurrences() == 0)
     findFlag("mlir-print-assume-verified")->addOccurrence(0, "", "true");
 
   MlirOptMainConfig config = flags;

@@ -94,8 +94,8 @@ def main():
     root, count = Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 2500
     files = [
         p
-        for folder in ("Dialect", "Examples", "Graph", "Transforms")
-        for p in sorted((root / folder).glob("*.mlir"))
+        for folder in ("Dialect", "Examples", "Target", "Transforms")
+        for p in sorted((root / folder).rglob("*.mlir"))
     ]
     seeds = [piece for path in files for piece in pieces(run(path.read_text())[0])]
     rng = random.Random(count)

@@ -35,8 +35,7 @@ using namespace mlir;
 void @function@@name@(mlir::RewritePatternSet &patterns) { populateWithGenerated(patterns); }
 ]])
     target_sources(${target} PRIVATE ${dir}/${name}.cpp ${dir}/${name}.inc)
-    # Generated matchers are long, and more optimization would only slow the edit loop.
-    set_source_files_properties(${dir}/${name}.cpp PROPERTIES COMPILE_OPTIONS "$<$<NOT:$<CONFIG:Debug>>:-O1>;-w")
+    set_source_files_properties(${dir}/${name}.cpp PROPERTIES COMPILE_OPTIONS -w)
     string(APPEND declarations "void ${function}${name}(mlir::RewritePatternSet &);\n")
     string(APPEND calls "  ${function}${name}(patterns);\n")
   endforeach()

@@ -22,10 +22,17 @@ foreach(dir ${PROJECT_BINARY_DIR}/include ${MLIR_INCLUDE_DIRS} ${LLVM_INCLUDE_DI
   target_include_directories(TFXHeaders SYSTEM INTERFACE $<BUILD_INTERFACE:${dir}>)
 endforeach()
 
-# tfx_library(NAME SOURCES... LINK LIBRARIES...) defines TFX::NAME.
+include(${CMAKE_CURRENT_LIST_DIR}/PrecompiledHeaders.cmake)
+
+# tfx_library(NAME SOURCES... FOLDERS FOLDERS... LINK LIBRARIES...) defines TFX::NAME, from the
+# sources and from each .cpp file of the folders.
 function(tfx_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LINK)
-  add_library(TFX${name} STATIC ${arg_UNPARSED_ARGUMENTS})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;LINK")
+  list(TRANSFORM arg_FOLDERS APPEND /*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${arg_FOLDERS})
+  add_library(TFX${name} STATIC ${arg_UNPARSED_ARGUMENTS} ${sources})
+  target_include_directories(TFX${name} PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+  target_precompile_headers(TFX${name} REUSE_FROM TFXPrecompiled)
   add_library(TFX::${name} ALIAS TFX${name})
   set_target_properties(TFX${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
   set_property(GLOBAL APPEND PROPERTY TFX_LIBRARIES TFX${name})

@@ -1,5 +1,6 @@
 #include "Passes.h"
 
+#include "Target/Proto/RunnerProtocol.h"
 #include "tensorflow/core/common_runtime/device_factory.h"
 #include "tensorflow/core/common_runtime/device_set.h"
 #include "tensorflow/core/common_runtime/function_body.h"
@@ -78,7 +79,7 @@ std::vector<std::string> findFetches(const tf::GraphDef &def) {
   std::vector<std::string> fetches;
   std::set<std::string> used;
   for (const tf::NodeDef &node : def.node()) {
-    if (node.op() == "_Retval" || node.name() == "tfx_control_outputs")
+    if (node.op() == "_Retval" || node.name() == mlir::tfx::graph::kControlSink)
       fetches.push_back(node.name());
     for (const std::string &input : node.input())
       used.emplace(tf::ParseTensorName(input).node());
@@ -128,8 +129,9 @@ void annotate(const tf::Graph &graph, int producer,
     tf::shape_inference::InferenceContext *shapes =
         node == nodes.end() ? nullptr : refiner.GetContext(node->second);
     for (int output = 0; shapes && output < shapes->num_outputs(); ++output)
-      shapes->ShapeHandleToProto(shapes->output(output),
-                                 (*def.mutable_attr())["_tfx_shapes"].mutable_list()->add_shape());
+      shapes->ShapeHandleToProto(
+          shapes->output(output),
+          (*def.mutable_attr())[mlir::tfx::graph::kInferredShapes].mutable_list()->add_shape());
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include "Passes.h"
 
+#include "Target/Proto/RunnerProtocol.h"
 #include "tensorflow/core/framework/common_shape_fns.h"
 #include "tensorflow/core/framework/op.h"
 #include "tensorflow/core/platform/env.h"
@@ -12,9 +13,7 @@
 namespace {
 
 namespace tf = tensorflow;
-
-/// lib/Graph/Runner.cpp reads these. With the last two, the output file holds text.
-enum ExitStatus : uint8_t { kDone = 0, kUsage = 1, kPassFailed = 10, kUnknownPass = 11 };
+using namespace mlir::tfx::graph;
 
 std::string listing(const tfx::Passes &passes) {
   std::string text;
@@ -36,7 +35,7 @@ absl::Status registerExtraOps(const std::string &path) {
   return absl::OkStatus();
 }
 
-int finish(ExitStatus status, const std::string &path, const std::string &content) {
+int finish(RunnerStatus status, const std::string &path, const std::string &content) {
   absl::Status written = tf::WriteStringToFile(tf::Env::Default(), path, content);
   if (!written.ok())
     std::cerr << written.message() << '\n';

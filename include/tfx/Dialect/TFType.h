@@ -26,11 +26,17 @@ TensorType getHandleSubtype(Type type);
 /// The element type of a tensor without reference or subtypes: what TensorFlow calls its dtype.
 Type getPlainElementType(Type type);
 
+/// The bytes that TensorFlow stores one element in, or 0 if the size varies.
+size_t getElementBytes(Type element);
+
 /// TensorFlow's loose rule for two ends of an edge: equal dtypes, and shapes that broadcast.
 bool areCompatible(Type lhs, Type rhs);
 
 /// Whether `value` stands for a tensor whose content was left out of the file.
 bool isElided(ElementsAttr value);
+
+/// The attribute that holds the fields of a NodeDef that MLIR has no place for.
+inline constexpr llvm::StringLiteral kNodeExtra = "_tfx_extra";
 
 /// What to tell a user whose constant `isElided`.
 inline constexpr llvm::StringLiteral kElidedAdvice =

@@ -5,17 +5,17 @@
 
 namespace mlir::tfx {
 
-/// A statistic of td/Passes.td. Unlike MLIR's, it also counts in builds without assertions, such
-/// as Debian's. The totals are per process.
+/// A pass hides each statistic of td/Passes.td behind one of these, because MLIR's count nothing in
+/// builds without assertions, such as Debian's. The totals are per process.
 class Statistic {
 public:
   Statistic(Pass *owner, StringRef name, StringRef description)
-      : owner(owner), name(name), description(description) {}
+      : pass(owner->getName()), name(name), description(description) {}
 
   void operator+=(uint64_t count);
 
 private:
-  Pass *owner;
+  StringRef pass;
   StringRef name;
   StringRef description;
 };

@@ -1,0 +1,1 @@
+tfx_library(Analysis FOLDERS . LINK TFXDialect)

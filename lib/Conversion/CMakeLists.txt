@@ -1,0 +1,1 @@
+tfx_library(Conversion FOLDERS . LINK TFXAnalysis MLIRPass MLIRTransformUtils)

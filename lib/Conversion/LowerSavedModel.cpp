@@ -1,0 +1,147 @@
+#include "tfx/Conversion/Lowering.h"
+#include "tfx/Dialect/TFExecutor.h"
+#include "tfx/Dialect/TFGeneratedOps.h"
+#include "tfx/Dialect/TFL.h"
+#include "tfx/Dialect/TFSavedModel.h"
+
+namespace mlir::tfx {
+namespace {
+
+using namespace tf_executor;
+using tf_saved_model::GlobalTensorOp;
+
+/// Builds a graph that returns the variables' handles. It does not fetch `init`, which therefore
+/// runs only when it is asked for.
+class StateBuilder {
+public:
+  StateBuilder(ModuleOp module, func::FuncOp entry)
+      : symbols(module), entry(entry), builder(module.getContext()) {
+    builder.setInsertionPointToEnd(nodes.get());
+  }
+
+  /// The handles for the bound arguments of `function`.
+  LogicalResult bind(func::FuncOp function, SmallVectorImpl<Value> &handles, BitVector &bound) {
+    bound.resize(function.getNumArguments());
+    for (unsigned index = 0; index < bound.size(); ++index) {
+      Operation *target = tf_saved_model::lookupBoundInput(function, index, symbols);
+      if (!target)
+        continue;
+      auto tensor = dyn_cast<GlobalTensorOp>(target);
+      if (!tensor)
+        return emitError(target->getLoc(),
+                         "a GraphDef cannot hold an asset; run -tfx-freeze-assets first");
+      Value &handle = variables[tensor];
+      handle = handle ? handle : addVariable(tensor);
+      handles.push_back(handle);
+      bound.set(index);
+    }
+    return success();
+  }
+
+  LogicalResult callInitializer(func::FuncOp function) {
+    // Every TF2 model has an initializer, mostly an empty one.
+    auto doesNothing = [](Operation *op) {
+      return WalkResult(success(
+          isa<func::FuncOp, func::ReturnOp, GraphOp, IslandOp, FetchOp, YieldOp, TF::NoOp>(op)));
+    };
+    if (!function.isExternal() && !function.walk(doesNothing).wasInterrupted())
+      return success();
+    SmallVector<Value> handles;
+    BitVector bound;
+    if (failed(bind(function, handles, bound)))
+      return failure();
+    if (!bound.all() && !bound.empty())
+      return emitError(function.getLoc(), "an initializer can take only bound inputs");
+    IslandOp call = addNode("init/" + function.getSymName(), steps, [&](Location loc) {
+      return TF::StatefulPartitionedCallOp::create(builder, loc, function.getResultTypes(), handles,
+                                                   SymbolRefAttr::get(function), nullptr, nullptr,
+                                                   nullptr);
+    });
+    steps = {call.getControl()};
+    return success();
+  }
+
+  void finish(ValueRange handles, const BitVector &bound) {
+    if (nodes->empty())
+      return;
+    Location loc = entry.getLoc();
+    emitWarning(
+        loc, "the model has variables or initializers; run the node 'init' once before the others");
+    addNode("init", steps, [&](Location at) { return TF::NoOp::create(builder, at); });
+    FetchOp::create(builder, loc, handles);
+    builder.setInsertionPointToStart(&entry.front());
+    auto graph = GraphOp::create(builder, loc, handles.getTypes());
+    graph.getBody().push_back(nodes.release());
+    for (auto [index, handle] : llvm::zip(bound.set_bits(), graph.getResults()))
+      entry.getArgument(index).replaceAllUsesWith(handle);
+    (void)entry.eraseArguments(bound);
+  }
+
+  SymbolTable symbols;
+
+private:
+  IslandOp addNode(const Twine &name, ValueRange controls,
+                   function_ref<Operation *(Location)> create) {
+    Location loc = NameLoc::get(builder.getStringAttr(name));
+    Operation *op = create(loc);
+    auto island = IslandOp::create(builder, loc, op->getResultTypes(),
+                                   builder.getType<ControlType>(), controls);
+    OpBuilder::InsertionGuard outside(builder);
+    builder.createBlock(&island.getBody());
+    op->moveBefore(YieldOp::create(builder, loc, op->getResults()));
+    return island;
+  }
+
+  Value addVariable(GlobalTensorOp tensor) {
+    StringRef name = tensor.getSymName();
+    Value handle = addNode(name, {}, [&](Location loc) {
+                     return TF::VarHandleOp::create(builder, loc, tensor.getHandleType(), nullptr,
+                                                    builder.getStringAttr(name.ltrim('_')));
+                   }).getOutputs()[0];
+    if (!tensor.getValueAttr())
+      return handle;
+    Value value = addNode(name + "/initial_value", {}, [&](Location loc) {
+                    return TF::ConstOp::create(builder, loc, tensor.getValueAttr());
+                  }).getOutputs()[0];
+    steps.push_back(addNode(name + "/assign", {}, [&](Location loc) {
+                      return TF::AssignVariableOp::create(builder, loc, handle, value, BoolAttr());
+                    }).getControl());
+    return handle;
+  }
+
+  func::FuncOp entry;
+  OpBuilder builder;
+  std::unique_ptr<Block> nodes = std::make_unique<Block>();
+  DenseMap<Operation *, Value> variables;
+  /// What the next initializer, or `init`, waits for.
+  SmallVector<Value> steps;
+};
+
+} // namespace
+
+LogicalResult lowerSavedModelState(ModuleOp module, func::FuncOp entry) {
+  if (entry.isExternal())
+    return success();
+  module.getContext()->loadDialect<TF::TFDialect, TFExecutorDialect>();
+  StateBuilder state(module, entry);
+  SmallVector<Value> handles;
+  BitVector bound;
+  if (failed(state.bind(entry, handles, bound)))
+    return failure();
+
+  SetVector<func::FuncOp> initializers(llvm::from_range,
+                                       tf_saved_model::getInitializers(module, state.symbols));
+  if (initializers.contains(entry))
+    initializers.clear();
+  for (auto call : llvm::make_early_inc_range(entry.getOps<TFL::CallOnceOp>())) {
+    initializers.insert(state.symbols.lookup<func::FuncOp>(call.getSessionInitFunction()));
+    call.erase();
+  }
+  for (func::FuncOp initializer : initializers)
+    if (failed(state.callInitializer(initializer)))
+      return failure();
+  state.finish(handles, bound);
+  return success();
+}
+
+} // namespace mlir::tfx

@@ -1,0 +1,13 @@
+#include "tfx/Dialect/TFGeneratedOps.h"
+
+#include "Dialect/OpModel.h"
+
+#define GET_OP_CLASSES
+#include "tfx/Dialect/TFGeneratedOps.op.cpp.inc"
+
+void mlir::TF::TFDialect::addGeneratedOps() {
+  tfx::addOps<tfx::KeepingOpModel,
+#define GET_OP_LIST
+#include "tfx/Dialect/TFGeneratedOps.op.cpp.inc"
+              >(this);
+}

@@ -1,0 +1,64 @@
+#include "tfx/Dialect/TFL.h"
+
+#include "Dialect/OpModel.h"
+
+#include "tfx/Dialect/TFL.dialect.cpp.inc"
+#define GET_OP_CLASSES
+#include "tfx/Dialect/TFL.op.cpp.inc"
+
+namespace mlir::TFL {
+namespace {
+
+constexpr llvm::StringLiteral kFunction = "session_init_function";
+
+/// Reads and prints call_once's symbol reference as the string that TensorFlow Lite uses.
+class CallOnceModel : public tfx::KeepingOpModel {
+public:
+  using KeepingOpModel::KeepingOpModel;
+
+  void setInherentAttr(Operation *op, StringAttr attrName, Attribute value) override {
+    KeepingOpModel::setInherentAttr(op, attrName, asSymbol(value));
+  }
+
+  LogicalResult verifyInherentAttrs(OperationName opName, NamedAttrList &attrs,
+                                    function_ref<InFlightDiagnostic()> emitError) override {
+    NamedAttrList converted = withSymbol(attrs);
+    return KeepingOpModel::verifyInherentAttrs(opName, converted, emitError);
+  }
+
+  LogicalResult setPropertiesFromAttr(OperationName opName, OpaqueProperties storage,
+                                      Attribute attr,
+                                      function_ref<InFlightDiagnostic()> emitError) override {
+    if (auto dictionary = dyn_cast_or_null<DictionaryAttr>(attr))
+      attr = withSymbol(dictionary).getDictionary(attr.getContext());
+    return KeepingOpModel::setPropertiesFromAttr(opName, storage, attr, emitError);
+  }
+
+  Attribute getPropertiesAsAttr(Operation *op) override {
+    FlatSymbolRefAttr symbol = cast<CallOnceOp>(op).getProperties().session_init_function;
+    if (!symbol)
+      return {};
+    return DictionaryAttr::get(op->getContext(), NamedAttribute(kFunction, symbol.getAttr()));
+  }
+
+private:
+  static Attribute asSymbol(Attribute value) {
+    auto text = dyn_cast_or_null<StringAttr>(value);
+    return text ? FlatSymbolRefAttr::get(text.getContext(), text.getValue()) : value;
+  }
+
+  static NamedAttrList withSymbol(NamedAttrList attrs) {
+    if (Attribute value = attrs.get(kFunction))
+      attrs.set(kFunction, asSymbol(value));
+    return attrs;
+  }
+};
+
+} // namespace
+
+void TFLDialect::initialize() {
+  allowUnknownOperations();
+  tfx::addOps<CallOnceModel, CallOnceOp>(this);
+}
+
+} // namespace mlir::TFL

@@ -1,0 +1,128 @@
+#include "Export.h"
+#include "tfx/Analysis/ReachableFunctions.h"
+#include "tfx/Dialect/TFSavedModel.h"
+
+namespace mlir::tfx {
+namespace graph {
+namespace {
+
+void exportVersions(DictionaryAttr attrs, proto::VersionDef &versions) {
+  auto number = [](Attribute value) {
+    auto integer = dyn_cast_or_null<IntegerAttr>(value);
+    return integer ? static_cast<int32_t>(integer.getValue().sextOrTrunc(32).getSExtValue()) : 0;
+  };
+  versions.set_producer(number(attrs.get("producer")));
+  versions.set_min_consumer(number(attrs.get("min_consumer")));
+  if (auto bad = attrs.getAs<ArrayAttr>("bad_consumers"))
+    for (Attribute consumer : bad)
+      versions.add_bad_consumers(number(consumer));
+}
+
+/// A SavedModel's other entry points, and what only they reach, are no part of this graph.
+LogicalResult findLibrary(ModuleOp module, func::FuncOp entry,
+                          SmallVectorImpl<func::FuncOp> &functions) {
+  DenseSet<Operation *> reached(llvm::from_range, getReachableFunctions({entry}));
+  if (reached.contains(entry))
+    return entry.emitError("cannot be exported as the graph, because it is also called");
+  for (auto function : module.getOps<func::FuncOp>()) {
+    bool isUsed = function == entry || reached.contains(function);
+    if (!isUsed && (tf_saved_model::hasSemantics(module) || function.isExternal()))
+      continue;
+    if (!function.getBody().hasOneBlock())
+      return emitError(function.getLoc(), "cannot be exported: ")
+             << SymbolRefAttr::get(function)
+             << (function.isExternal() ? " has no body" : " has several blocks");
+    if (!llvm::all_of(function.getArgumentTypes(), llvm::IsaPred<TensorType>))
+      return emitError(function.getLoc(), "cannot be exported: an argument is not a tensor");
+    if (function != entry)
+      functions.push_back(function);
+  }
+  return success();
+}
+
+/// TensorFlow refuses a function with an op's name, yet its importer calls an initializer `NoOp`.
+void renameOpLikeFunctions(ModuleOp module) {
+  SymbolTable symbols(module);
+  for (auto function : module.getOps<func::FuncOp>())
+    if (!llvm::errorToBool(findSignature(function.getSymName()).takeError()))
+      (void)symbols.renameToUnique(function, {&symbols});
+}
+
+func::FuncOp findEntry(ModuleOp module, StringRef name) {
+  SymbolTable symbols(module);
+  if (auto function = symbols.lookup<func::FuncOp>(name.empty() ? "main" : name))
+    return function;
+  SmallVector<func::FuncOp> initializers = tf_saved_model::getInitializers(module, symbols);
+  SmallVector<func::FuncOp> candidates;
+  SmallVector<std::string> names;
+  for (auto function : module.getOps<func::FuncOp>()) {
+    if (!function.isPublic() || llvm::is_contained(initializers, function))
+      continue;
+    ArrayRef<Attribute> exported = tf_saved_model::getExportedNames(function);
+    if (llvm::is_contained(exported, StringAttr::get(module.getContext(), name)))
+      return function;
+    candidates.push_back(function);
+    names.push_back(
+        (exported.empty() ? function.getSymNameAttr() : cast<StringAttr>(exported[0])).str());
+  }
+  if (name.empty() && candidates.size() == 1)
+    return candidates[0];
+  if (module.getBody()->empty())
+    return emitError(module.getLoc(), "the module is empty"), nullptr;
+  emitError(module.getLoc(), "the module has no function '")
+      << (name.empty() ? "main" : name) << "'; choose the graph with --entry, from: "
+      << (names.empty() ? "(no public function)" : llvm::join(names, ", "));
+  return nullptr;
+}
+
+} // namespace
+
+LogicalResult checkExport(Error failure, Operation *op) {
+  return failure ? emitError(op->getLoc(), "cannot be exported: ") << toString(std::move(failure))
+                 : success();
+}
+
+Error mergeExtra(Attribute extra, google::protobuf::Message &message) {
+  auto text = dyn_cast_or_null<StringAttr>(extra);
+  return text ? mergeText(text, message) : Error::success();
+}
+
+LogicalResult exportModule(ModuleOp module, func::FuncOp entry, proto::GraphDef &graph,
+                           Origins *origins) {
+  ExportState state{Converter(module.getContext()), {}, origins};
+  SmallVector<func::FuncOp> functions;
+  if (failed(findLibrary(module, entry, functions)))
+    return failure();
+  for (func::FuncOp function : functions)
+    if (failed(checkExport(
+            exportSignature(state, function, state.library[function.getSymName()].def), function)))
+      return failure();
+  if (failed(exportEntry(state, entry, graph)))
+    return failure();
+  for (func::FuncOp function : functions) {
+    if (failed(exportFunction(state, function, *graph.mutable_library()->add_function())))
+      return failure();
+    if (auto gradient = function->getAttrOfType<FlatSymbolRefAttr>(kGradient)) {
+      auto &pair = *graph.mutable_library()->add_gradient();
+      pair.set_function_name(function.getSymName().str());
+      pair.set_gradient_func(gradient.getValue().str());
+    }
+  }
+  if (auto versions = module->getAttrOfType<DictionaryAttr>(kVersions))
+    exportVersions(versions, *graph.mutable_versions());
+  return checkExport(mergeExtra(module->getAttr(kExtra), graph), module);
+}
+
+} // namespace graph
+
+LogicalResult exportGraphDef(ModuleOp module, proto::GraphDef &graph, StringRef entry) {
+  OwningOpRef<ModuleOp> lowered = module.clone();
+  func::FuncOp function = graph::findEntry(*lowered, entry);
+  if (!function || failed(lowerSavedModelState(*lowered, function)) ||
+      failed(lowerToGraphOps(*lowered)))
+    return failure();
+  graph::renameOpLikeFunctions(*lowered);
+  return graph::exportModule(*lowered, function, graph, nullptr);
+}
+
+} // namespace mlir::tfx

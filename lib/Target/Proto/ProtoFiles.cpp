@@ -1,0 +1,71 @@
+#include "Support.h"
+#include "tfx/Graph/GraphDef.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <google/protobuf/io/tokenizer.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
+#include <google/protobuf/text_format.h>
+
+namespace mlir::tfx {
+
+using google::protobuf::Message;
+using google::protobuf::TextFormat;
+using graph::error;
+using graph::kMaxMessageBytes;
+
+std::string graph::toText(const Message &message) {
+  return StringRef(message.ShortDebugString()).rtrim().str();
+}
+
+llvm::Error graph::mergeText(StringRef text, Message &message) {
+  struct FirstError : google::protobuf::io::ErrorCollector {
+    void AddError(int line, int column, const std::string &what) override {
+      if (text.empty())
+        text = llvm::formatv("line {0}, column {1}: {2}", line + 1, column + 1, what);
+    }
+    std::string text;
+  } first;
+  constexpr int kMaxNesting = 100;
+  TextFormat::Parser parser;
+  parser.RecordErrorsTo(&first);
+  parser.SetRecursionLimit(kMaxNesting);
+  google::protobuf::io::ArrayInputStream stream(text.data(), static_cast<int>(text.size()));
+  return parser.Merge(&stream, &message) ? Error::success() : error("{0}", first.text);
+}
+
+// The binary form has a field tag that is a control character within its first node.
+bool isBinaryProto(StringRef bytes) {
+  constexpr size_t kProbedBytes = 4096;
+  return llvm::any_of(bytes.take_front(kProbedBytes),
+                      [](unsigned char c) { return c < ' ' && !llvm::isSpace(c); });
+}
+
+llvm::Error parseProto(StringRef bytes, Message &message) {
+  if (bytes.size() > kMaxMessageBytes)
+    return error("the file is above protobuf's limit of 2 GB");
+  if (!isBinaryProto(bytes))
+    return graph::mergeText(bytes, message);
+  google::protobuf::LogSilencer quiet;
+  if (!message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())))
+    return error("not a binary {0}, or a truncated one", message.GetDescriptor()->name());
+  return llvm::Error::success();
+}
+
+llvm::Error writeGraphDef(const proto::GraphDef &graph, raw_ostream &os, bool binary) {
+  if (size_t size = graph.ByteSizeLong(); size > kMaxMessageBytes)
+    return error("the graph takes {0} bytes, above protobuf's limit of 2 GB", size);
+  struct Sink : google::protobuf::io::CopyingOutputStream {
+    explicit Sink(raw_ostream &os) : os(os) {}
+    bool Write(const void *data, int size) override {
+      os.write(static_cast<const char *>(data), size);
+      return true;
+    }
+    raw_ostream &os;
+  } sink(os);
+  google::protobuf::io::CopyingOutputStreamAdaptor stream(&sink);
+  bool written =
+      binary ? graph.SerializeToZeroCopyStream(&stream) : TextFormat::Print(graph, &stream);
+  return written ? llvm::Error::success() : error("could not write the graph");
+}
+
+} // namespace mlir::tfx

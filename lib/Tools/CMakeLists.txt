@@ -1,0 +1,3 @@
+tfx_library(Tools FOLDERS . LINK TFXGraph TFXTransforms MLIROptLib)
+target_compile_definitions(TFXTools PUBLIC
+  TFX_VERSION="${PROJECT_VERSION}" TFX_TENSORFLOW_VERSION="${TFX_TENSORFLOW_VERSION}")

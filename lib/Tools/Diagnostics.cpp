@@ -1,0 +1,45 @@
+#include "tfx/Tools/Files.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace mlir::tfx {
+
+LogicalResult report(StringRef path, llvm::Error error) {
+  if (!error)
+    return success();
+  llvm::errs() << (path == "-" ? "<stdin>" : path) << ": error: " << toString(std::move(error))
+               << '\n';
+  return failure();
+}
+
+void shortenDiagnostics(MLIRContext *context, StringRef path, StringRef text) {
+  auto longLines = std::make_shared<std::optional<DenseSet<unsigned>>>();
+  auto isOnLongLine = [=](const Diagnostic &diagnostic) -> bool {
+    constexpr size_t kMaxQuotedLine = 2000;
+    if (!*longLines) {
+      longLines->emplace();
+      unsigned number = 0;
+      for (StringRef line : llvm::split(text, '\n'))
+        if (++number; line.size() > kMaxQuotedLine)
+          (*longLines)->insert(number);
+    }
+    auto loc = dyn_cast<FileLineColLoc>(diagnostic.getLocation());
+    return loc && loc.getFilename() == path && (*longLines)->contains(loc.getLine());
+  };
+  context->getDiagEngine().registerHandler([=](Diagnostic &diagnostic) {
+    if (!isOnLongLine(diagnostic) && llvm::none_of(diagnostic.getNotes(), isOnLongLine))
+      return failure();
+    auto print = [](const Diagnostic &part) {
+      static constexpr std::array kSeverities = {"note", "warning", "error", "remark"};
+      if (auto loc = part.getLocation()->findInstanceOf<FileLineColLoc>())
+        llvm::errs() << loc.getFilename().getValue() << ':' << loc.getLine() << ':'
+                     << loc.getColumn() << ": ";
+      llvm::errs() << kSeverities[static_cast<size_t>(part.getSeverity())] << ": " << part << '\n';
+    };
+    print(diagnostic);
+    llvm::for_each(diagnostic.getNotes(), print);
+    return success();
+  });
+}
+
+} // namespace mlir::tfx

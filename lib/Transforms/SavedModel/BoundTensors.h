@@ -1,0 +1,25 @@
+#ifndef TFX_LIB_TRANSFORMS_SAVEDMODEL_BOUNDTENSORS_H
+#define TFX_LIB_TRANSFORMS_SAVEDMODEL_BOUNDTENSORS_H
+
+#include "tfx/Analysis/HandleFlow.h"
+#include "tfx/Dialect/TFSavedModel.h"
+
+namespace mlir::tfx {
+
+/// How a module uses one global tensor.
+struct TensorUses {
+  tf_saved_model::GlobalTensorOp tensor;
+  SmallVector<BlockArgument, 1> arguments;
+  /// An op that may write it, or that takes it out of sight.
+  Operation *writer = nullptr;
+  bool isSureWrite = false;
+  /// An op other than a function that names the tensor.
+  Operation *namedBy = nullptr;
+};
+
+/// One entry for each global tensor, in source order.
+SmallVector<TensorUses> findTensorUses(ModuleOp module, const HandleFlow &flow);
+
+} // namespace mlir::tfx
+
+#endif // TFX_LIB_TRANSFORMS_SAVEDMODEL_BOUNDTENSORS_H

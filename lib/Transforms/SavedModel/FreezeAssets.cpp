@@ -1,0 +1,58 @@
+#include "Transforms/Utils/Editing.h"
+#include "tfx/Analysis/ReachableFunctions.h"
+#include "tfx/Dialect/TF.h"
+#include "tfx/Dialect/TFSavedModel.h"
+#include "tfx/Passes.h"
+#include "llvm/Support/Path.h"
+
+namespace mlir::tfx {
+
+#define GEN_PASS_DEF_FREEZEASSETSPASS
+#include "tfx/Passes.h.inc"
+
+namespace {
+
+using tf_saved_model::AssetOp;
+
+struct FreezeAssets : impl::FreezeAssetsPassBase<FreezeAssets> {
+  using Base::Base;
+
+  void freezeIn(func::FuncOp function, const SymbolTable &symbols) {
+    auto builder = OpBuilder::atBlockBegin(&function.front());
+    BitVector frozen(function.getNumArguments());
+    for (BlockArgument argument : function.getArguments()) {
+      auto asset = dyn_cast_or_null<AssetOp>(
+          tf_saved_model::lookupBoundInput(function, argument.getArgNumber(), symbols));
+      if (!asset)
+        continue;
+      frozen.set(argument.getArgNumber());
+      if (argument.use_empty())
+        continue;
+      SmallString<128> path;
+      if (!llvm::sys::path::is_absolute(asset.getFilename()))
+        path = savedModelDir;
+      llvm::sys::path::append(path, asset.getFilename());
+      auto value =
+          DenseElementsAttr::get(cast<ShapedType>(argument.getType()), ArrayRef(path.str()));
+      argument.replaceAllUsesWith(
+          TF::ConstOp::create(builder, NameLoc::get(asset.getSymNameAttr()), value));
+    }
+    eraseArguments(function, frozen);
+  }
+
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    SymbolTable symbols(module);
+    for (auto function : module.getOps<func::FuncOp>())
+      if (!function.isExternal())
+        freezeIn(function, symbols);
+
+    DenseSet<StringAttr> referenced = getReferencedNames(module);
+    for (auto asset : llvm::make_early_inc_range(module.getOps<AssetOp>()))
+      if (!referenced.contains(asset.getSymNameAttr()))
+        asset.erase();
+  }
+};
+
+} // namespace
+} // namespace mlir::tfx
