@@ -23,7 +23,9 @@ config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["TFX_LLVM_ROOT"] = config.llvm_root
 config.environment["TF_CPP_MIN_LOG_LEVEL"] = "3"
 # ccache finds its cache through HOME.
-config.environment["HOME"] = os.environ.get("HOME", "")
+for name in ("HOME", "CCACHE_PCH_EXTSUM", "CCACHE_SLOPPINESS"):
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
 
 config.substitutions += [
     ("%python", shlex.quote(python)),
@@ -40,6 +42,9 @@ elif "require-tensorflow" in lit_config.params:
 
 if (source / "build/venv/requirements.txt.installed").exists():
     config.available_features.add("dev-venv")
+
+if "all" in lit_config.params:
+    config.available_features.add("slow")
 
 if config.tfx_sanitize:
     config.available_features.add("sanitize")
