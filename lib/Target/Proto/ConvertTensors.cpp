@@ -166,6 +166,13 @@ Expected<ElementsAttr> Converter::importTensor(const proto::Tensor &tensor) {
   return fromBytes(*type, bytes);
 }
 
+bool Converter::takeExpansion(uint64_t size) {
+  if (!expandsSplats || llvm::SaturatingAdd(paddedBytes, size) > kMaxPaddedBytes)
+    return false;
+  paddedBytes += size;
+  return true;
+}
+
 Error Converter::exportTensor(ElementsAttr value, proto::Tensor &tensor) {
   if (auto opaque = dyn_cast<tf_type::TensorProtoAttr>(value)) {
     StringRef text = opaque.getValue();
@@ -185,6 +192,11 @@ Error Converter::exportTensor(ElementsAttr value, proto::Tensor &tensor) {
       strings && *dtype == proto::DT_STRING) {
     for (StringRef text : strings.getRawStringData())
       tensor.add_string_val(text.str());
+    if (tensor.string_val_size() == 1 &&
+        takeExpansion(llvm::SaturatingMultiply<uint64_t>(
+            value.getNumElements(), sizeof(StringRef) + tensor.string_val(0).size())))
+      while (tensor.string_val_size() < value.getNumElements())
+        tensor.add_string_val(tensor.string_val(0));
     return Error::success();
   }
   auto dense = dyn_cast<DenseIntOrFPElementsAttr>(value);
@@ -193,18 +205,26 @@ Error Converter::exportTensor(ElementsAttr value, proto::Tensor &tensor) {
     return error("a GraphDef cannot hold this kind of tensor attribute");
   if (value.empty())
     return Error::success();
-  if (dense && dense.isSplat()) {
+  uint64_t size = llvm::SaturatingMultiply<uint64_t>(
+      value.getNumElements(), tf_type::getElementBytes(value.getElementType()));
+  bool isSplat = dense && dense.isSplat();
+  // A scalar's one listed value is already the full form.
+  if (isSplat && (value.getType().getRank() == 0 || !takeExpansion(size))) {
     listValue(dense, tensor);
     return Error::success();
   }
 
-  uint64_t size = value.getNumElements() * tf_type::getElementBytes(value.getElementType());
   exportedBytes += size;
   if (exportedBytes > kMaxMessageBytes)
     return error("with this constant the graph is above protobuf's limit of 2 GB");
   std::string &content = *tensor.mutable_tensor_content();
   if (dense && value.getElementType().isInteger(1)) {
     llvm::append_range(content, dense.getValues<bool>());
+  } else if (isSplat) {
+    content.reserve(size);
+    content.assign(dense.getRawData().data(), dense.getRawData().size());
+    while (content.size() < size)
+      content.append(content, 0, size - content.size());
   } else {
     ArrayRef<char> bytes = dense ? dense.getRawData() : resource.getData();
     content.assign(bytes.data(), bytes.size());

@@ -35,7 +35,13 @@ public:
   Error exportAttrs(ArrayRef<NamedAttribute> attrs, StringRef prefix, AttrEntries &entries,
                     const Signature *signature = nullptr);
 
+  /// Exports a tensor of one repeated value in full, as some readers need, until that has added
+  /// 256 MiB to the graph. A tensor that would pass the limit keeps the short form.
+  bool expandsSplats = false;
+
 private:
+  /// Whether a splat that takes `size` bytes in full is written so. It then counts as padding.
+  bool takeExpansion(uint64_t size);
   Expected<Attribute> importValue(const proto::AttrValue &value, const Twine &name,
                                   NamedAttrList &attrs);
   Error exportValue(Attribute attr, bool isText, proto::AttrValue &value);
@@ -43,7 +49,7 @@ private:
   MLIRContext *context;
   DenseMap<int, Type> types;
   DenseMap<Type, proto::DataType> dtypes;
-  /// Bytes that imported tensors gained by repeating their last value.
+  /// Bytes that tensors gained by repeating their last value.
   uint64_t paddedBytes = 0;
   uint64_t exportedBytes = 0;
 };
