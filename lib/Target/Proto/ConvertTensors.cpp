@@ -209,7 +209,7 @@ Error Converter::exportTensor(ElementsAttr value, proto::Tensor &tensor) {
       value.getNumElements(), tf_type::getElementBytes(value.getElementType()));
   bool isSplat = dense && dense.isSplat();
   // A scalar's one listed value is already the full form.
-  if (isSplat && (value.getType().getRank() == 0 || !takeExpansion(size))) {
+  if (isSplat && (value.getShapedType().getRank() == 0 || !takeExpansion(size))) {
     listValue(dense, tensor);
     return Error::success();
   }
