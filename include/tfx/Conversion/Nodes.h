@@ -1,0 +1,33 @@
+// Ops seen as the named nodes of a graph.
+
+#ifndef TFX_CONVERSION_NODES_H
+#define TFX_CONVERSION_NODES_H
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace mlir::tfx {
+
+/// The node name that a location holds, or an empty string.
+StringRef getNodeName(Location loc);
+
+/// Whether `function` is a GraphDef that was imported without feeds or fetches.
+bool isWholeGraph(func::FuncOp function);
+
+/// The nodes that a pass erases from one function. TensorFlow refuses a graph in which a `_class`
+/// attribute colocates a node with one that is not there.
+class ErasedNodes {
+public:
+  /// Notes the op at `loc`.
+  void add(Location loc);
+
+  /// If an erased op had lost its name, any colocation that names no remaining op may mean it.
+  void dropColocations(func::FuncOp function) const;
+
+private:
+  llvm::StringSet<> names;
+};
+
+} // namespace mlir::tfx
+
+#endif // TFX_CONVERSION_NODES_H

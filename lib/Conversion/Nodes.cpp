@@ -1,0 +1,67 @@
+#include "tfx/Conversion/Nodes.h"
+
+#include "tfx/Dialect/TFExecutor.h"
+#include "tfx/Dialect/TFSavedModel.h"
+
+namespace mlir::tfx {
+
+StringRef getNodeName(Location loc) {
+  StringRef found;
+  // TensorFlow fuses a node's name with its op type, which ends in a colon.
+  loc->walk([&](Location part) {
+    if (auto named = dyn_cast<NameLoc>(part); named && !named.getName().getValue().ends_with(":"))
+      found = named.getName().getValue().split('@').first;
+    return found.empty() ? WalkResult::advance() : WalkResult::interrupt();
+  });
+  return found;
+}
+
+bool isWholeGraph(func::FuncOp function) {
+  return function.getSymName() == "main" && !function->hasAttr(tf_saved_model::kEntryFunction) &&
+         !tf_saved_model::isExported(function) &&
+         llvm::all_of(function.getOps<tf_executor::GraphOp>(), [](tf_executor::GraphOp graph) {
+           return graph.getFetch().getFetches().empty();
+         });
+}
+
+void ErasedNodes::add(Location loc) { names.insert(getNodeName(loc)); }
+
+void ErasedNodes::dropColocations(func::FuncOp function) const {
+  if (names.empty())
+    return;
+  SmallVector<std::pair<Operation *, ArrayAttr>> colocated;
+  function.walk([&](Operation *op) {
+    if (auto group = dyn_cast_or_null<ArrayAttr>(op->getDiscardableAttr("_class")))
+      colocated.emplace_back(op, group);
+  });
+  if (colocated.empty())
+    return;
+
+  llvm::StringSet<> remaining;
+  for (StringRef input : tf_saved_model::getEntryNames(function, "inputs"))
+    remaining.insert(input.split(':').first);
+  function.getBody().walk([&](Operation *op) {
+    if (op->hasTrait<OpTrait::IsTerminator>())
+      return;
+    StringRef name = getNodeName(op->getLoc());
+    // A variable's node is called like the variable.
+    if (auto shared = op->getAttrOfType<StringAttr>("shared_name"); shared && name.empty())
+      name = shared;
+    remaining.insert(name);
+  });
+  auto stays = [&](Attribute member) {
+    auto text = dyn_cast<StringAttr>(member);
+    StringRef name = text ? text.getValue() : "";
+    return !name.consume_front("loc:@") || remaining.contains(name) ||
+           !(names.contains(name) || names.contains(""));
+  };
+  for (auto [op, group] : colocated) {
+    SmallVector<Attribute> kept = llvm::filter_to_vector(group, stays);
+    if (kept.empty())
+      op->removeDiscardableAttr("_class");
+    else if (kept.size() != group.size())
+      op->setDiscardableAttr("_class", ArrayAttr::get(op->getContext(), kept));
+  }
+}
+
+} // namespace mlir::tfx
