@@ -74,7 +74,6 @@ int optMain(int argc, char **argv, DialectRegistry &registry) {
   StringRef tool = llvm::sys::path::filename(argv[0]);
   std::string header = registerCLIOptions(tool, registry);
   // LLVM's own help would bury our passes among hundreds of flags.
-  findFlag("h")->removeArgument();
   findFlag("help")->removeArgument();
   cl::opt<bool> help("help", cl::desc("Show our passes and the main options"),
                      cl::callback([&](const bool &) {
