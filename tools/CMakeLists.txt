@@ -7,7 +7,13 @@ list(TRANSFORM for_plugins REPLACE ".+" "$<TARGET_FILE:\\0>")
 target_link_options(tfx-opt PRIVATE -Wl,--whole-archive ${for_plugins} -Wl,--no-whole-archive)
 set_target_properties(tfx-opt PROPERTIES ENABLE_EXPORTS ON)
 
-tfx_tool(tfx-translate TFXTools)
+tfx_tool(tfx-translate TFXTools TFXSavedModel)
+
+tfx_tool(tfx-freeze TFXTools TFXSavedModel)
+target_sources(tfx-freeze PRIVATE tfx-freeze/Check.cpp tfx-freeze/Summary.cpp)
+configure_file(tfx-freeze/tfx-freeze-check ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/ COPYONLY)
+install(PROGRAMS tfx-freeze/tfx-freeze-check TYPE BIN)
+
 tfx_tool(tfx-lsp-server TFXDialect MLIRLspServerLib LLVMSupportLSP)
 configure_file(tfx-import ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/tfx-import COPYONLY)
 

@@ -12,6 +12,25 @@ LogicalResult report(StringRef path, llvm::Error error) {
   return failure();
 }
 
+static StringRef getSeverity(const Diagnostic &diagnostic) {
+  static constexpr std::array kSeverities = {"note", "warning", "error", "remark"};
+  return kSeverities[static_cast<size_t>(diagnostic.getSeverity())];
+}
+
+std::string describeAtNodes(StringRef path, Diagnostic &diagnostic) {
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  auto print = [&](const Diagnostic &part) {
+    os << (path == "-" ? "<stdin>" : path) << ": " << getSeverity(part) << ": ";
+    if (auto node = part.getLocation()->findInstanceOf<NameLoc>())
+      os << "node '" << node.getName().getValue() << "': ";
+    os << part << '\n';
+  };
+  print(diagnostic);
+  llvm::for_each(diagnostic.getNotes(), print);
+  return text;
+}
+
 void shortenDiagnostics(MLIRContext *context, StringRef path, StringRef text) {
   auto longLines = std::make_shared<std::optional<DenseSet<unsigned>>>();
   auto isOnLongLine = [=](const Diagnostic &diagnostic) -> bool {
@@ -30,11 +49,10 @@ void shortenDiagnostics(MLIRContext *context, StringRef path, StringRef text) {
     if (!isOnLongLine(diagnostic) && llvm::none_of(diagnostic.getNotes(), isOnLongLine))
       return failure();
     auto print = [](const Diagnostic &part) {
-      static constexpr std::array kSeverities = {"note", "warning", "error", "remark"};
       if (auto loc = part.getLocation()->findInstanceOf<FileLineColLoc>())
         llvm::errs() << loc.getFilename().getValue() << ':' << loc.getLine() << ':'
                      << loc.getColumn() << ": ";
-      llvm::errs() << kSeverities[static_cast<size_t>(part.getSeverity())] << ": " << part << '\n';
+      llvm::errs() << getSeverity(part) << ": " << part << '\n';
     };
     print(diagnostic);
     llvm::for_each(diagnostic.getNotes(), print);

@@ -49,10 +49,14 @@ private:
       if (text.substr(position).starts_with("/"))
         position = std::min(text.find_first_of("\r\n", position), text.size());
       return;
+    case '<':
+      // The `<=` of an affine set opens nothing.
+      if (text.substr(position).starts_with("="))
+        break;
+      [[fallthrough]];
     case '(':
     case '[':
     case '{':
-    case '<':
       open.push_back(c);
       current->depth = std::max(current->depth, open.size());
       break;

@@ -16,7 +16,8 @@ using llvm::createStringError;
 /// Reads a file, or standard input for `-`, without a UTF-8 byte order mark.
 static llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readFile(StringRef path) {
   if (fs::is_directory(path))
-    return createStringError("this is a folder; import a SavedModel with `tfx-import FOLDER`");
+    return createStringError("this is a folder; freeze a SavedModel with `tfx-freeze FOLDER`, or "
+                             "make MLIR of it with `tfx-import FOLDER`");
   if (llvm::sys::path::filename(path).starts_with("saved_model.pb") || path.ends_with(".keras"))
     return createStringError(
         "this is a model, not MLIR or a GraphDef; import it with `tfx-import`, which takes a "

@@ -1,8 +1,8 @@
-#include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/Parser/Parser.h"
 #include "tfx/Dialect/Dialects.h"
 #include "tfx/Graph/GraphDef.h"
+#include "tfx/SavedModel/SavedModel.h"
 #include "tfx/Tools/Files.h"
 #include "tfx/Tools/SharedFlags.h"
 #include "llvm/ADT/StringExtras.h"
@@ -16,7 +16,7 @@ using namespace mlir;
 using namespace mlir::tfx;
 using llvm::createStringError;
 
-enum class Direction : uint8_t { Import, Export };
+enum class Direction : uint8_t { Import, ImportModel, Export };
 
 struct Flags {
   cl::OptionCategory category{"Translation options"};
@@ -26,6 +26,8 @@ struct Flags {
       cl::desc("Direction:"), cl::Required, cl::cat(category),
       cl::values(
           clEnumValN(Direction::Import, "graphdef-to-mlir", "Read a binary or text GraphDef"),
+          clEnumValN(Direction::ImportModel, "savedmodel-signaturedefs-to-mlir",
+                     "Read a SavedModel, or a .meta graph with its checkpoint"),
           clEnumValN(Direction::Export, "mlir-to-graphdef", "Write a GraphDef"))};
 
   cl::opt<bool> binary{"binary", cl::desc("Write the GraphDef in binary form"), cl::cat(category)};
@@ -49,7 +51,25 @@ struct Flags {
   cl::opt<bool> asFunction{"tf-graph-as-function",
                            cl::desc("Take arguments and results from _Arg and _Retval nodes"),
                            cl::cat(category)};
+
+  cl::list<std::string> tags{"tf-savedmodel-tags", cl::CommaSeparated,
+                             cl::desc("The MetaGraph's tags (default: serve, or the only set)"),
+                             cl::cat(category)};
+  cl::list<std::string> signatures{
+      "tf-savedmodel-exported-names", cl::CommaSeparated,
+      cl::desc("The signatures to read (default: serving_default, or the only one)"),
+      cl::cat(category)};
+  // The names that tfx-freeze and the reader's messages use.
+  cl::alias tagsAlias{"tags", cl::aliasopt(tags), cl::CommaSeparated};
+  cl::alias signaturesAlias{"signature", cl::aliasopt(signatures), cl::CommaSeparated};
+  cl::alias outputsAlias{"outputs", cl::aliasopt(outputs), cl::CommaSeparated};
 };
+
+std::vector<std::string> names(const cl::list<std::string> &list) {
+  std::vector<std::string> given(list.begin(), list.end());
+  std::erase(given, "");
+  return given;
+}
 
 llvm::Error parseShape(StringRef text, proto::TensorShape &shape) {
   shape.set_unknown_rank(text == "*");
@@ -65,11 +85,6 @@ llvm::Error parseShape(StringRef text, proto::TensorShape &shape) {
 }
 
 llvm::Error readImportOptions(const Flags &flags, ImportOptions &options) {
-  auto names = [](const cl::list<std::string> &list) {
-    std::vector<std::string> given(list.begin(), list.end());
-    std::erase(given, "");
-    return given;
-  };
   for (const std::string &name : names(flags.inputs))
     options.inputs.emplace_back().name = name;
   options.outputs = names(flags.outputs);
@@ -112,30 +127,31 @@ llvm::Error readGraph(StringRef path, proto::GraphDef &graph) {
   return llvm::Error::success();
 }
 
+LogicalResult writeModule(const Flags &flags, const OwningOpRef<ModuleOp> &module) {
+  return success(module && succeeded(writeFile(flags.output, [&](raw_ostream &os) {
+                   return writeMlir(*module, os, flags.bytecode);
+                 })));
+}
+
 LogicalResult importFile(const Flags &flags, MLIRContext &context) {
   ImportOptions options;
   google::protobuf::Arena arena;
-  auto &graph = *google::protobuf::Arena::CreateMessage<proto::GraphDef>(&arena);
+  auto &graph = *proto::GraphDef::default_instance().New(&arena);
   if (failed(report(flags.input, readImportOptions(flags, options))) ||
       failed(report(flags.input, readGraph(flags.input, graph))))
     return failure();
-  context.getDiagEngine().registerHandler([&](Diagnostic &diagnostic) {
-    auto node = dyn_cast<NameLoc>(diagnostic.getLocation());
-    (void)report(flags.input,
-                 createStringError((node ? "node '" + node.getName().str() + "': " : "") +
-                                   diagnostic.str()));
-  });
-  OwningOpRef<ModuleOp> module = importGraphDef(graph, UnknownLoc::get(&context), options);
-  if (!module)
+  return writeModule(flags, importGraphDef(graph, UnknownLoc::get(&context), options));
+}
+
+LogicalResult importModel(const Flags &flags, MLIRContext &context) {
+  ModelFiles files;
+  if (failed(report(flags.input, findModelFiles(flags.input).moveInto(files))))
     return failure();
-  return writeFile(flags.output, [&](raw_ostream &os) {
-    if (flags.bytecode)
-      return writeBytecodeToFile(*module, os);
-    // The node names are in the locations.
-    module->print(os, OpPrintingFlags().enableDebugInfo().useLocalScope().assumeVerified());
-    os << '\n';
-    return success();
-  });
+  SavedModelOptions options;
+  options.tags = names(flags.tags);
+  options.signatures = names(flags.signatures);
+  options.outputs = names(flags.outputs);
+  return writeModule(flags, importSavedModel(files, UnknownLoc::get(&context), options).module);
 }
 
 LogicalResult exportFile(const Flags &flags, MLIRContext &context) {
@@ -156,6 +172,16 @@ LogicalResult exportFile(const Flags &flags, MLIRContext &context) {
   });
 }
 
+LogicalResult translate(const Flags &flags, MLIRContext &context) {
+  if (flags.direction == Direction::Export)
+    return exportFile(flags, context);
+  context.printOpOnDiagnostic(false);
+  context.getDiagEngine().registerHandler(
+      [&](Diagnostic &diagnostic) { llvm::errs() << describeAtNodes(flags.input, diagnostic); });
+  return flags.direction == Direction::ImportModel ? importModel(flags, context)
+                                                   : importFile(flags, context);
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
@@ -166,13 +192,12 @@ int main(int argc, char **argv) {
   registerAsmPrinterCLOptions();
   registerMLIRContextCLOptions();
   cl::HideUnrelatedOptions(flags.category);
-  cl::ParseCommandLineOptions(argc, argv, "Converts between TensorFlow GraphDefs and MLIR\n");
+  cl::ParseCommandLineOptions(
+      argc, argv,
+      "Converts TensorFlow's GraphDefs and SavedModels to MLIR, and MLIR to GraphDefs\n");
 
   DialectRegistry registry;
   registerDialects(registry);
   MLIRContext context(registry);
-  bool done = succeeded(sharedFlags.apply()) &&
-              succeeded(flags.direction == Direction::Import ? importFile(flags, context)
-                                                             : exportFile(flags, context));
-  return done ? EXIT_SUCCESS : EXIT_FAILURE;
+  return failed(sharedFlags.apply()) || failed(translate(flags, context));
 }

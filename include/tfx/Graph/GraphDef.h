@@ -17,6 +17,8 @@ struct ImportOptions {
     /// DT_INVALID takes the node's.
     proto::DataType dtype = proto::DT_INVALID;
     std::optional<proto::TensorShape> shape;
+    /// What a DT_RESOURCE or a DT_VARIANT holds.
+    std::vector<proto::DtypeAndShape> subtypes = {};
   };
 
   std::vector<Input> inputs;
@@ -41,6 +43,10 @@ bool isBinaryProto(StringRef bytes);
 llvm::Error parseProto(StringRef bytes, google::protobuf::Message &message);
 
 llvm::Error writeGraphDef(const proto::GraphDef &graph, raw_ostream &os, bool binary);
+
+/// As in `float32 ?x224x224x3`.
+std::string describeTensor(proto::DataType dtype, const proto::TensorShape &shape);
+std::string describeTensor(TensorType type);
 
 /// Makes custom ops known to the bridge, in the whole process.
 void registerExtraOps(const proto::OpList &ops);

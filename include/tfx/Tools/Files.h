@@ -24,8 +24,15 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readMlirFile(StringRef path)
 /// Refuses MLIR text that nests deeper than kMaxNesting, or whose aliases blow up when printed.
 llvm::Error checkNesting(StringRef text);
 
-/// Replaces the file only if `write` succeeds. Errors other than those of `write` are printed.
+/// Replaces the file only if `write` succeeds, and keeps its mode. Errors other than those of
+/// `write` are printed.
 LogicalResult writeFile(StringRef path, function_ref<LogicalResult(raw_ostream &)> write);
+
+/// Writes a verified module. The text has its locations, which hold the names of the nodes.
+LogicalResult writeMlir(Operation *module, raw_ostream &os, bool bytecode);
+
+/// Lines like `path: error: node 'a': message`, for a diagnostic about a graph and for its notes.
+std::string describeAtNodes(StringRef path, Diagnostic &diagnostic);
 
 /// Prints `error`, if it is one, as `path: error: message`.
 LogicalResult report(StringRef path, llvm::Error error);

@@ -29,6 +29,7 @@ struct ImportedNode {
   const proto::NodeDef *def = nullptr;
   const Signature *signature = nullptr;
   bool callsLibrary = false;
+  bool isLegacy = false;
   /// The op that the node was exported from, if it was.
   Operation *origin = nullptr;
 
@@ -57,7 +58,14 @@ struct ImportState {
   llvm::StringMap<Signature> library;
   /// The inputs and outputs of all nodes so far.
   size_t numValues = 0;
+  /// Whether the graph is so old that a Placeholder's empty shape means an unknown one.
+  bool isLegacy = false;
 };
+
+/// What `importModule` does before and after it imports the graph's own nodes.
+LogicalResult declareLibrary(ImportState &state, const proto::GraphDef &graph, Location loc);
+LogicalResult importLibrary(ImportState &state, const proto::GraphDef &graph, ModuleOp module,
+                            const Origins *origins);
 
 /// Turns the nodes of a graph or a library function into one `tf_executor.graph`.
 class BodyImporter {
@@ -74,7 +82,10 @@ public:
   /// Reports `failure`, if it is one, at a node or at the function.
   LogicalResult check(Error failure, int node = -1);
 
-  LogicalResult addNodes(const NodeDefs &defs);
+  LogicalResult addNodes(ArrayRef<const proto::NodeDef *> defs);
+  LogicalResult addNodes(const NodeDefs &defs) {
+    return addNodes({defs.data(), defs.data() + defs.size()});
+  }
   /// A library function's nodes know it as `name`.
   Value addArgument(Type type, StringRef name);
   /// Makes the users of `tensor` use `argument`.

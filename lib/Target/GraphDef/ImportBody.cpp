@@ -38,11 +38,12 @@ Location BodyImporter::locate(const Node &node) {
                       node.origin ? node.origin->getLoc() : builder.getUnknownLoc());
 }
 
-LogicalResult BodyImporter::addNodes(const NodeDefs &defs) {
+LogicalResult BodyImporter::addNodes(ArrayRef<const proto::NodeDef *> defs) {
   nodes.resize(defs.size());
   auto add = [&](int position) -> Error {
     Node &node = nodes[position];
-    node.def = &defs[position];
+    node.def = defs[position];
+    node.isLegacy = state.isLegacy;
     if (node.def->name().empty())
       return error("node #{0} has no name", position);
     if (!nodesByName.try_emplace(node.def->name(), position).second ||
@@ -65,7 +66,7 @@ LogicalResult BodyImporter::addNodes(const NodeDefs &defs) {
                ? error("the graph has over {0} inputs and outputs", kMaxValues)
                : Error::success();
   };
-  for (int position = 0; position < defs.size(); ++position)
+  for (int position = 0; position < std::ssize(defs); ++position)
     if (failed(check(add(position), position)))
       return failure();
   return success();

@@ -15,35 +15,33 @@ DictionaryAttr importVersions(const proto::VersionDef &versions, Builder &builde
        builder.getNamedAttr("producer", builder.getI32IntegerAttr(versions.producer()))});
 }
 
+func::FuncOp addFunction(ModuleOp module, StringRef name) {
+  auto builder = OpBuilder::atBlockEnd(module.getBody());
+  return func::FuncOp::create(builder, module.getLoc(), name, builder.getFunctionType({}, {}));
+}
+
 } // namespace
 
-OwningOpRef<ModuleOp> importModule(const proto::GraphDef &graph, Location loc,
-                                   const ImportOptions &options, const Origins *origins) {
-  MLIRContext *context = loc.getContext();
-  context->loadDialect<func::FuncDialect, TF::TFDialect, tf_executor::TFExecutorDialect>();
-  OwningOpRef<ModuleOp> module = ModuleOp::create(loc);
-  auto builder = OpBuilder::atBlockEnd(module->getBody());
-  auto addFunction = [&](StringRef name) {
-    return func::FuncOp::create(builder, loc, name, builder.getFunctionType({}, {}));
-  };
-
-  ImportState state{Converter(context), {}};
+LogicalResult declareLibrary(ImportState &state, const proto::GraphDef &graph, Location loc) {
+  loc.getContext()->loadDialect<func::FuncDialect, TF::TFDialect, tf_executor::TFExecutorDialect>();
+  constexpr int kLastLegacyProducer = 21;
+  state.isLegacy = graph.has_versions() && graph.versions().producer() <= kLastLegacyProducer;
   for (const proto::FunctionDef &def : graph.library().function()) {
     const std::string &name = def.signature().name();
     if (name.empty() || !state.library.try_emplace(name, Signature{def.signature(), {}}).second)
-      return emitError(loc, "duplicate or empty function name '") << name << "'", nullptr;
+      return emitError(loc, "duplicate or empty function name '") << name << "'";
   }
-  if (state.library.contains("main") && !origins)
-    return emitError(loc, "a library function has the name 'main', which stands for the graph"),
-           nullptr;
+  return success();
+}
 
-  func::FuncOp main = addFunction(origins ? func::FuncOp(origins->entry.op).getSymName() : "main");
-  if (failed(importEntry(state, main, origins ? &origins->entry : nullptr, graph, options)))
-    return nullptr;
-
+LogicalResult importLibrary(ImportState &state, const proto::GraphDef &graph, ModuleOp module,
+                            const Origins *origins) {
+  MLIRContext *context = module.getContext();
+  Builder builder(context);
   llvm::StringMap<func::FuncOp> functions;
   for (const proto::FunctionDef &def : graph.library().function()) {
-    func::FuncOp function = functions[def.signature().name()] = addFunction(def.signature().name());
+    func::FuncOp function = functions[def.signature().name()] =
+        addFunction(module, def.signature().name());
     function.setPrivate();
     const Origins::Function *origin = nullptr;
     if (origins)
@@ -51,7 +49,7 @@ OwningOpRef<ModuleOp> importModule(const proto::GraphDef &graph, Location loc,
           found != origins->library.end())
         origin = &found->second;
     if (failed(importFunction(state, function, origin, def)))
-      return nullptr;
+      return failure();
   }
 
   proto::GraphDef extra;
@@ -68,9 +66,26 @@ OwningOpRef<ModuleOp> importModule(const proto::GraphDef &graph, Location loc,
     *extra.mutable_debug_info() = graph.debug_info();
   extra.set_version(graph.version());
   if (extra.ByteSizeLong() != 0)
-    (*module)->setAttr(kExtra, builder.getStringAttr(toText(extra)));
+    module->setAttr(kExtra, builder.getStringAttr(toText(extra)));
   if (graph.has_versions())
-    (*module)->setAttr(kVersions, importVersions(graph.versions(), builder));
+    module->setAttr(kVersions, importVersions(graph.versions(), builder));
+  return success();
+}
+
+OwningOpRef<ModuleOp> importModule(const proto::GraphDef &graph, Location loc,
+                                   const ImportOptions &options, const Origins *origins) {
+  ImportState state{Converter(loc.getContext()), {}};
+  if (failed(declareLibrary(state, graph, loc)))
+    return nullptr;
+  if (state.library.contains("main") && !origins)
+    return emitError(loc, "a library function has the name 'main', which stands for the graph"),
+           nullptr;
+  OwningOpRef<ModuleOp> module = ModuleOp::create(loc);
+  func::FuncOp main =
+      addFunction(*module, origins ? func::FuncOp(origins->entry.op).getSymName() : "main");
+  if (failed(importEntry(state, main, origins ? &origins->entry : nullptr, graph, options)) ||
+      failed(importLibrary(state, graph, *module, origins)))
+    return nullptr;
   return module;
 }
 

@@ -63,7 +63,8 @@ static const proto::TensorShape *findShape(const ImportedNode &node, int output)
   if (const auto *shape = node.findAttr("shape");
       shape && llvm::is_contained(
                    {"Placeholder", "PlaceholderV2", "PlaceholderWithDefault", "VariableV2"}, op))
-    return &shape->shape();
+    return node.isLegacy && op == "Placeholder" && shape->shape().dim().empty() ? nullptr
+                                                                                : &shape->shape();
   // A dataset's `output_shapes` describe its elements, not its output.
   bool describesOutputs = llvm::is_contained({"Case", "If", "IteratorGetNext", "While"}, op);
   for (StringRef name :

@@ -132,11 +132,13 @@ Expected<ElementsAttr> Converter::importTensor(const proto::Tensor &tensor) {
       width && tensor.tensor_content().empty() ? listedBytes(tensor, *element) : "";
   StringRef bytes = tensor.tensor_content().empty() ? listed : tensor.tensor_content();
   uint64_t given = width ? bytes.size() / width : tensor.string_val_size();
-  if (given > count ||
-      (width && (bytes.size() % width || (listed.empty() && given && given != count))))
+  if (width && (bytes.size() % width || (listed.empty() && given && given != count)))
     return error(
-        "the size of a tensor contradicts its shape: {0} has {1} elements, but it holds {2} {3}",
-        *type, count, width ? bytes.size() : given, width ? "bytes" : "strings");
+        "the size of a tensor contradicts its shape: {0} has {1} elements, but it holds {2} bytes",
+        *type, count, bytes.size());
+  // Like TensorFlow, ignore the surplus of a list.
+  given = std::min(given, count);
+  bytes = width ? bytes.take_front(given * width) : bytes;
 
   if (!isa<IntegerType, FloatType, ComplexType>(*element) && (!isString || !bytes.empty()))
     return cast<ElementsAttr>(
@@ -153,7 +155,8 @@ Expected<ElementsAttr> Converter::importTensor(const proto::Tensor &tensor) {
                  "for the graph",
                  *type, kMaxPaddedBytes >> 20);
   if (isString) {
-    SmallVector<StringRef> strings(tensor.string_val().begin(), tensor.string_val().end());
+    SmallVector<StringRef> strings(tensor.string_val().begin(),
+                                   tensor.string_val().begin() + static_cast<int>(given));
     strings.resize(stored, given ? strings.back() : "");
     return DenseElementsAttr::get(*type, strings);
   }

@@ -1,6 +1,9 @@
 #include "Converter.h"
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "tfx/Graph/GraphDef.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 
 namespace mlir::tfx::graph {
 
@@ -95,3 +98,25 @@ proto::TensorShape Converter::exportShape(Type type) {
 }
 
 } // namespace mlir::tfx::graph
+
+namespace mlir::tfx {
+
+std::string describeTensor(proto::DataType dtype, const proto::TensorShape &shape) {
+  std::string lower = StringRef(proto::DataType_Name(graph::withoutRef(dtype))).substr(3).lower();
+  std::string name = llvm::StringSwitch<std::string>(lower)
+                         .Case("half", "float16")
+                         .Case("float", "float32")
+                         .Case("double", "float64")
+                         .Default(lower);
+  if (shape.dim().empty())
+    return name + (shape.unknown_rank() ? " of any shape" : " scalar");
+  auto toText = [](const auto &dim) { return dim.size() < 0 ? "?" : std::to_string(dim.size()); };
+  return name + " " + llvm::join(llvm::map_to_vector(shape.dim(), toText), "x");
+}
+
+std::string describeTensor(TensorType type) {
+  auto dtype = llvm::expectedToOptional(graph::Converter(type.getContext()).exportType(type));
+  return describeTensor(dtype.value_or(proto::DT_INVALID), graph::Converter::exportShape(type));
+}
+
+} // namespace mlir::tfx

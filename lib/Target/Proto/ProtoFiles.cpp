@@ -1,10 +1,9 @@
-#include "Support.h"
+#include "TextParser.h"
 #include "tfx/Graph/GraphDef.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <google/protobuf/io/tokenizer.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
-#include <google/protobuf/text_format.h>
 
 namespace mlir::tfx {
 
@@ -14,19 +13,34 @@ using graph::error;
 using graph::kMaxMessageBytes;
 
 std::string graph::toText(const Message &message) {
-  return StringRef(message.ShortDebugString()).rtrim().str();
+  TextFormat::Printer printer;
+  printer.SetSingleLineMode(true);
+  std::string text;
+  (void)printer.PrintToString(message, &text);
+  return StringRef(text).rtrim().str();
 }
 
 llvm::Error graph::mergeText(StringRef text, Message &message) {
+  TextFormat::Parser parser;
+  return mergeText(text, message, parser);
+}
+
+llvm::Error graph::mergeText(StringRef text, Message &message, TextFormat::Parser &parser) {
+  if (text.size() > kMaxMessageBytes)
+    return error("the file is above protobuf's limit of 2 GB");
   struct FirstError : google::protobuf::io::ErrorCollector {
+#if GOOGLE_PROTOBUF_VERSION >= 4022000
+    void RecordError(int line, int column, absl::string_view what) override {
+#else
     void AddError(int line, int column, const std::string &what) override {
+#endif
       if (text.empty())
-        text = llvm::formatv("line {0}, column {1}: {2}", line + 1, column + 1, what);
+        text = llvm::formatv("line {0}, column {1}: {2}", line + 1, column + 1,
+                             StringRef(what.data(), what.size()));
     }
     std::string text;
   } first;
   constexpr int kMaxNesting = 100;
-  TextFormat::Parser parser;
   parser.RecordErrorsTo(&first);
   parser.SetRecursionLimit(kMaxNesting);
   google::protobuf::io::ArrayInputStream stream(text.data(), static_cast<int>(text.size()));
@@ -45,9 +59,12 @@ llvm::Error parseProto(StringRef bytes, Message &message) {
     return error("the file is above protobuf's limit of 2 GB");
   if (!isBinaryProto(bytes))
     return graph::mergeText(bytes, message);
+#if GOOGLE_PROTOBUF_VERSION < 4022000
   google::protobuf::LogSilencer quiet;
+#endif
   if (!message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())))
-    return error("not a binary {0}, or a truncated one", message.GetDescriptor()->name());
+    return error("not a binary {0}, or a truncated one",
+                 std::string(message.GetDescriptor()->name()));
   return llvm::Error::success();
 }
 

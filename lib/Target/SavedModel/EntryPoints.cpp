@@ -1,0 +1,225 @@
+#include "Model.h"
+#include "tfx/Graph/GraphDef.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Path.h"
+
+#include <set>
+
+namespace mlir::tfx {
+namespace saved_model {
+namespace {
+
+using TagSet = std::set<std::string>;
+/// Sorted, since the order in the file is that of a hash table.
+using Signatures = std::map<std::string, const proto::SignatureDef *>;
+using Tensors = std::map<std::string, const proto::TensorInfo *>;
+
+constexpr llvm::StringLiteral kDefaultSignature = "serving_default";
+constexpr llvm::StringLiteral kInitSignature = "__saved_model_init_op";
+
+TagSet getTags(const proto::MetaGraphDef &meta) {
+  return {meta.meta_info_def().tags().begin(), meta.meta_info_def().tags().end()};
+}
+
+Signatures getSignatures(const proto::MetaGraphDef &meta) {
+  Signatures signatures;
+  for (const auto &entry : meta.signature_def())
+    if (!StringRef(entry.key()).starts_with("__saved_model_"))
+      signatures[entry.key()] = &entry.value();
+  return signatures;
+}
+
+template <typename Entries>
+Tensors sortByKey(const Entries &entries) {
+  Tensors tensors;
+  for (const auto &entry : entries)
+    tensors[entry.key()] = &entry.value();
+  return tensors;
+}
+
+const proto::CollectionDef &getCollection(const proto::MetaGraphDef &meta, StringRef key) {
+  for (const auto &entry : meta.collection_def())
+    if (entry.key() == key)
+      return entry.value();
+  return proto::CollectionDef::default_instance();
+}
+
+/// A sparse or composite tensor gives a port for each of its parts.
+void addPorts(const std::string &key, const proto::TensorInfo &info, std::vector<Port> &ports) {
+  if (info.has_coo_sparse()) {
+    ports.push_back({key + "/indices", info.coo_sparse().indices_tensor_name()});
+    ports.push_back({key + "/values", info.coo_sparse().values_tensor_name()});
+    ports.push_back({key + "/dense_shape", info.coo_sparse().dense_shape_tensor_name()});
+  } else if (info.has_composite_tensor()) {
+    for (auto [index, part] : llvm::enumerate(info.composite_tensor().components()))
+      addPorts(key + "/" + std::to_string(index), part, ports);
+  } else {
+    ports.push_back({key, info.name(), &info.tensor_shape()});
+  }
+}
+
+EntryPoint describe(const std::string &name, const proto::SignatureDef &signature) {
+  EntryPoint entry;
+  entry.name = name;
+  for (const auto &[key, info] : sortByKey(signature.inputs()))
+    addPorts(key, *info, entry.inputs);
+  for (const auto &[key, info] : sortByKey(signature.outputs())) {
+    bool isOp = info->dtype() == proto::DT_INVALID && !info->name().empty() &&
+                !StringRef(info->name()).contains(':');
+    if (isOp)
+      entry.targets.push_back(info->name());
+    else
+      addPorts(key, *info, entry.outputs);
+  }
+  return entry;
+}
+
+/// A name is a key of the signature's outputs, or else a tensor.
+void replaceOutputs(EntryPoint &entry, ArrayRef<std::string> names) {
+  std::vector<Port> outputs;
+  llvm::StringSet<> seen;
+  for (StringRef name : names) {
+    auto known = llvm::find_if(entry.outputs, [&](const Port &port) { return port.key == name; });
+    name.consume_back(":0");
+    if (seen.insert(name).second)
+      outputs.push_back(known == entry.outputs.end() ? Port{name.str(), name.str()} : *known);
+  }
+  entry.outputs = std::move(outputs);
+  entry.targets.clear();
+  entry.findsInputs = true;
+}
+
+void printTensor(StringRef role, StringRef key, const proto::TensorInfo &info, raw_ostream &os) {
+  os << "    " << role << ' ' << key << ": ";
+  if (info.has_composite_tensor()) {
+    os << "composite of " << info.composite_tensor().components_size() << " tensors\n";
+    return;
+  }
+  os << (info.has_coo_sparse() ? "sparse " : "")
+     << describeTensor(info.dtype(), info.tensor_shape()) << '\n';
+}
+
+} // namespace
+
+Expected<proto::MetaGraphDef &> chooseMetaGraph(proto::SavedModel &model,
+                                                ArrayRef<std::string> tags) {
+  TagSet wanted = tags.empty() ? TagSet{"serve"} : TagSet(tags.begin(), tags.end());
+  SmallVector<std::string> choices;
+  SmallVector<proto::MetaGraphDef *> served;
+  for (proto::MetaGraphDef &meta : *model.mutable_meta_graphs()) {
+    TagSet own = getTags(meta);
+    if (own == wanted)
+      return meta;
+    if (own.contains("serve") || model.meta_graphs_size() == 1)
+      served.push_back(&meta);
+    choices.push_back("'" + llvm::join(own, ",") + "'");
+  }
+  if (!tags.empty())
+    return error("no MetaGraph has the tags '{0}'; the model has: {1}", llvm::join(tags, ","),
+                 llvm::join(choices, ", "));
+  if (served.size() == 1)
+    return *served[0];
+  return error("the model has several MetaGraphs; choose one with --tags, from: {0}",
+               llvm::join(choices, ", "));
+}
+
+Expected<std::vector<EntryPoint>> chooseEntryPoints(const proto::MetaGraphDef &meta,
+                                                    const SavedModelOptions &options) {
+  Signatures signatures = getSignatures(meta);
+  std::string choices =
+      signatures.empty() ? "(none)" : llvm::join(llvm::make_first_range(signatures), ", ");
+  std::set<std::string> names(options.signatures.begin(), options.signatures.end());
+  if (names.empty() && signatures.size() == 1)
+    names.insert(signatures.begin()->first);
+  else if (names.empty() && signatures.contains(kDefaultSignature.str()))
+    names.insert(kDefaultSignature.str());
+
+  std::vector<EntryPoint> entries;
+  for (const std::string &name : names) {
+    if (!signatures.contains(name))
+      return error("there is no signature '{0}'; the model has: {1}", name, choices);
+    entries.push_back(describe(name, *signatures[name]));
+  }
+  if (!options.outputs.empty()) {
+    if (entries.size() > 1)
+      return error("--outputs goes with at most one signature");
+    if (entries.empty())
+      entries.emplace_back().name = kDefaultSignature;
+    replaceOutputs(entries[0], options.outputs);
+  }
+  if (!entries.empty())
+    return entries;
+  if (signatures.empty())
+    return error("the model has no signature. Name the nodes to compute with --outputs, or import "
+                 "a function that is no signature with `tfx-import`");
+  return error("the model has several signatures; choose one with --signature, from: {0}", choices);
+}
+
+std::vector<std::string> findInitNodes(const proto::MetaGraphDef &meta, bool isMetaGraphFile) {
+  for (const auto &entry : meta.signature_def())
+    if (entry.key() == kInitSignature && entry.value().outputs_size() == 1)
+      return {entry.value().outputs(0).value().name()};
+  auto getNodes = [&](StringRef key) {
+    const auto &names = getCollection(meta, key).node_list().value();
+    return std::vector<std::string>(names.begin(), names.end());
+  };
+  for (StringRef key : {"saved_model_main_op", "legacy_init_op"})
+    if (std::vector<std::string> nodes = getNodes(key); !nodes.empty())
+      return nodes;
+  if (!isMetaGraphFile)
+    return {};
+  // Nothing says what to run, so do what a script does after it has restored a checkpoint.
+  std::vector<std::string> nodes = getNodes("table_initializer");
+  for (const std::string &bytes : getCollection(meta, "local_variables").bytes_list().value())
+    if (proto::VariableDef variable;
+        variable.ParseFromString(bytes) && !variable.initializer_name().empty())
+      nodes.push_back(variable.initializer_name());
+  return nodes;
+}
+
+Expected<std::vector<Port>> findAssets(const proto::MetaGraphDef &meta) {
+  std::vector<proto::AssetFileDef> files(meta.asset_file_def().begin(),
+                                         meta.asset_file_def().end());
+  if (files.empty())
+    for (const auto &packed : getCollection(meta, "saved_model_assets").any_list().value())
+      if (!files.emplace_back().ParseFromString(packed.value()))
+        return error("the list of assets is damaged");
+
+  namespace path = llvm::sys::path;
+  std::vector<Port> assets;
+  for (const proto::AssetFileDef &file : files) {
+    StringRef name = file.filename();
+    auto steps = llvm::make_range(path::begin(name, path::Style::windows), path::end(name));
+    if (path::has_root_directory(name, path::Style::windows) || name.contains('\0') ||
+        llvm::is_contained(steps, ".."))
+      return error("the name of the asset '{0}' leads outside the model's folder of assets", name);
+    assets.push_back({"assets/" + file.filename(), file.tensor_info().name(), nullptr, true});
+  }
+  return assets;
+}
+
+} // namespace saved_model
+
+llvm::Error listSavedModel(const ModelFiles &files, raw_ostream &os) {
+  using namespace saved_model;
+  proto::SavedModel model;
+  if (Error failure = parseModel(files, model))
+    return failure;
+  for (const proto::MetaGraphDef &meta : model.meta_graphs()) {
+    os << "tags " << (getTags(meta).empty() ? "(none)" : llvm::join(getTags(meta), ",")) << '\n';
+    Signatures signatures = getSignatures(meta);
+    if (signatures.empty())
+      os << "  no signature\n";
+    for (const auto &[name, signature] : signatures) {
+      os << "  signature " << name << '\n';
+      for (const auto &[key, info] : sortByKey(signature->inputs()))
+        printTensor("input", key, *info, os);
+      for (const auto &[key, info] : sortByKey(signature->outputs()))
+        printTensor("output", key, *info, os);
+    }
+  }
+  return Error::success();
+}
+
+} // namespace mlir::tfx

@@ -1,0 +1,303 @@
+// Builds the module that a plan describes.
+
+#include "Plan.h"
+#include "Target/GraphDef/ImportFunction.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "mlir/IR/Verifier.h"
+#include "tfx/Dialect/TFSavedModel.h"
+#include "llvm/Support/FileSystem.h"
+
+namespace mlir::tfx {
+namespace saved_model {
+namespace {
+
+using namespace tf_saved_model;
+
+/// The ops that arguments are bound to.
+struct Bindings {
+  /// By `getStateKey`.
+  llvm::StringMap<GlobalTensorOp> variables;
+  /// By file name.
+  llvm::StringMap<AssetOp> assets;
+};
+
+bool isAsset(const Node *node) { return node->feed && node->feed->isAsset; }
+
+class EntryImporter : public graph::FunctionImporter {
+public:
+  EntryImporter(graph::ImportState &state, func::FuncOp function, const Plan &plan,
+                const Bindings &bindings)
+      : FunctionImporter(state, function, /*isLibrary=*/false, /*origin=*/nullptr), state(state),
+        plan(plan), bindings(bindings) {}
+
+  LogicalResult run(PlannedFunction &planned) {
+    Subgraph &subgraph = planned.subgraph;
+    DenseMap<Node *, Value> arguments;
+    for (Node *input : subgraph.inputs)
+      if (failed(body.check(addInput(*input->feed).moveInto(arguments[input]))))
+        return failure();
+    for (Node *node : subgraph.nodes) {
+      if (node->variable || isAsset(node))
+        arguments[node] = addBoundInput(node);
+      if (node->feed)
+        setAttr(*node->reset("Placeholder").mutable_attr(), "dtype")
+            .set_type(llvm::cantFail(converter.exportType(arguments[node].getType())));
+    }
+    if (failed(body.addNodes(subgraph.finish())))
+      return failure();
+    for (auto [position, node] : llvm::enumerate(subgraph.nodes))
+      if (Value argument = arguments.lookup(node))
+        body.feed({static_cast<int>(position), 0}, argument);
+    if (failed(body.check(addOutputs(planned))))
+      return failure();
+    describe(planned);
+    return finish(/*prune=*/true);
+  }
+
+private:
+  Expected<Value> addInput(const Port &port) {
+    auto [name, index] = splitTensorName(port.tensor);
+    graph::ImportedNode fed;
+    fed.def = plan.graph.lookup(name);
+    fed.isLegacy = state.isLegacy;
+    Expected<const graph::Signature &> signature = graph::findSignature(fed.def->op());
+    if (signature)
+      fed.signature = &*signature;
+    if (Error failure = signature ? fed.applySignature(converter) : signature.takeError())
+      return error("input '{0}': {1}", port.key, toString(std::move(failure)));
+    if (index >= std::ssize(fed.outputTypes))
+      return error("input '{0}': '{1}' is not an output of its node", port.key, port.tensor);
+
+    auto type = cast<TensorType>(fed.outputTypes[index]);
+    type = type.cloneWith(std::nullopt, tf_type::getPlainElementType(type));
+    if (!type.hasRank() && port.shape && !port.shape->dim().empty())
+      if (Error failure =
+              converter.importTensorType(type.getElementType(), port.shape).moveInto(type))
+        return failure;
+    argumentAttrs.emplace_back().set(kIndexPath, builder.getStrArrayAttr({port.key}));
+    return body.addArgument(type, "");
+  }
+
+  Value addBoundInput(Node *node) {
+    Operation *target = node->variable
+                            ? bindings.variables.at(getStateKey(*node->variable))
+                            : static_cast<Operation *>(bindings.assets.at(node->feed->key));
+    Value &argument = boundInputs[target];
+    if (argument)
+      return argument;
+    argumentAttrs.emplace_back().set(kBoundInput, SymbolRefAttr::get(target));
+    auto tensor = dyn_cast<GlobalTensorOp>(target);
+    Type path = RankedTensorType::get({}, builder.getType<tf_type::StringType>());
+    return argument = body.addArgument(tensor ? tensor.getHandleType() : path, "");
+  }
+
+  Error addOutputs(const PlannedFunction &planned) {
+    for (auto [port, output] : llvm::zip(planned.entry.outputs, planned.subgraph.sink.inputs)) {
+      if (Error failure =
+              body.findTensor(output.node->def->name() + ":" + std::to_string(output.index))
+                  .moveInto(outputs.emplace_back()))
+        return error("output '{0}': {1}", port.key, toString(std::move(failure)));
+      resultAttrs.emplace_back().set(kIndexPath, builder.getStrArrayAttr({port.key}));
+    }
+    for (Node *target : planned.subgraph.sink.controls)
+      if (Error failure =
+              body.findNode(target->def->name()).moveInto(controlOutputs.emplace_back()))
+        return failure;
+    return Error::success();
+  }
+
+  void describe(const PlannedFunction &planned) {
+    const EntryPoint &entry = planned.entry;
+    if (!planned.initializerType.empty()) {
+      attrs.set(kInitializerType, builder.getStringAttr(planned.initializerType));
+      attrs.set(kExportedNames,
+                builder.getStrArrayAttr({"__tf_saved_model_session_initializer_" + entry.name}));
+      return;
+    }
+    auto list = [&](StringRef key, const auto &names) {
+      return builder.getNamedAttr(key, builder.getStringAttr(llvm::join(names, ",")));
+    };
+    auto getFed = [](Node *input) { return StringRef(input->feed->tensor); };
+    auto getTensor = [](const Port &port) { return StringRef(port.tensor); };
+    attrs.set(kExportedNames, builder.getStrArrayAttr({entry.name}));
+    attrs.set(kEntryFunction,
+              builder.getDictionaryAttr(
+                  {list("control_outputs", entry.targets),
+                   list("inputs", llvm::map_to_vector(planned.subgraph.inputs, getFed)),
+                   list("outputs", llvm::map_to_vector(entry.outputs, getTensor))}));
+  }
+
+  graph::ImportState &state;
+  const Plan &plan;
+  const Bindings &bindings;
+  DenseMap<Operation *, Value> boundInputs;
+};
+
+class ModuleBuilder {
+public:
+  ModuleBuilder(const ModelFiles &files, const SavedModelOptions &options, Plan &plan,
+                ModuleOp module)
+      : files(files), options(options), plan(plan), module(module),
+        state{graph::Converter(module.getContext()), {}},
+        builder(OpBuilder::atBlockEnd(module.getBody())) {}
+
+  LogicalResult run(const proto::GraphDef &graph) {
+    Location loc = module.getLoc();
+    if (failed(declareLibrary(state, graph, loc)))
+      return failure();
+    names.insert_range(state.library.keys());
+    auto functionNames = llvm::map_to_vector(plan.functions, [&](const PlannedFunction &planned) {
+      return takeName(planned.entry.name);
+    });
+    Error problem = openCheckpoint();
+    if (!problem)
+      problem = addVariables();
+    if (!problem)
+      problem = addAssets();
+    if (problem)
+      return emitError(loc, toString(std::move(problem)));
+
+    SmallVector<Attribute> initializers;
+    for (auto [planned, name] : llvm::zip(plan.functions, functionNames))
+      if (!planned.initializerType.empty())
+        initializers.insert(initializers.begin(), SymbolRefAttr::get(name));
+    if (!initializers.empty())
+      SessionInitializerOp::create(builder, loc, builder.getArrayAttr(initializers));
+    for (auto [planned, name] : llvm::zip(plan.functions, functionNames)) {
+      auto function = func::FuncOp::create(builder, loc, name, builder.getFunctionType({}, {}));
+      if (failed(EntryImporter(state, function, plan, bindings).run(planned)))
+        return failure();
+    }
+    module->setAttr(kSemantics, builder.getUnitAttr());
+    return importLibrary(state, graph, module, /*origins=*/nullptr);
+  }
+
+private:
+  StringAttr takeName(StringRef wanted) {
+    std::string name = wanted.str();
+    for (unsigned suffix = 1; name.empty() || !names.insert(name).second; ++suffix)
+      name = (wanted + "_" + Twine(suffix)).str();
+    return builder.getStringAttr(name);
+  }
+
+  Error openCheckpoint() {
+    SmallVector<SavedTensor> tensors;
+    for (const PlannedVariable &variable : llvm::make_second_range(plan.variables))
+      if (variable.saved)
+        tensors.push_back(*variable.saved);
+    if (tensors.empty())
+      return Error::success();
+    if (Error failure = checkpoint.open(files.checkpoint))
+      return failure;
+    uint64_t bytes = 0;
+    for (const SavedTensor &tensor : tensors) {
+      Expected<RankedTensorType> type = checkpoint.getType(tensor, state.converter);
+      if (!type)
+        return type.takeError();
+      bytes = llvm::SaturatingMultiplyAdd<uint64_t>(
+          type->getNumElements(), tf_type::getElementBytes(type->getElementType()), bytes);
+    }
+    if (Error failure = options.checkSize ? options.checkSize(bytes) : Error::success())
+      return failure;
+    return checkpoint.verify();
+  }
+
+  Expected<GlobalTensorOp> addVariable(const PlannedVariable &variable) {
+    graph::Converter &converter = state.converter;
+    const proto::NodeDef &node = *variable.node;
+    ElementsAttr value;
+    if (variable.saved || variable.constant)
+      if (Error failure =
+              (variable.saved ? checkpoint.read(*variable.saved, converter, options.mapsWeights)
+                              : converter.importTensor(*variable.constant))
+                  .moveInto(value))
+        return failure;
+
+    // A reference variable of an old graph says nothing with an empty shape.
+    const proto::TensorShape &shape = getAttr(node, "shape").shape();
+    bool hasShape = !isRefVariable(node) || !shape.dim().empty() ||
+                    (value && value.getShapedType().getRank() == 0);
+    Type element;
+    TensorType type;
+    if (Error failure = converter.importType(graph::withoutRef(getAttr(node, "dtype").type()))
+                            .moveInto(element))
+      return failure;
+    if (Error failure =
+            converter.importTensorType(element, hasShape ? &shape : nullptr).moveInto(type))
+      return failure;
+    if (value &&
+        (value.getElementType() != element || failed(verifyCompatibleShape(type, value.getType()))))
+      return error("it is a {0}, but its value is a {1}; is the checkpoint another model's?", type,
+                   value.getType());
+    return GlobalTensorOp::create(builder, NameLoc::get(builder.getStringAttr(node.name())),
+                                  takeName(node.name()), value, TypeAttr::get(type),
+                                  builder.getUnitAttr());
+  }
+
+  Error addVariables() {
+    for (const auto &[key, variable] : plan.variables)
+      if (Error failure = addVariable(variable).moveInto(bindings.variables[key]))
+        return error("variable '{0}': {1}", variable.node->name(), toString(std::move(failure)));
+    return Error::success();
+  }
+
+  Error addAssets() {
+    for (const PlannedFunction &function : plan.functions) {
+      for (Node *node : function.subgraph.nodes) {
+        if (!isAsset(node) || bindings.assets.contains(node->feed->key))
+          continue;
+        const std::string &name = node->feed->key;
+        std::string path = files.folder + "/" + name;
+        if (!llvm::sys::fs::is_directory(path))
+          if (Error failure = openFile(path).takeError())
+            return failure;
+        bindings.assets[name] = AssetOp::create(builder, NameLoc::get(builder.getStringAttr(name)),
+                                                takeName(name), builder.getStringAttr(name));
+      }
+    }
+    return Error::success();
+  }
+
+  const ModelFiles &files;
+  const SavedModelOptions &options;
+  Plan &plan;
+  ModuleOp module;
+  graph::ImportState state;
+  OpBuilder builder;
+  Checkpoint checkpoint;
+  Bindings bindings;
+  llvm::StringSet<> names;
+};
+
+} // namespace
+} // namespace saved_model
+
+ImportedModel importSavedModel(const ModelFiles &files, Location loc,
+                               const SavedModelOptions &options) {
+  using namespace saved_model;
+  auto fail = [&](Error failure) {
+    emitError(loc, toString(std::move(failure)));
+    return ImportedModel();
+  };
+  google::protobuf::Arena arena;
+  proto::SavedModel &model = *proto::SavedModel::default_instance().New(&arena);
+  if (Error failure = parseModel(files, model))
+    return fail(std::move(failure));
+  Expected<proto::MetaGraphDef &> meta = chooseMetaGraph(model, options.tags);
+  if (!meta)
+    return fail(meta.takeError());
+  registerExtraOps(meta->meta_info_def().stripped_op_list());
+  Plan plan;
+  if (Error failure = plan.make(*meta, files, options))
+    return fail(std::move(failure));
+
+  loc.getContext()->loadDialect<tf_saved_model::TFSavedModelDialect>();
+  OwningOpRef<ModuleOp> module = ModuleOp::create(loc);
+  if (failed(ModuleBuilder(files, options, plan, *module).run(meta->graph_def())) ||
+      failed(verify(*module)))
+    return {};
+  const auto &tags = meta->meta_info_def().tags();
+  return {std::move(module), {tags.begin(), tags.end()}};
+}
+
+} // namespace mlir::tfx
