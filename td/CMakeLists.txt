@@ -27,6 +27,7 @@ foreach(dialect TFExecutor TFDevice TFSavedModel TFL)
 endforeach()
 generate_classes(TFExecutor/TFExecutor.td typedef)
 
+generate(Canonicalization.td Dialect/Canonicalization.inc -gen-rewriters)
 generate(Passes.td Passes.h.inc -gen-pass-decls -name Declared)
 
 add_custom_target(TFXGenerated DEPENDS ${generated})

@@ -1,5 +1,6 @@
 #include "tfx/Analysis/HandleFlow.h"
 
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "tfx/Dialect/TFType.h"
 
 namespace mlir::tfx {
@@ -11,7 +12,12 @@ static bool haveHandlesAlike(TypeRange lhs, TypeRange rhs) {
                             llvm::map_to_vector(rhs, tf_type::isHandle));
 }
 
-HandleFlow::HandleFlow(ModuleOp module) : symbols(module) {
+HandleFlow::HandleFlow(ModuleOp module) : HandleFlow(module, {}) {}
+
+HandleFlow::HandleFlow(ModuleOp module, ArrayRef<std::pair<Value, unsigned>> made)
+    : symbols(module) {
+  for (auto [handle, origin] : made)
+    addOrigin(handle, origin);
   SmallVector<Value> handles;
   auto collect = [&](ValueRange values) {
     llvm::copy_if(values, std::back_inserter(handles), isHandle);
@@ -108,14 +114,14 @@ void HandleFlow::propagateOrigins() {
 
 void HandleFlow::propagateReturn(OpOperand &returned, unsigned origin) {
   auto function = cast<func::FuncOp>(returned.getOwner()->getParentOp());
-  if (origin != kElsewhere)
+  if (origin < kElsewhere)
     returns.try_emplace(function.getArgument(origin), &returned);
   for (const OpFlow::Call &call : callSites[function]) {
     if (!call.results)
       continue;
     Value result = (*call.results)[returned.getOperandNumber()];
-    if (origin == kElsewhere)
-      addOrigin(result, kElsewhere);
+    if (origin >= kElsewhere)
+      addOrigin(result, origin);
     else
       connect(call.arguments[origin], result);
   }
@@ -124,7 +130,7 @@ void HandleFlow::propagateReturn(OpOperand &returned, unsigned origin) {
 /// An op that we do not know may do anything with what its regions capture.
 static bool isInUnknownRegion(Operation *op) {
   for (op = op->getParentOp(); !isa<func::FuncOp>(op); op = op->getParentOp())
-    if (!isa<HandleFlowOpInterface>(op))
+    if (!isa<HandleFlowOpInterface, RegionBranchOpInterface>(op))
       return true;
   return false;
 }
@@ -134,7 +140,7 @@ void HandleFlow::findWrites(ModuleOp module) {
   auto record = [&](Value handle, OpOperand *write) {
     auto function = handle.getParentRegion()->getParentOfType<func::FuncOp>();
     for (unsigned origin : getOrigins(handle)) {
-      if (origin == kElsewhere)
+      if (origin >= kElsewhere)
         continue;
       OpOperand *&known = writes[function.getArgument(origin)];
       if (known && getAccess(*known) >= getAccess(*write))

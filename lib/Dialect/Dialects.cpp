@@ -1,10 +1,11 @@
 #include "tfx/Dialect/Dialects.h"
 
+#include "Inlining.h"
 #include "mlir/Bytecode/BytecodeImplementation.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
-#include "mlir/Transforms/InliningUtils.h"
+#include "mlir/Interfaces/FoldInterfaces.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFDevice.h"
 #include "tfx/Dialect/TFExecutor.h"
@@ -41,17 +42,14 @@ struct VersionedBytecode : BytecodeDialectInterface {
   }
 };
 
-/// Lets `-inline` move ops out of a function that `func.call` calls.
-struct Inlinable : DialectInlinerInterface {
-  explicit Inlinable(Dialect *dialect) : DialectInlinerInterface(dialect) {}
+/// Keeps MLIR from hoisting a constant out of an island, a cluster, a launch or a replica.
+struct ConstantsStayInside : DialectFoldInterface {
+  explicit ConstantsStayInside(Dialect *dialect) : DialectFoldInterface(dialect) {}
 
-  bool isLegalToInline(Operation *op, Region *, bool, IRMapping &) const override {
-    // Each copy of a call_once would run once.
-    return !isa<TFL::CallOnceOp>(op);
-  }
-
-  bool isLegalToInline(Region *, Region *source, bool, IRMapping &) const override {
-    return source->hasOneBlock();
+  bool shouldMaterializeInto(Region *region) const override {
+    Operation *op = region->getParentOp();
+    return isa<tf_executor::IslandOp>(op) || isa<tf_device::TFDeviceDialect>(op->getDialect()) ||
+           !TF::getPlacement(op).empty();
   }
 };
 
@@ -59,7 +57,7 @@ template <typename... Dialects>
 void registerOurs(DialectRegistry &registry) {
   registry.insert<Dialects...>();
   (registry.addExtension(+[](MLIRContext *, Dialects *dialect) {
-    dialect->template addInterfaces<VersionedBytecode, Inlinable>();
+    dialect->template addInterfaces<VersionedBytecode, Inlining, ConstantsStayInside>();
   }),
    ...);
 }

@@ -2,6 +2,7 @@
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
+#include "tfx/Dialect/TFType.h"
 
 #include "tfx/Dialect/Interfaces.op-interface.cpp.inc"
 
@@ -12,8 +13,13 @@ static OperandRange yielded(Region &region) { return region.front().back().getOp
 OpFlow::OpFlow(Operation *op) : op(op) {
   if (auto described = dyn_cast<HandleFlowOpInterface>(op)) {
     described.describeFlow(*this);
-  } else if (auto direct = dyn_cast<func::CallOp>(op)) {
-    call(direct.getCalleeAttrName(), op->getOperands());
+  } else if (auto direct = dyn_cast<CallOpInterface>(op)) {
+    Attribute callee = dyn_cast<SymbolRefAttr>(direct.getCallableForCallee());
+    for (StringAttr name : op->getName().getAttributeNames())
+      if (callee && op->getAttr(name) == callee)
+        call(name, direct.getArgOperands());
+  } else if (isa<RegionBranchOpInterface>(op)) {
+    branchBetweenRegions();
   } else if (auto branch = dyn_cast<BranchOpInterface>(op)) {
     for (auto [index, block] : llvm::enumerate(op->getSuccessors()))
       forward(branch.getSuccessorOperands(index).getForwardedOperands(), block->getArguments());
@@ -59,22 +65,50 @@ void OpFlow::loop(StringRef condAttribute, StringRef bodyAttribute) {
   calls.push_back({bodyAttribute, callee(bodyAttribute), op->getOperands(), slots, slots});
 }
 
-void OpFlow::loop(Region &cond, Region &body) {
-  SmallVector<OperandRange> sources = {op->getOperands(), yielded(body)};
-  countsMatch &= !yielded(cond).empty();
-  if (yielded(cond).size() > 1)
-    sources.push_back(yielded(cond).drop_front());
-  for (OperandRange source : sources) {
-    forward(source, op->getResults());
-    forward(source, cond.getArguments());
-    forward(source, body.getArguments());
+void OpFlow::loop(Region &, Region &) { branchBetweenRegions(); }
+
+// As in a functional loop, a position stands for every value that it holds in any of the regions.
+void OpFlow::branchBetweenRegions() {
+  auto branch = cast<RegionBranchOpInterface>(op);
+  SmallVector<OperandRange> sources;
+  SmallVector<ValueRange, 3> targets = {op->getResults()};
+  for (RegionBranchPoint point : branch.getAllRegionBranchPoints()) {
+    SmallVector<RegionSuccessor> successors;
+    branch.getSuccessorRegions(point, successors);
+    for (RegionSuccessor successor : successors) {
+      ValueRange inputs = successor.getSuccessorInputs();
+      if (inputs.empty())
+        continue;
+      if (!llvm::is_contained(targets, inputs))
+        targets.push_back(inputs);
+      OperandRange source = branch.getSuccessorOperands(point, successor);
+      if (sources.empty() || sources.back().getBase() != source.getBase())
+        sources.push_back(source);
+    }
   }
+  for (OperandRange source : sources)
+    for (ValueRange target : targets)
+      forward(source, target);
 }
 
 LogicalResult verifyFlowCounts(Operation *op) {
   if (!OpFlow(op).countsMatch)
     return op->emitOpError("passes on a different number of values than its results or regions "
                            "take");
+  return success();
+}
+
+static LogicalResult verifyPassedTypes(Operation *op, TypeRange from, TypeRange to,
+                                       Operation *callee) {
+  for (auto [index, source, target] : llvm::enumerate(from, to)) {
+    if (tf_type::areCastCompatible(source, target))
+      continue;
+    InFlightDiagnostic error = op->emitOpError("cannot pass value #")
+                               << index << " of type " << source << " on as " << target;
+    if (callee)
+      error.attachNote(callee->getLoc()) << "the function is defined here";
+    return error;
+  }
   return success();
 }
 
@@ -98,7 +132,18 @@ LogicalResult verifyCallees(Operation *op, SymbolTableCollection &tables, Callee
     size_t results = call.results ? call.results->size() : 1;
     if (check >= CalleeCheck::Signature && callee.getNumResults() != results)
       return mismatch("results", results, callee.getNumResults());
+    if (check >= CalleeCheck::Signature &&
+        (failed(
+             verifyPassedTypes(op, call.operands.getTypes(), callee.getArgumentTypes(), callee)) ||
+         (call.results &&
+          failed(verifyPassedTypes(op, callee.getResultTypes(), *call.results, callee)))))
+      return failure();
   }
+  // The values of a loop with `shape_invariant` may change their shapes.
+  for (auto [from, to] : flow.edges)
+    if (!op->hasAttr("shape_invariant") &&
+        failed(verifyPassedTypes(op, from.getTypes(), to, nullptr)))
+      return failure();
   return success();
 }
 

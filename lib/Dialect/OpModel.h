@@ -6,78 +6,84 @@
 
 namespace mlir::tfx {
 
-/// Wraps the model that ODS generates for an op, which drops in silence the keys of `<{...}>` that
-/// it does not declare. They become ordinary attributes instead.
-///
-/// MLIR's parser sets properties without access to the op. So the keys wait in a slot after the
-/// declared properties, until the verifier, which the parser runs, moves them.
-class KeepingOpModel : public OperationName::Impl {
+/// Passes every hook on to another model of the same op, such as the one that ODS generates.
+class ForwardingOpModel : public OperationName::Impl {
 public:
-  explicit KeepingOpModel(std::unique_ptr<Impl> generated);
+  using EmitError = function_ref<InFlightDiagnostic()>;
 
-  LogicalResult verifyInvariants(Operation *op) override;
-  std::optional<Attribute> getInherentAttr(Operation *op, StringRef name) override;
-  void setInherentAttr(Operation *op, StringAttr name, Attribute value) override;
-  int getOpPropertyByteSize() override;
-  void initProperties(OperationName name, OpaqueProperties storage, OpaqueProperties init) override;
-  LogicalResult setPropertiesFromAttr(OperationName name, OpaqueProperties storage, Attribute attr,
-                                      function_ref<InFlightDiagnostic()> emitError) override;
+  explicit ForwardingOpModel(std::unique_ptr<Impl> model)
+      : Impl(model->getName(), model->getDialect(), model->getTypeID(),
+             std::move(model->getInterfaceMap())),
+        inner(std::move(model)) {}
 
+  LogicalResult verifyInvariants(Operation *op) override { return inner->verifyInvariants(op); }
+  std::optional<Attribute> getInherentAttr(Operation *op, StringRef key) override {
+    return inner->getInherentAttr(op, key);
+  }
+  void setInherentAttr(Operation *op, StringAttr key, Attribute value) override {
+    inner->setInherentAttr(op, key, value);
+  }
+  int getOpPropertyByteSize() override { return inner->getOpPropertyByteSize(); }
+  void initProperties(OperationName op, OpaqueProperties storage, OpaqueProperties init) override {
+    inner->initProperties(op, storage, init);
+  }
+  LogicalResult setPropertiesFromAttr(OperationName op, OpaqueProperties storage, Attribute attr,
+                                      EmitError emitError) override {
+    return inner->setPropertiesFromAttr(op, storage, attr, emitError);
+  }
   LogicalResult foldHook(Operation *op, ArrayRef<Attribute> operands,
                          SmallVectorImpl<OpFoldResult> &results) override {
-    return ods->foldHook(op, operands, results);
+    return inner->foldHook(op, operands, results);
   }
   void getCanonicalizationPatterns(RewritePatternSet &patterns, MLIRContext *context) override {
-    ods->getCanonicalizationPatterns(patterns, context);
+    inner->getCanonicalizationPatterns(patterns, context);
   }
-  bool hasTrait(TypeID id) override { return ods->hasTrait(id); }
-  OperationName::ParseAssemblyFn getParseAssemblyFn() override { return ods->getParseAssemblyFn(); }
+  bool hasTrait(TypeID id) override { return inner->hasTrait(id); }
+  OperationName::ParseAssemblyFn getParseAssemblyFn() override {
+    return inner->getParseAssemblyFn();
+  }
   void populateDefaultAttrs(const OperationName &name, NamedAttrList &attrs) override {
-    ods->populateDefaultAttrs(name, attrs);
+    inner->populateDefaultAttrs(name, attrs);
   }
   void printAssembly(Operation *op, OpAsmPrinter &printer, StringRef dialect) override {
-    ods->printAssembly(op, printer, dialect);
+    inner->printAssembly(op, printer, dialect);
   }
   LogicalResult verifyRegionInvariants(Operation *op) override {
-    return ods->verifyRegionInvariants(op);
+    return inner->verifyRegionInvariants(op);
   }
   void populateInherentAttrs(Operation *op, NamedAttrList &attrs) override {
-    ods->populateInherentAttrs(op, attrs);
+    inner->populateInherentAttrs(op, attrs);
   }
   LogicalResult verifyInherentAttrs(OperationName name, NamedAttrList &attrs,
-                                    function_ref<InFlightDiagnostic()> emitError) override {
-    return ods->verifyInherentAttrs(name, attrs, emitError);
+                                    EmitError emitError) override {
+    return inner->verifyInherentAttrs(name, attrs, emitError);
   }
-  void deleteProperties(OpaqueProperties storage) override { ods->deleteProperties(storage); }
+  void deleteProperties(OpaqueProperties storage) override { inner->deleteProperties(storage); }
   void populateDefaultProperties(OperationName name, OpaqueProperties storage) override {
-    ods->populateDefaultProperties(name, storage);
+    inner->populateDefaultProperties(name, storage);
   }
-  Attribute getPropertiesAsAttr(Operation *op) override { return ods->getPropertiesAsAttr(op); }
+  Attribute getPropertiesAsAttr(Operation *op) override { return inner->getPropertiesAsAttr(op); }
   void copyProperties(OpaqueProperties lhs, OpaqueProperties rhs) override {
-    ods->copyProperties(lhs, rhs);
+    inner->copyProperties(lhs, rhs);
   }
   bool compareProperties(OpaqueProperties lhs, OpaqueProperties rhs) override {
-    return ods->compareProperties(lhs, rhs);
+    return inner->compareProperties(lhs, rhs);
   }
   llvm::hash_code hashProperties(OpaqueProperties storage) override {
-    return ods->hashProperties(storage);
+    return inner->hashProperties(storage);
   }
 
-private:
-  DictionaryAttr &waiting(OpaqueProperties storage) const;
-  void addWaiting(OpaqueProperties storage, NamedAttribute attribute) const;
-
-  std::unique_ptr<Impl> ods;
-  /// The size of the declared properties, rounded up; zero if there are none.
-  int slotOffset;
+protected:
+  std::unique_ptr<Impl> inner;
 };
 
+/// Registers an op. UndeclaredProperties.cpp says how that differs from MLIR's way.
+void addOp(std::unique_ptr<OperationName::Impl> model, ArrayRef<StringRef> attributeNames);
+
 /// Takes the place of `Dialect::addOperations`.
-template <typename Model, typename... Ops>
+template <typename... Ops>
 void addOps(Dialect *dialect) {
-  (RegisteredOperationName::insert(
-       std::make_unique<Model>(std::make_unique<RegisteredOperationName::Model<Ops>>(dialect)),
-       Ops::getAttributeNames()),
+  (addOp(std::make_unique<RegisteredOperationName::Model<Ops>>(dialect), Ops::getAttributeNames()),
    ...);
 }
 

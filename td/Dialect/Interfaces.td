@@ -4,10 +4,14 @@
 #define TFX_DIALECT_INTERFACES_TD
 
 include "mlir/IR/OpBase.td"
+include "mlir/IR/SymbolInterfaces.td"
 
 def HandleFlowOpInterface : OpInterface<"HandleFlowOpInterface"> {
   let cppNamespace = "::mlir::tfx";
-  let description = "An op that passes values on unchanged: to results, regions or callees.";
+  let description = [{
+    An op that passes values on unchanged, in a way that MLIR's call and branch interfaces cannot
+    say, or that stock passes must not act on, such as to another device.
+  }];
   let methods = [
     InterfaceMethod<"Adds the op's edges and calls to `flow`.", "void", "describeFlow",
                     (ins "::mlir::tfx::OpFlow &":$flow)>
@@ -23,12 +27,6 @@ def VariableUserOpInterface : OpInterface<"VariableUserOpInterface"> {
   ];
 }
 
-// Attaches an interface along with its implementation, so that an op needs one trait for both.
-class Implements<string namespace, string interface, code members>
-    : NativeOpTrait<interface # "::Trait", [], members> {
-  let cppNamespace = namespace;
-}
-
 // The arguments of a step are accessors of the op. OpFlow in Interfaces.h defines each step.
 class FlowStep<string method, list<string> arguments> {
   string statement = "flow." # method # "(" # !interleave(arguments, ", ") # ");";
@@ -38,19 +36,18 @@ class Yield<string region, string to> : FlowStep<"yield", [region, to]>;
 class Call<string attribute, string operands>
     : FlowStep<"call", ["\"" # attribute # "\"", operands]>;
 
-class Flows<list<FlowStep> steps> : Implements<"::mlir::tfx", "HandleFlowOpInterface",
+class Flows<list<FlowStep> steps> : NativeOpTrait<"HandleFlowOpInterface::Trait", [],
     "void describeFlow(::mlir::tfx::OpFlow &flow) {" #
-    !interleave(!foreach(step, steps, step.statement), " ") # "}">;
+    !interleave(!foreach(step, steps, step.statement), " ") # "}"> {
+  let cppNamespace = "::mlir::tfx";
+}
 
 // `check` is a CalleeCheck. Each op is as strict as TensorFlow's, and no stricter.
-class VerifyCallees<string check> : Implements<"::mlir", "SymbolUserOpInterface", [{
-  ::llvm::LogicalResult verifySymbolUses(::mlir::SymbolTableCollection &tables) {
-    return ::mlir::tfx::verifyCallees(*this, tables, ::mlir::tfx::CalleeCheck::}] # check # ");}">;
-
-class VariableTyped<list<string> accessors>
-    : Implements<"::mlir::tfx", "VariableUserOpInterface",
-                 "::llvm::SmallVector<::mlir::Value> getVariableTypedValues() { return {" #
-                 !interleave(!foreach(name, accessors, "get" # name # "()"), ", ") # "}; }">;
+class ChecksCallees<string check>
+    : ParamNativeOpTrait<"ChecksCallees", "::mlir::tfx::CalleeCheck::" # check> {
+  let cppNamespace = "::mlir::tfx";
+}
+class VerifyCallees<string check> : TraitList<[SymbolUserOpInterface, ChecksCallees<check>]>;
 
 // The custom syntax cannot spell every valid op; the others print in generic form.
 def GenericUnlessFitsSyntax : NativeOpTrait<"GenericUnlessFitsSyntax", [], [{

@@ -16,3 +16,7 @@ target_precompile_headers(TFXPrecompiled PRIVATE
 set_target_properties(TFXPrecompiled PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_COMPILER_LAUNCHER "")
 file(WRITE ${PROJECT_BINARY_DIR}/CMakeFiles/TFXPrecompiled.dir/cmake_pch.hxx.pch.sum
      "${LLVM_PACKAGE_VERSION} ${MLIR_INCLUDE_DIRS}")
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  # CMake would also name the header, by a path that ccache does not make relative.
+  set(CMAKE_CXX_COMPILE_OPTIONS_USE_PCH -Xclang -include-pch -Xclang <PCH_FILE>)
+endif()

@@ -15,6 +15,13 @@ from tensorflow.python.client import pywrap_tf_session
 ROOT = Path(__file__).resolve().parents[2]
 SEGMENT_SIZES = ("operandSegmentSizes", "resultSegmentSizes")
 
+_SPELLINGS = """f32 f64 i32 ui8 i16 i8 !tf_type.string complex<f32> i64 i1 !tf_type.qint8
+!tf_type.quint8 !tf_type.qint32 bf16 !tf_type.qint16 !tf_type.quint16 ui16 complex<f64> f16
+!tf_type.resource !tf_type.variant ui32 ui64 f8E5M2 f8E4M3FN f8E4M3FNUZ f8E4M3B11FNUZ f8E5M2FNUZ
+i4 ui4 i2 ui2 f4E2M1FN"""
+# The element types by DataType number.
+DTYPES = dict(enumerate(_SPELLINGS.split(), 1))
+
 
 @functools.cache
 def registered_ops() -> dict[str, OpDef]:
@@ -34,7 +41,7 @@ class DialectForm:
     properties: frozenset[str]
 
 
-def _reprint(text: str) -> str:
+def reprint(text: str) -> str:
     try:
         return str(tf.mlir.experimental.run_pass_pipeline(text, ""))
     except tf.errors.OpError as error:
@@ -42,11 +49,17 @@ def _reprint(text: str) -> str:
 
 
 def dialect_form(op: OpDef) -> DialectForm:
+    return _dialect_form(op.name)
+
+
+@functools.cache
+def _dialect_form(name: str) -> DialectForm:
     """Asks TensorFlow's parser, which prints the op whether or not it verifies."""
+    op = registered_ops()[name]
     # No property can hold this value, so only the other attributes are printed with it.
     alien = "affine_map<() -> ()>"
     attributes = "".join(f", {attr.name} = {alien}" for attr in op.attr)
-    printed = _reprint(f'"tf.{op.name}"() <{{probe}}> {{other{attributes}}} : () -> ()')
+    printed = reprint(f'"tf.{op.name}"() <{{probe}}> {{other{attributes}}} : () -> ()')
     if "does not support properties" in printed:
         return DialectForm(known=True, properties=frozenset())
     if "<{probe}>" in printed:
@@ -56,6 +69,11 @@ def dialect_form(op: OpDef) -> DialectForm:
     properties = {attr.name for attr in op.attr} - outside
     properties.update(name for name in SEGMENT_SIZES if name in printed)
     return DialectForm(known=True, properties=frozenset(properties))
+
+
+def is_public(op: OpDef) -> bool:
+    """The wheel also registers ops for its own tests, such as `A`; IR uses those as made-up ops."""
+    return hasattr(tf.raw_ops, op.name) or dialect_form(op).known
 
 
 def is_variadic(arg: OpDef.ArgDef) -> bool:

@@ -27,6 +27,9 @@ public:
 
   explicit HandleFlow(ModuleOp module);
 
+  /// Also tells apart handles that ops make: each of `made` has that origin, above kElsewhere.
+  HandleFlow(ModuleOp module, ArrayRef<std::pair<Value, unsigned>> made);
+
   /// The numbers of the arguments that `handle` may be, and kElsewhere. Never empty for a handle.
   ArrayRef<unsigned> getOrigins(Value handle) const;
 

@@ -9,7 +9,7 @@
 
 namespace mlir::tfx {
 
-/// Where one op passes values on to. Ops describe it with `Flows` in ODS.
+/// Where one op passes values on to.
 class OpFlow {
 public:
   struct Edge {
@@ -28,7 +28,7 @@ public:
     std::optional<ValueRange> results;
   };
 
-  /// Describes `op` through HandleFlowOpInterface, or through MLIR's call or branch interface.
+  /// Describes `op` through MLIR's call and branch interfaces, or through `Flows` in ODS.
   explicit OpFlow(Operation *op);
 
   void forward(OperandRange from, ValueRange to);
@@ -47,6 +47,8 @@ public:
   bool countsMatch = true;
 
 private:
+  void branchBetweenRegions();
+
   Operation *op;
 };
 
@@ -54,6 +56,16 @@ enum class CalleeCheck : uint8_t { Exists, Arguments, Signature };
 
 LogicalResult verifyCallees(Operation *op, SymbolTableCollection &tables, CalleeCheck check);
 LogicalResult verifyFlowCounts(Operation *op);
+
+template <CalleeCheck check>
+struct ChecksCallees {
+  template <typename ConcreteOp>
+  struct Impl : OpTrait::TraitBase<ConcreteOp, Impl> {
+    LogicalResult verifySymbolUses(SymbolTableCollection &tables) {
+      return verifyCallees(this->getOperation(), tables, check);
+    }
+  };
+};
 
 template <typename ConcreteOp>
 struct GenericUnlessFitsSyntax : OpTrait::TraitBase<ConcreteOp, GenericUnlessFitsSyntax> {

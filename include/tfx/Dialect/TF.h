@@ -3,22 +3,30 @@
 #ifndef TFX_DIALECT_TF_H
 #define TFX_DIALECT_TF_H
 
-#include "mlir/Interfaces/InferTypeOpInterface.h"
-#include "tfx/Dialect/Interfaces.h"
-#include "tfx/Dialect/TFType.h"
+#include "mlir/Interfaces/CallInterfaces.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
+#include "tfx/Dialect/TFTraits.h"
 
 #include "tfx/Dialect/TFBase.dialect.h.inc"
 
 namespace mlir::TF {
 
-enum class ResultShape : uint8_t { Broadcast, FirstOperand, Unranked };
-inline constexpr int BoolResult = -1;
+/// The attributes of `op` that say where it runs: a device, a TPU cluster, or the host.
+SmallVector<NamedAttribute, 1> getPlacement(Operation *op);
 
-/// Implements `TF_Infers`.
-Type inferResultType(ValueRange operands, ResultShape shape, int elementOperand);
+/// Gives `op` those parts of the placement of `outer` that it lacks, unless it is no node.
+void inheritPlacement(Operation *op, Operation *outer);
 
-/// Implements `TF_Stateless`.
-void addRefReads(Operation *op, SmallVectorImpl<MemoryEffects::EffectInstance> &effects);
+/// The tensor in what a constant folds to, or null. A `tf.Const` with a placement folds to a
+/// dictionary that also holds the placement, so that MLIR merges it only with its like.
+ElementsAttr getFoldedTensor(Attribute folded);
+
+/// The tensor that `value` is a constant of, wherever that is placed; or null.
+ElementsAttr getConstantTensor(Value value);
+
+/// Whether two copies of `op` would compute something else than `op` run twice, as seeded random
+/// ops and the makers of unnamed resources do. That is assumed of an op that is in no registry.
+bool hasStateOfItsOwn(Operation *op);
 
 /// MLIR cannot see a symbol reference inside `<{...}>` of an unregistered op, so `-symbol-dce`
 /// would delete its function. Moves such properties to the op's attributes.

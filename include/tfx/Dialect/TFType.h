@@ -26,11 +26,20 @@ TensorType getHandleSubtype(Type type);
 /// The element type of a tensor without reference or subtypes: what TensorFlow calls its dtype.
 Type getPlainElementType(Type type);
 
+/// The DataType number of a tensor's dtype, or 0 if TensorFlow has none for it.
+unsigned getDtypeNumber(Type type);
+
+/// Whether `type` is a tensor whose dtype has its bit set in `dtypes`; with none set, of any dtype.
+bool isTensorOf(Type type, uint64_t dtypes = 0);
+
 /// The bytes that TensorFlow stores one element in, or 0 if the size varies.
 size_t getElementBytes(Type element);
 
 /// TensorFlow's loose rule for two ends of an edge: equal dtypes, and shapes that broadcast.
 bool areCompatible(Type lhs, Type rhs);
+
+/// Whether one value could have both types: equal dtypes, and shapes that do not contradict.
+bool areCastCompatible(Type lhs, Type rhs);
 
 /// Whether `value` stands for a tensor whose content was left out of the file.
 bool isElided(ElementsAttr value);

@@ -6,8 +6,8 @@
 #include "tfx/Dialect/TFFunctionUserOps.op.cpp.inc"
 
 void mlir::TF::TFDialect::addFunctionUserOps() {
-  tfx::addOps<tfx::KeepingOpModel,
+  tfx::addOps<
 #define GET_OP_LIST
 #include "tfx/Dialect/TFFunctionUserOps.op.cpp.inc"
-              >(this);
+      >(this);
 }

@@ -6,8 +6,8 @@
 #include "tfx/Dialect/TFGeneratedOps.op.cpp.inc"
 
 void mlir::TF::TFDialect::addGeneratedOps() {
-  tfx::addOps<tfx::KeepingOpModel,
+  tfx::addOps<
 #define GET_OP_LIST
 #include "tfx/Dialect/TFGeneratedOps.op.cpp.inc"
-              >(this);
+      >(this);
 }

@@ -9,10 +9,10 @@
 namespace mlir::tf_device {
 
 void TFDeviceDialect::initialize() {
-  tfx::addOps<tfx::KeepingOpModel,
+  tfx::addOps<
 #define GET_OP_LIST
 #include "tfx/Dialect/TFDevice.op.cpp.inc"
-              >(this);
+      >(this);
 }
 
 LogicalResult ParallelExecuteOp::verifyRegions() {

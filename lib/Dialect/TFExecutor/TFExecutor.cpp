@@ -27,10 +27,10 @@ namespace mlir::tf_executor {
 
 void TFExecutorDialect::initialize() {
   addTypes<ControlType, TokenType>();
-  tfx::addOps<tfx::KeepingOpModel,
+  tfx::addOps<
 #define GET_OP_LIST
 #include "tfx/Dialect/TFExecutor.op.cpp.inc"
-              >(this);
+      >(this);
 }
 
 bool hasTF1ControlFlow(GraphOp graph) {

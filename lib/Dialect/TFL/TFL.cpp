@@ -12,26 +12,25 @@ namespace {
 constexpr llvm::StringLiteral kFunction = "session_init_function";
 
 /// Reads and prints call_once's symbol reference as the string that TensorFlow Lite uses.
-class CallOnceModel : public tfx::KeepingOpModel {
+class CallOnceModel : public tfx::ForwardingOpModel {
 public:
-  using KeepingOpModel::KeepingOpModel;
+  using ForwardingOpModel::ForwardingOpModel;
 
   void setInherentAttr(Operation *op, StringAttr attrName, Attribute value) override {
-    KeepingOpModel::setInherentAttr(op, attrName, asSymbol(value));
+    ForwardingOpModel::setInherentAttr(op, attrName, asSymbol(value));
   }
 
   LogicalResult verifyInherentAttrs(OperationName opName, NamedAttrList &attrs,
-                                    function_ref<InFlightDiagnostic()> emitError) override {
+                                    EmitError emitError) override {
     NamedAttrList converted = withSymbol(attrs);
-    return KeepingOpModel::verifyInherentAttrs(opName, converted, emitError);
+    return ForwardingOpModel::verifyInherentAttrs(opName, converted, emitError);
   }
 
   LogicalResult setPropertiesFromAttr(OperationName opName, OpaqueProperties storage,
-                                      Attribute attr,
-                                      function_ref<InFlightDiagnostic()> emitError) override {
+                                      Attribute attr, EmitError emitError) override {
     if (auto dictionary = dyn_cast_or_null<DictionaryAttr>(attr))
       attr = withSymbol(dictionary).getDictionary(attr.getContext());
-    return KeepingOpModel::setPropertiesFromAttr(opName, storage, attr, emitError);
+    return ForwardingOpModel::setPropertiesFromAttr(opName, storage, attr, emitError);
   }
 
   Attribute getPropertiesAsAttr(Operation *op) override {
@@ -58,7 +57,9 @@ private:
 
 void TFLDialect::initialize() {
   allowUnknownOperations();
-  tfx::addOps<CallOnceModel, CallOnceOp>(this);
+  auto generated = std::make_unique<RegisteredOperationName::Model<CallOnceOp>>(this);
+  tfx::addOp(std::make_unique<CallOnceModel>(std::move(generated)),
+             CallOnceOp::getAttributeNames());
 }
 
 } // namespace mlir::TFL

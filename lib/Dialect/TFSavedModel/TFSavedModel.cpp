@@ -10,10 +10,10 @@
 namespace mlir::tf_saved_model {
 
 void TFSavedModelDialect::initialize() {
-  tfx::addOps<tfx::KeepingOpModel,
+  tfx::addOps<
 #define GET_OP_LIST
 #include "tfx/Dialect/TFSavedModel.op.cpp.inc"
-              >(this);
+      >(this);
 }
 
 TensorType GlobalTensorOp::getHandleType() {

@@ -41,11 +41,52 @@ TensorType getHandleSubtype(Type type) {
 }
 
 Type getPlainElementType(Type type) {
-  return TypeSwitch<Type, Type>(getElementTypeOrSelf(type))
+  auto ranked = dyn_cast<RankedTensorType>(type);
+  Type element = ranked ? ranked.getElementType() : getElementTypeOrSelf(type);
+  // The verifier asks this of every value, and interfaces are slow to look up.
+  if (isa<Float32Type, IntegerType>(element))
+    return element;
+  return TypeSwitch<Type, Type>(element)
       .Case([](RefType ref) { return ref.getValueType(); })
       .Case<ResourceType, VariantType>(
           [&](auto nested) { return nested.get(type.getContext(), {}); })
-      .Default([](Type element) { return element; });
+      .Default(element);
+}
+
+/// The place of `element` among `Types`, from 1; or 0.
+template <typename... Types>
+static unsigned findAmong(Type element) {
+  unsigned place = 0;
+  return ((++place, isa<Types>(element)) || ...) ? place : 0;
+}
+
+unsigned getDtypeNumber(Type type) {
+  Type element = getPlainElementType(type);
+  if (auto integer = dyn_cast<IntegerType>(element)) {
+    // By the logarithm of the width.
+    static constexpr std::array<uint8_t, 7> kSignless = {10, 31, 29, 6, 5, 3, 9};
+    static constexpr std::array<uint8_t, 7> kUnsigned = {0, 32, 30, 4, 17, 22, 23};
+    unsigned width = integer.getWidth();
+    if (integer.isSigned() || !llvm::isPowerOf2_32(width) || width > 64)
+      return 0;
+    return (integer.isUnsigned() ? kUnsigned : kSignless)[llvm::Log2_32(width)];
+  }
+  if (auto complex = dyn_cast<ComplexType>(element))
+    return std::array{0, 8, 18}[findAmong<Float32Type, Float64Type>(complex.getElementType())];
+  static constexpr std::array<uint8_t, 19> kNumbers = {0,  1,  2,  19, 14, 20, 21, 7,  11, 12,
+                                                       13, 15, 16, 24, 25, 26, 27, 28, 33};
+  return kNumbers[findAmong<Float32Type, Float64Type, Float16Type, BFloat16Type, ResourceType,
+                            VariantType, StringType, Qint8Type, Quint8Type, Qint32Type, Qint16Type,
+                            Quint16Type, Float8E5M2Type, Float8E4M3FNType, Float8E4M3FNUZType,
+                            Float8E4M3B11FNUZType, Float8E5M2FNUZType, Float4E2M1FNType>(element)];
+}
+
+bool isTensorOf(Type type, uint64_t dtypes) {
+  auto tensor = dyn_cast<TensorType>(type);
+  if (!tensor)
+    return false;
+  return dtypes ? ((dtypes >> getDtypeNumber(type)) & 1) != 0
+                : !isa<IndexType, VectorType>(tensor.getElementType());
 }
 
 size_t getElementBytes(Type element) {
@@ -69,6 +110,12 @@ bool areCompatible(Type lhs, Type rhs) {
   return getPlainElementType(lhs) == getPlainElementType(rhs) &&
          (!left.hasRank() || !right.hasRank() ||
           OpTrait::util::getBroadcastedShape(left.getShape(), right.getShape(), shape));
+}
+
+bool areCastCompatible(Type lhs, Type rhs) {
+  return lhs == rhs || (isa<TensorType>(lhs) && isa<TensorType>(rhs) &&
+                        getPlainElementType(lhs) == getPlainElementType(rhs) &&
+                        succeeded(verifyCompatibleShape(lhs, rhs)));
 }
 
 bool isElided(ElementsAttr value) {

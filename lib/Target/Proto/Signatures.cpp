@@ -1,5 +1,6 @@
 #include "Signatures.h"
 
+#include "tfx/Dialect/TFSignatures.h"
 #include "tfx/Graph/GraphDef.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -9,20 +10,39 @@ namespace mlir::tfx {
 namespace graph {
 namespace {
 
-struct BuiltinOp {
-  const char *name;
-  const char *implied;
-  bool hasOperandSegments;
-  bool hasResultSegments;
-  const char *def;
-};
+using TF::OpSignature;
 
-// NOLINTNEXTLINE(modernize-avoid-c-arrays): the generated rows give the length
-constexpr BuiltinOp kBuiltinOps[] = {
-#include "Dialect/TF/OpSignatures.inc"
-};
+void addArgs(ArrayRef<OpSignature::Arg> rows, Args &args) {
+  for (const OpSignature::Arg &row : rows) {
+    proto::OpDef::Arg &arg = *args.Add();
+    arg.set_name(row.name);
+    arg.set_type(static_cast<proto::DataType>(row.dtype));
+    arg.set_type_attr(row.typeAttr);
+    arg.set_number_attr(row.numberAttr);
+    arg.set_type_list_attr(row.typeListAttr);
+    arg.set_is_ref(row.flags & OpSignature::Ref);
+  }
+}
 
-/// A built-in signature is parsed when it is first needed.
+Signature convert(const OpSignature &row) {
+  Signature signature;
+  signature.def.set_is_stateful(row.flags & OpSignature::Stateful);
+  addArgs(row.inputs, *signature.def.mutable_input_arg());
+  addArgs(row.outputs, *signature.def.mutable_output_arg());
+  for (const OpSignature::Attr &declared : row.attrs) {
+    proto::OpDef::Attr &attr = *signature.def.add_attr();
+    attr.set_name(declared.name);
+    attr.set_type(declared.kind);
+    if (declared.flags & OpSignature::HasDefault)
+      llvm::cantFail(mergeText(declared.defaultValue, *attr.mutable_default_value()));
+  }
+  StringRef(row.implied).split(signature.implied, ' ', -1, /*KeepEmpty=*/false);
+  signature.hasOperandSegments = row.flags & OpSignature::OperandSegments;
+  signature.hasResultSegments = row.flags & OpSignature::ResultSegments;
+  return signature;
+}
+
+/// A built-in signature is converted when it is first needed.
 struct Registry {
   std::mutex mutex;
   llvm::StringMap<Signature> signatures;
@@ -45,16 +65,9 @@ Expected<const Signature &> findSignature(StringRef op) {
   std::scoped_lock lock(registry().mutex);
   if (auto known = registry().signatures.find(op); known != registry().signatures.end())
     return known->second;
-  const auto *row =
-      llvm::partition_point(kBuiltinOps, [&](const auto &other) { return other.name < op; });
-  if (row == std::end(kBuiltinOps) || row->name != op)
-    return error("op '{0}' has no signature; give those of custom ops with --extra-ops", op);
-  Signature &signature = registry().signatures[op];
-  llvm::cantFail(mergeText(row->def, signature.def));
-  StringRef(row->implied).split(signature.implied, ' ', -1, /*KeepEmpty=*/false);
-  signature.hasOperandSegments = row->hasOperandSegments;
-  signature.hasResultSegments = row->hasResultSegments;
-  return signature;
+  if (const OpSignature *row = TF::findOpSignature(op))
+    return registry().signatures[op] = convert(*row);
+  return error("op '{0}' has no signature; give those of custom ops with --extra-ops", op);
 }
 
 proto::OpList getExtraOps() {

@@ -1,27 +1,27 @@
 // The ops that TensorFlow's registry does not describe in full: constants, forwarding ops, calls
-// and control flow. `tools/dev add-op` writes every other op to TFGeneratedOps.td.
+// and control flow. Ops.txt lists the ops whose declarations are generated.
 
 #ifndef TFX_DIALECT_TF_TFOPS_TD
 #define TFX_DIALECT_TF_TFOPS_TD
 
 include "Dialect/TF/TFBase.td"
 include "mlir/IR/OpAsmInterface.td"
-include "mlir/IR/SymbolInterfaces.td"
+include "mlir/Interfaces/CallInterfaces.td"
+include "mlir/Interfaces/ControlFlowInterfaces.td"
 
 def TF_ConstOp : TF_Op<"Const", [
-    Pure, DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmResultNames"]>]> {
+    ConstantLike, Pure, DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmResultNames"]>]> {
   let summary = "A constant tensor";
   let description = [{
-    Not `ConstantLike`: MLIR would merge constants across devices, drop their attributes and hoist
-    them out of islands and clusters.
+    Equal constants are merged only if they are placed alike, and none leaves its island, cluster
+    or launch.
   }];
   let arguments = (ins ElementsAttr:$value);
-  let results = (outs AnyTensor:$output);
+  let results = (outs TF_Tensor:$output);
   let builders = [OpBuilder<(ins "::mlir::ElementsAttr":$value),
                             "build($_builder, $_state, value.getType(), value);">];
-  let extraClassDefinition = [{
-    void $cppClass::getAsmResultNames(::mlir::OpAsmSetValueNameFn name) { name(*this, "cst"); }
-  }];
+  let hasFolder = 1;
+  let hasVerifier = 1;
 }
 
 def TF_NoOp : TF_Op<"NoOp", [DeclareOpInterfaceMethods<MemoryEffectsOpInterface>]> {
@@ -32,22 +32,23 @@ def TF_NoOp : TF_Op<"NoOp", [DeclareOpInterfaceMethods<MemoryEffectsOpInterface>
 def TF_ForwardsOperands : Flows<[Forward<"(*this)->getOperands()", "(*this)->getResults()">]>;
 
 def TF_IdentityOp
-    : TF_Op<"Identity", [TF_Stateless, TF_ForwardsOperands, TF_Infers<"FirstOperand", "0">]> {
+    : TF_RegistryOp<"Identity", [TF_Stateless, TF_ForwardsOperands,
+                                 TF_Infers<"FirstOperand", "0">]> {
   let summary = "Returns its operand";
-  let arguments = (ins AnyTensor:$input);
-  let results = (outs AnyTensor:$output);
+  let arguments = (ins TF_Tensor:$input);
+  let results = (outs TF_Tensor:$output);
 }
 
 def TF_IdentityNOp : TF_Op<"IdentityN", [TF_Stateless, TF_ForwardsOperands]> {
   let summary = "Returns its operands";
-  let arguments = (ins Variadic<AnyTensor>:$input);
-  let results = (outs Variadic<AnyTensor>:$output);
+  let arguments = (ins Variadic<TF_Tensor>:$input);
+  let results = (outs Variadic<TF_Tensor>:$output);
 }
 
-def TF_CastOp : TF_Op<"Cast", [TF_Stateless, TF_ForwardsOperands]> {
+def TF_CastOp : TF_Op<"Cast", [TF_Stateless, TF_ForwardsOperands, TF_Folds<"cast">]> {
   let summary = "Converts the elements, or changes only what the type says";
-  let arguments = (ins AnyTensor:$x, DefaultValuedOptionalAttr<BoolAttr, "false">:$Truncate);
-  let results = (outs AnyTensor:$y);
+  let arguments = (ins TF_Tensor:$x, DefaultValuedOptionalAttr<BoolAttr, "false">:$Truncate);
+  let results = (outs TF_Tensor:$y);
 }
 
 def TF_VarHandleOp : TF_Op<"VarHandleOp"> {
@@ -61,19 +62,27 @@ def TF_VarHandleOp : TF_Op<"VarHandleOp"> {
 //===----------------------------------------------------------------------===//
 
 class TF_CallOp<string mnemonic, dag attributes> : TF_Op<mnemonic, [
-    Flows<[Call<"f", "getArgs()">]>, VerifyCallees<"Arguments">]> {
-  let summary = "Calls the function `f`";
-  let arguments = !con((ins Variadic<AnyTensor>:$args, SymbolRefAttr:$f), attributes);
-  let results = (outs Variadic<AnyTensor>:$output);
+    CallOpInterface, TF_Trait<"CallsF">, VerifyCallees<"Arguments">]> {
+  let arguments = !con((ins Variadic<TF_Tensor>:$args, SymbolRefAttr:$f), attributes);
+  let results = (outs Variadic<TF_Tensor>:$output);
 }
 
-foreach name = ["PartitionedCall", "StatefulPartitionedCall"] in
-  def TF_ # name # Op : TF_CallOp<name, (ins OptionalAttr<StrAttr>:$config,
-                                             OptionalAttr<StrAttr>:$config_proto,
-                                             OptionalAttr<StrAttr>:$executor_type)>;
+defvar TF_PartitionAttributes = (ins OptionalAttr<StrAttr>:$config,
+                                     OptionalAttr<StrAttr>:$config_proto,
+                                     OptionalAttr<StrAttr>:$executor_type);
+
+def TF_PartitionedCallOp : TF_CallOp<"PartitionedCall", TF_PartitionAttributes> {
+  let summary = "Calls the function `f`, which may span devices";
+}
+
+def TF_StatefulPartitionedCallOp : TF_CallOp<"StatefulPartitionedCall", TF_PartitionAttributes> {
+  let summary = "PartitionedCall, for a function with side effects";
+}
 
 def TF_LegacyCallOp
-    : TF_CallOp<"LegacyCall", (ins OptionalAttr<BoolAttr>:$_disable_call_shape_inference)>;
+    : TF_CallOp<"LegacyCall", (ins OptionalAttr<BoolAttr>:$_disable_call_shape_inference)> {
+  let summary = "Calls the function `f`, as a node whose op is that function does";
+}
 
 //===----------------------------------------------------------------------===//
 // Control flow over functions
@@ -82,75 +91,74 @@ def TF_LegacyCallOp
 defvar TF_LoopAttributes = (ins OptionalAttr<I64Attr>:$parallel_iterations,
                                 BoolAttr:$is_stateless, UnitAttr:$shape_invariant);
 
-def TF_IfOp : TF_Op<"If", [
-    Flows<[Call<"then_branch", "getInput()">, Call<"else_branch", "getInput()">]>,
-    VerifyCallees<"Signature">]> {
+// MLIR's call interface has room for only one callee. With `is_stateless` and no handle among its
+// operands, such an op has no effects.
+class TF_FunctionalOp<string mnemonic, list<FlowStep> flow> : TF_Op<mnemonic, [
+    Flows<flow>, VerifyCallees<"Signature">, MemoryEffectsOpInterface,
+    TF_Trait<"StatelessIfItSaysSo">]>;
+
+def TF_IfOp : TF_FunctionalOp<"If", [Call<"then_branch", "getInput()">,
+                                     Call<"else_branch", "getInput()">]> {
   let summary = "Calls one of two functions";
-  let arguments = (ins AnyTensor:$cond, Variadic<AnyTensor>:$input,
+  let arguments = (ins TF_Tensor:$cond, Variadic<TF_Tensor>:$input,
                        FlatSymbolRefAttr:$then_branch, FlatSymbolRefAttr:$else_branch,
                        BoolAttr:$is_stateless);
-  let results = (outs Variadic<AnyTensor>:$output);
+  let results = (outs Variadic<TF_Tensor>:$output);
 }
 
-def TF_CaseOp : TF_Op<"Case", [
-    Flows<[Call<"branches", "getInput()">]>, VerifyCallees<"Signature">]> {
+def TF_CaseOp : TF_FunctionalOp<"Case", [Call<"branches", "getInput()">]> {
   let summary = "Calls the function at an index, or the last one if there is none";
-  let arguments = (ins AnyTensor:$branch_index, Variadic<AnyTensor>:$input,
+  let arguments = (ins TF_TensorOf<[DT_INT32]>:$branch_index, Variadic<TF_Tensor>:$input,
                        ConfinedAttr<SymbolRefArrayAttr, [ArrayMinCount<1>]>:$branches,
                        BoolAttr:$is_stateless);
-  let results = (outs Variadic<AnyTensor>:$output);
+  let results = (outs Variadic<TF_Tensor>:$output);
 }
 
-def TF_WhileOp : TF_Op<"While", [
-    Flows<[FlowStep<"loop", ["\"cond\"", "\"body\""]>]>, VerifyCallees<"Signature">]> {
+def TF_WhileOp : TF_FunctionalOp<"While", [FlowStep<"loop", ["\"cond\"", "\"body\""]>]> {
   let summary = "Calls `body` on its own results for as long as `cond` holds";
-  let arguments = !con((ins Variadic<AnyTensor>:$input, FlatSymbolRefAttr:$cond,
+  let arguments = !con((ins Variadic<TF_Tensor>:$input, FlatSymbolRefAttr:$cond,
                             FlatSymbolRefAttr:$body), TF_LoopAttributes);
-  let results = (outs Variadic<AnyTensor>:$output);
+  let results = (outs Variadic<TF_Tensor>:$output);
 }
 
 //===----------------------------------------------------------------------===//
 // Control flow over regions
 //===----------------------------------------------------------------------===//
 
-def TF_YieldOp : TF_Op<"Yield", [Pure, Terminator]> {
+def TF_YieldOp : TF_Op<"Yield", [
+    Pure, Terminator, DeclareOpInterfaceMethods<RegionBranchTerminatorOpInterface>]> {
   let summary = "Ends a region of IfRegion, CaseRegion or WhileRegion";
   let arguments = (ins Variadic<AnyType>:$values);
   let builders = [OpBuilder<(ins), [{ /* returns nothing */ }]>];
 }
 
-class TF_RegionOp<string mnemonic, list<FlowStep> flow, list<Trait> traits = []>
-    : TF_Op<mnemonic, traits # [SingleBlockImplicitTerminator<"YieldOp">, RecursiveMemoryEffects,
-                                Flows<flow>]> {
-  let results = (outs Variadic<AnyTensor>:$output);
-  let hasRegionVerifier = 1;
-  let extraClassDefinition = [{
-    ::llvm::LogicalResult $cppClass::verifyRegions() { return tfx::verifyFlowCounts(*this); }
-  }];
+class TF_RegionOp<string mnemonic, list<string> methods, list<Trait> traits = []>
+    : TF_Op<mnemonic, traits # [
+        SingleBlockImplicitTerminator<"YieldOp">, RecursiveMemoryEffects,
+        DeclareOpInterfaceMethods<RegionBranchOpInterface, methods # ["areTypesCompatible"]>]> {
+  let results = (outs Variadic<TF_Tensor>:$output);
 }
 
-defvar TF_BranchFlow = [Yield<"(*this)->getRegions()", "getOutput()">];
-
-def TF_IfRegionOp : TF_RegionOp<"IfRegion", TF_BranchFlow, [NoRegionArguments]> {
+def TF_IfRegionOp : TF_RegionOp<"IfRegion", [], [NoRegionArguments]> {
   let summary = "Runs one of two regions";
-  let arguments = (ins AnyTensor:$cond, BoolAttr:$is_stateless,
+  let arguments = (ins TF_Tensor:$cond, BoolAttr:$is_stateless,
                        OptionalAttr<StrAttr>:$_then_func_name,
                        OptionalAttr<StrAttr>:$_else_func_name);
   let regions = (region SizedRegion<1>:$then_branch, SizedRegion<1>:$else_branch);
 }
 
-def TF_CaseRegionOp : TF_RegionOp<"CaseRegion", TF_BranchFlow, [NoRegionArguments]> {
+def TF_CaseRegionOp : TF_RegionOp<"CaseRegion", [], [NoRegionArguments]> {
   let summary = "Runs the region at an index, or the last one if there is none";
-  let arguments = (ins AnyTensor:$branch_index, BoolAttr:$is_stateless);
+  let arguments = (ins TF_TensorOf<[DT_INT32]>:$branch_index, BoolAttr:$is_stateless);
   let regions = (region VariadicRegion<SizedRegion<1>>:$branches);
 }
 
-def TF_WhileRegionOp
-    : TF_RegionOp<"WhileRegion", [FlowStep<"loop", ["getCond()", "getBody()"]>]> {
+def TF_WhileRegionOp : TF_RegionOp<"WhileRegion", ["getEntrySuccessorOperands"]> {
   let summary = "Runs `body` on its own results for as long as `cond` holds";
   let description = "After the condition, `cond` may yield the values that the loop goes on with.";
-  let arguments = !con((ins Variadic<AnyTensor>:$input), TF_LoopAttributes);
+  let arguments = !con((ins Variadic<TF_Tensor>:$input), TF_LoopAttributes);
   let regions = (region SizedRegion<1>:$cond, SizedRegion<1>:$body);
+  let hasRegionVerifier = 1;
 }
 
 #endif // TFX_DIALECT_TF_TFOPS_TD

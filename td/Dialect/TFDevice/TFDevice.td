@@ -14,6 +14,8 @@ def TFDevice_Dialect : Dialect {
 
 class Device_Op<string mnemonic, list<Trait> traits = []> : Op<TFDevice_Dialect, mnemonic, traits>;
 
+// These say `Flows`, because with MLIR's region and call interfaces stock passes would move values
+// and ops from one device to another.
 class Device_RegionOp<string mnemonic, list<FlowStep> flow, list<Trait> traits = []>
     : Device_Op<mnemonic, traits # [SingleBlockImplicitTerminator<"ReturnOp">, Flows<flow>]> {
   let results = (outs Variadic<AnyType>:$outputs);

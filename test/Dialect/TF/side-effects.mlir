@@ -57,7 +57,8 @@ func.func @islands_keep_their_op() {
 // CHECK-LABEL: @functions_in_use_survive
 func.func @functions_in_use_survive(%d: tensor<!tf_type.variant>) {
   "tfl.call_once"() <{session_init_function = "initializer"}> : () -> ()
-  %0 = "tf.MapDataset"(%d) <{f = @mapped}> : (tensor<!tf_type.variant>) -> tensor<!tf_type.variant>
+  %0 = "tf.MapDataset"(%d) <{f = @mapped, output_shapes = [#tf_type.shape<>], output_types = [f32]}>
+      : (tensor<!tf_type.variant>) -> tensor<!tf_type.variant>
   "tf.Unknown"() <{f = [#tf_type.func<@hidden, {}>]}> : () -> ()
   return
 }

@@ -49,7 +49,7 @@ func.func @f(%x: tensor<f32>, %p: tensor<i1>) {
 // -----
 
 func.func @f(%x: tensor<f32>, %p: tensor<i1>) {
-  // expected-error @+1 {{passes on a different number of values}}
+  // expected-error @+1 {{region branch point has 1 operands, but region successor needs 0}}
   "tf.IfRegion"(%p) ({"tf.Yield"(%x) : (tensor<f32>) -> ()}, {"tf.Yield"() : () -> ()}) {is_stateless = true} : (tensor<i1>) -> ()
   return
 }

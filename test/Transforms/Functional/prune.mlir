@@ -65,7 +65,7 @@ func.func @through_references(%x: !f, %p: tensor<i1>, %k: tensor<i32>) {
     %1 = "tf.If"(%p, %x) {then_branch = @branch, else_branch = @bodiless, is_stateless = true} : (tensor<i1>, !f) -> !f
     %2 = "tf.Case"(%k, %x) {branches = [@recursive], is_stateless = true} : (tensor<i32>, !f) -> !f
     %3 = "tf.While"(%x) {cond = @condition, body = @in_islands, is_stateless = true} : (!f) -> !f
-    %4 = "tf.XlaReduce"(%x, %x) <{reducer = @reducer}> : (!f, !f) -> !f
+    %4 = "tf.XlaReduce"(%x, %x) <{dimensions_to_reduce = [], reducer = @reducer}> : (!f, !f) -> !f
     "tf.IfRegion"(%p) ({
       %5 = "tf.Identity"(%x) : (!f) -> !f
       "tf.Yield"() : () -> ()
@@ -111,7 +111,7 @@ func.func private @condition(%x: !f) -> tensor<i1> {
     %p:2 = tf_executor.island wraps "tf.Flip"() : () -> tensor<i1>
     %switch:3 = tf_executor.Switch %p#0, %p#0 : tensor<i1>
     %pivot:2 = tf_executor.island wraps "tf.Identity"(%switch#1) {stays} : (tensor<i1>) -> tensor<i1>
-    %0 = tf_executor.island(%pivot#1) wraps "tf.Print"() : () -> ()
+    %0 = tf_executor.island(%pivot#1) wraps "tf.Mine"() : () -> ()
     tf_executor.fetch %p#0 : tensor<i1>
   }
   return %result : tensor<i1>

@@ -54,8 +54,9 @@ module attributes {tf_saved_model.semantics} {
     func.call @bodiless(%a) : (!handle) -> ()
     // expected-error @+1 {{'tf.Unknown' may do anything}}
     "tf.Unknown"(%a) : (!handle) -> ()
+    %bare = "tf.Cast"(%a) : (!handle) -> !bare
     // expected-error @+1 {{asks for 'tensor<2xi32>'}}
-    %0 = "tf.ReadVariableOp"(%a) : (!handle) -> tensor<2xi32>
+    %0 = "tf.ReadVariableOp"(%bare) : (!bare) -> tensor<2xi32>
     // expected-error @+1 {{asks for 'tensor<3xf32>'}}
     %1 = "tf.ReadVariableOp"(%a) : (!handle) -> tensor<3xf32>
     // expected-error @+1 {{gives the handle itself to the model's caller}}

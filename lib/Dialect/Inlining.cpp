@@ -1,0 +1,72 @@
+#include "Inlining.h"
+
+#include "tfx/Dialect/TF.h"
+#include "tfx/Dialect/TFExecutor.h"
+#include "tfx/Dialect/TFL.h"
+
+namespace mlir::tfx {
+
+using namespace tf_executor;
+
+/// `-inline` would otherwise double a module's size at each level of calls.
+constexpr size_t kMaxCopiedOps = 20'000;
+
+static bool isSet(Operation *op, StringRef name) {
+  auto flag = op->getAttrOfType<BoolAttr>(name);
+  return flag && flag.getValue();
+}
+
+bool Inlining::isLegalToInline(Operation *call, Operation *callee, bool wouldBeCloned) const {
+  if (isSet(callee, "tf._noinline") || isSet(call, "_noinline") || isSet(call, "_XlaMustCompile") ||
+      call->hasAttr("_XlaSharding"))
+    return false;
+  // A call is dead when any operand is, and no control edge can pass that on from a Switch.
+  auto isSwitched = [](Value operand) {
+    return isa_and_nonnull<SwitchOp, SwitchNOp>(operand.getDefiningOp());
+  };
+  if (llvm::any_of(call->getOperands(), isSwitched))
+    return false;
+  size_t size = 0;
+  auto count = [&](Operation *) { return WalkResult(success(++size <= kMaxCopiedOps)); };
+  return !wouldBeCloned || !callee->walk(count).wasInterrupted();
+}
+
+bool Inlining::isLegalToInline(Operation *op, Region *, bool wouldBeCloned, IRMapping &) const {
+  // Each copy of a call_once would run once, and frames have names that must stay unique.
+  if (isa<TFL::CallOnceOp, EnterOp>(op))
+    return false;
+  return !wouldBeCloned || !TF::hasStateOfItsOwn(op);
+}
+
+bool Inlining::isLegalToInline(Region *, Region *source, bool, IRMapping &) const {
+  return source->hasOneBlock();
+}
+
+Operation *Inlining::materializeCallConversion(OpBuilder &builder, Value input, Type type,
+                                               Location loc) const {
+  if (!tf_type::areCastCompatible(input.getType(), type) || tf_type::isRef(type))
+    return nullptr;
+  return TF::CastOp::create(builder, loc, type, input, builder.getBoolAttr(false));
+}
+
+/// A call waits for all its operands, and the callee's ops need not use them all.
+static void keepOrderOfOperands(Operation *call) {
+  auto island = call->getParentOfType<IslandOp>();
+  if (!island)
+    return;
+  SetVector<Value> controls(llvm::from_range, island.getControlInputs());
+  for (Value operand : call->getOperands())
+    if (Operation *node = operand.getDefiningOp(); node && node->getBlock() == island->getBlock())
+      controls.insert(node->getResults().back());
+  island->setOperands(controls.getArrayRef());
+}
+
+void Inlining::processInlinedCallBlocks(Operation *call,
+                                        iterator_range<Region::iterator> blocks) const {
+  keepOrderOfOperands(call);
+  if (!TF::getPlacement(call).empty())
+    for (Block &block : blocks)
+      block.walk([&](Operation *op) { TF::inheritPlacement(op, call); });
+}
+
+} // namespace mlir::tfx

@@ -1,0 +1,52 @@
+"""What running an op does beside giving results. The registry says only "stateful" or not."""
+
+import enum
+import re
+
+from op_registry import OpDef, is_public, is_variadic, tf
+
+
+class Effect(enum.Enum):
+    """The values are those of `OpSignature::Effect`."""
+
+    NONE = "None"
+    FRESH = "Fresh"
+    READS = "Reads"
+    ANY = "Any"
+
+
+ONLY_READS = re.compile(
+    r"ReadVariableOp|_ReadVariablesOp|DisableCopyOnRead|ResourceGather(Nd)?|VarIsInitializedOp"
+    r"|VariableShape|LookupTable(Find|Size|Export)V2"
+)
+# Two equal ones stand for different values, and nobody misses one that is unused.
+FRESH = re.compile(
+    r"Placeholder\w*|(Mutable|MutableDense)?HashTable(OfTensors)?V2|Multinomial|Random[A-Z]\w+"
+    r"|TruncatedNormal"
+)
+# Stateless by the registry, yet they touch memory, files or the graph's structure.
+NOT_PURE = re.compile(
+    r"Debug\w+|Inplace\w+|_Parallel\w+|_Scoped\w+|TensorArray\w+|ReadFile|MatchingFiles|Batch"
+    r"|Unbatch\w*|_?TPU\w+|Enter|Exit|Merge|Switch|_SwitchN|_XlaMerge|NextIteration|LoopCond"
+)
+
+
+def is_handle(arg: OpDef.ArgDef) -> bool:
+    return bool(arg.type == tf.resource.as_datatype_enum and not is_variadic(arg))
+
+
+def names_functions(op: OpDef) -> bool:
+    return any("func" in attr.type for attr in op.attr)
+
+
+def effect_of(op: OpDef) -> Effect:
+    args = [*op.input_arg, *op.output_arg]
+    if ONLY_READS.fullmatch(op.name):
+        return Effect.READS
+    if any(arg.is_ref for arg in args) or not op.output_arg or names_functions(op):
+        return Effect.ANY
+    if FRESH.fullmatch(op.name) and not re.search("Dataset|Queue|IndexShuffle", op.name):
+        return Effect.FRESH if op.is_stateful or "Placeholder" in op.name else Effect.NONE
+    is_real = is_public(op) or op.name.startswith("_")
+    has_state = op.is_stateful or op.is_distributed_communication or any(map(is_handle, args))
+    return Effect.ANY if has_state or not is_real or NOT_PURE.fullmatch(op.name) else Effect.NONE
