@@ -1,5 +1,6 @@
 #include "Transforms/Utils/IdentityRemover.h"
 #include "tfx/Analysis/ReachableFunctions.h"
+#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFDevice.h"
 #include "tfx/Passes.h"
@@ -47,7 +48,18 @@ struct TPUIdentityPruning : impl::TPUIdentityPruningPassBase<TPUIdentityPruning>
       });
     }
     IdentityRemover remover;
-    numPruned += llvm::count_if(identities, [&](Operation *op) { return remover.bypass(op); });
+    llvm::MapVector<func::FuncOp, ErasedNodes> erased;
+    numPruned += llvm::count_if(identities, [&](Operation *op) {
+      auto function = op->getParentOfType<func::FuncOp>();
+      Location loc = op->getLoc();
+      bool isErased = remover.bypass(op);
+      if (isErased && function)
+        erased[function].add(loc);
+      return isErased;
+    });
+    remover.finish();
+    for (auto &[function, nodes] : erased)
+      nodes.dropColocations(function);
   }
 
   tfx::Statistic numPruned{this, "pruned", "Identity ops that were removed"};

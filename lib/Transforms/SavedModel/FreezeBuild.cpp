@@ -24,7 +24,7 @@ void retarget(Operation *call, StringRef attribute, const Specialization &callee
 }
 
 /// A handle's edge between islands also orders them. A control edge takes that over.
-void keepOrderOf(Value handle) {
+void keepOrderOf(Value handle, IdentityRemover &remover) {
   auto island = handle.getDefiningOp<IslandOp>();
   if (!island)
     return;
@@ -32,7 +32,7 @@ void keepOrderOf(Value handle) {
   if (island.getControlInputs().empty() && only && isMemoryEffectFree(only))
     return;
   for (Operation *user : llvm::to_vector(handle.getUsers()))
-    addControlInputs(island->getBlock()->findAncestorOpInBlock(*user), island.getControl());
+    remover.addControlInput(island->getBlock()->findAncestorOpInBlock(*user), island.getControl());
 }
 
 /// The op before which a constant is visible to all `reads`, which are in source order.
@@ -154,11 +154,12 @@ void build(Specialization &specialization, const FrozenRewritePatternSet &patter
   for (auto [call, attribute, callee] : specialization.retargets)
     retarget(copied.lookup(call), attribute, *callee);
 
+  IdentityRemover remover;
   FrozenHandles frozen;
   for (auto [original, tensor] : specialization.handles) {
     Value handle = copied.lookup(original);
     frozen[handle] = tensor;
-    keepOrderOf(handle);
+    keepOrderOf(handle, remover);
     // Tells the patterns what the variable holds. The handle is about to go, with this type.
     handle.setType(tensor.getHandleType());
   }
@@ -189,9 +190,9 @@ void build(Specialization &specialization, const FrozenRewritePatternSet &patter
     if (GlobalTensorOp tensor = frozen.lookup(read->getOperand(0)))
       reads[tensor].push_back(read);
   });
-  IdentityRemover remover;
   for (auto &[tensor, ops] : reads)
     replaceReads(function, tensor, ops, remover);
+  remover.finish();
   eraseHandles(function, frozen);
 }
 

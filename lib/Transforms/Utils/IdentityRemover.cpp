@@ -4,6 +4,8 @@
 
 namespace mlir::tfx {
 
+using tf_executor::IslandOp;
+
 /// TensorFlow's plain ops take any compatible type. Terminators and other dialects do not.
 static void redirectUses(Value from, Value to) {
   bool sameDtype =
@@ -16,13 +18,13 @@ static void redirectUses(Value from, Value to) {
   });
 }
 
-void addControlInputs(Operation *node, ValueRange controls) {
-  for (Value control : controls)
-    if (!llvm::is_contained(node->getOperands(), control))
-      node->insertOperands(node->getNumOperands(), control);
+void IdentityRemover::addControlInput(Operation *node, Value control) {
+  node->insertOperands(node->getNumOperands(), control);
+  changed.insert(node);
+  graphs.insert(node->getBlock());
 }
 
-bool IdentityRemover::canDissolve(tf_executor::IslandOp island, Operation *identity) {
+bool IdentityRemover::canDissolve(IslandOp island, Operation *identity) {
   bool hasEdges = !island.getControlInputs().empty() || !island.getControl().use_empty();
   if (!hasEdges && identity->getNumOperands() == 1 && island.getWrappedOp())
     return true;
@@ -40,21 +42,87 @@ bool IdentityRemover::canDissolve(tf_executor::IslandOp island, Operation *ident
   });
 }
 
-/// Gives the users of the island the control edges that went through it.
-static void passOnControlEdges(tf_executor::IslandOp island, Operation *identity) {
+Value IdentityRemover::addJoin(IslandOp before, ValueRange controls) {
+  if (controls.size() == 1)
+    return controls.front();
+  OpBuilder builder(before);
+  auto join = IslandOp::create(builder, before.getLoc(), TypeRange(), before.getControl().getType(),
+                               controls);
+  builder.createBlock(&join.getBody());
+  TF::NoOp::create(builder, before.getLoc());
+  tf_executor::YieldOp::create(builder, before.getLoc());
+  joins.insert(join);
+  return join.getControl();
+}
+
+void IdentityRemover::passOnControlEdges(IslandOp island, Operation *identity) {
   Block *graph = island->getBlock();
-  for (Operation *user : llvm::to_vector(island->getUsers()))
-    addControlInputs(graph->findAncestorOpInBlock(*user), island.getControlInputs());
-  for (Operation *user : llvm::to_vector(island.getControl().getUsers())) {
-    // An op inside an island may take a control too, but not as an edge.
-    if (user->getBlock() != graph)
-      continue;
-    user->eraseOperand(llvm::find(user->getOperands(), island.getControl()) -
-                       user->operand_begin());
-    for (Value input : identity->getOperands())
-      if (Operation *producer = input.getDefiningOp(); producer && producer->getBlock() == graph)
-        addControlInputs(user, producer->getResults().back());
+  SetVector<Operation *> users;
+  for (Value output : island.getOutputs())
+    for (Operation *user : output.getUsers())
+      users.insert(graph->findAncestorOpInBlock(*user));
+  SmallVector<Value> controls(island.getControlInputs());
+  if (!controls.empty() && !users.empty()) {
+    controls = {addJoin(island, controls)};
+    for (Operation *user : users)
+      addControlInput(user, controls.front());
   }
+
+  if (island.getControl().use_empty())
+    return;
+  for (Value input : identity->getOperands())
+    if (Operation *producer = input.getDefiningOp(); producer && producer->getBlock() == graph)
+      controls.push_back(producer->getResults().back());
+  // An op inside an island may take a control too, but not as an edge.
+  island.getControl().replaceUsesWithIf(addJoin(island, controls), [&](OpOperand &use) {
+    if (use.getOwner()->getBlock() != graph)
+      return false;
+    changed.insert(use.getOwner());
+    return true;
+  });
+  graphs.insert(graph);
+}
+
+/// Gives `node` the inputs of the `passed` joins in the place of those, and each control once.
+static void lookThrough(const DenseSet<Operation *> &passed, Operation *node) {
+  OperandRange data = tf_executor::getDataOperands(node);
+  auto pending = llvm::to_vector(llvm::reverse(node->getOperands().drop_front(data.size())));
+  SmallVector<Value> operands(data);
+  DenseSet<Value> seen;
+  while (!pending.empty()) {
+    Value control = pending.pop_back_val();
+    if (!seen.insert(control).second)
+      continue;
+    if (Operation *join = control.getDefiningOp(); passed.contains(join))
+      llvm::append_range(pending, llvm::reverse(join->getOperands()));
+    else
+      operands.push_back(control);
+  }
+  node->setOperands(operands);
+}
+
+void IdentityRemover::finish() {
+  // To copy a longer list to several users would take inputs times users edges.
+  constexpr unsigned kMaxCopiedControls = 8;
+  DenseSet<Operation *> passed;
+  for (Block *graph : graphs) {
+    SmallVector<Operation *> erased;
+    for (Operation &node : *graph) {
+      bool isJoin = joins.contains(&node);
+      // The one user of a join reads the list that the join has, however long a chain they form.
+      bool isShared = isJoin && node.getResult(0).hasNUsesOrMore(2);
+      if (isJoin ? isShared : changed.contains(&node))
+        lookThrough(passed, &node);
+      if (isJoin && (!isShared || node.getNumOperands() <= kMaxCopiedControls)) {
+        passed.insert(&node);
+        erased.push_back(&node);
+      }
+    }
+    for (Operation *join : llvm::reverse(erased))
+      join->erase();
+    passed.clear();
+  }
+  *this = IdentityRemover();
 }
 
 bool IdentityRemover::bypass(Operation *identity) {
@@ -67,7 +135,7 @@ bool IdentityRemover::bypass(Operation *identity) {
   };
 
   Operation *removed = identity;
-  auto island = dyn_cast<tf_executor::IslandOp>(identity->getParentOp());
+  auto island = dyn_cast<IslandOp>(identity->getParentOp());
   if (island && !identity->getPrevNode() && identity->getNextNode() == island.getYield()) {
     if (!canDissolve(island, identity))
       return false;
@@ -81,6 +149,7 @@ bool IdentityRemover::bypass(Operation *identity) {
   }
   if (!removed->use_empty())
     return false;
+  changed.erase(removed);
   removed->erase();
   return true;
 }
