@@ -46,3 +46,48 @@ def SetInputShapesPass : Pass<"tfx-set-input-shapes", "::mlir::ModuleOp"> {
     ListOption<"shapes", "shapes", "std::string", "Entries of the form NAME:SHAPE (default: none)">,
   ];
 }
+
+def PromoteResourcesToArgsPass : Pass<"tf-promote-resources-to-args", "::mlir::ModuleOp"> {
+  let summary = "Turn variables into arguments and results";
+  let description = [{
+    Rewrites each public function that the module does not call itself. A handle argument becomes a
+    tensor in its place, and each variable that a `tf.VarHandleOp` names becomes one more argument.
+    Each variable that may be written is also returned, after the function's own results, and its
+    argument has that result's number in `tf.aliasing_output`. `tf.resource_name` holds the name of
+    the variable or global tensor. A `tf.VarHandleOp` with `_is_initialized = false` stays.
+
+    The values follow the handles through calls, branches, loops and clusters. A function is copied
+    once for each way in which its handles coincide. A variable has the type that its handles and
+    its reads state, or else that of the values that are assigned to it. Handle arguments are taken
+    to be different variables, unless their `tf._resource_arg_unique_id` or name is the same.
+
+    Only reads and assignments can be promoted, so leave the executor form and decompose first, as
+    [`-tfx-pure-function-pipeline`](../pure-functions.md) does. Anything else is an error, and the
+    module is then unchanged.
+  }];
+  let dependentDialects = ["::mlir::TF::TFDialect"];
+  let options = [
+    ListOption<"functions", "functions", "std::string",
+               "The functions to rewrite (default: the public ones that nothing calls)">,
+  ];
+}
+
+def FlattenDeviceOpsPass : Pass<"tfx-flatten-device-ops", "::mlir::func::FuncOp"> {
+  let summary = "Replace clusters and launches by their ops, or by plain calls";
+  let description = [{
+    For a compiler that takes a whole function and places it itself. What has no such plain form is
+    an error: replication, parallel regions, and any graph that is still in executor form.
+  }];
+  let dependentDialects = ["::mlir::TF::TFDialect"];
+}
+
+def SavedModelToFunctionsPass : Pass<"tfx-saved-model-to-functions", "::mlir::ModuleOp"> {
+  let summary = "Turn a SavedModel whose variables are promoted into plain functions";
+  let description = [{
+    Each exported function takes its exported name, and lists its keys in `tf.entry_function`. If
+    it has variables, a new function `NAME_initial_state` returns their first values, in the order
+    of the arguments. These are the values of the global tensors, or what the session initializers
+    assign. The initializers become private, and the `tf_saved_model` ops and attributes go.
+  }];
+  let dependentDialects = ["::mlir::TF::TFDialect"];
+}

@@ -1,0 +1,77 @@
+#include "tfx/Conversion/Nodes.h"
+#include "tfx/Dialect/TF.h"
+#include "tfx/Dialect/TFDevice.h"
+#include "tfx/Dialect/TFExecutor.h"
+#include "tfx/Passes.h"
+
+namespace mlir::tfx {
+
+#define GEN_PASS_DEF_FLATTENDEVICEOPSPASS
+#include "tfx/Passes.h.inc"
+
+namespace {
+
+using namespace tf_device;
+
+void reportGraph(tf_executor::GraphOp graph) {
+  auto function = graph->getParentOfType<func::FuncOp>();
+  auto nodes = graph.getBody().front().without_terminator();
+  auto other = llvm::find_if_not(nodes, llvm::IsaPred<tf_executor::IslandOp>);
+  if (isWholeGraph(function))
+    emitError(function.getLoc(),
+              "this graph does not say what to run; import it with "
+              "-tf-input-arrays, -tf-output-arrays and -tf-control-output-arrays");
+  else if (other != nodes.end())
+    emitError(other->getLoc(), "'")
+        << other->getName() << "' is TF1 control flow, which a plain function cannot hold; build "
+        << "the model with tf.compat.v1.enable_control_flow_v2()";
+  else
+    emitError(graph.getLoc(), "this graph is in executor form; run "
+                              "-tf-executor-to-functional-conversion first");
+}
+
+void flatten(Operation *op) {
+  IRRewriter rewriter(op);
+  if (op->getNumRegions() == 0)
+    return rewriter.replaceOp(op, TF::StatefulPartitionedCallOp::create(
+                                      rewriter, op->getLoc(), op->getResultTypes(),
+                                      op->getOperands(), op->getAttrOfType<SymbolRefAttr>("func"),
+                                      rewriter.getStringAttr(""), rewriter.getStringAttr(""),
+                                      rewriter.getStringAttr("")));
+  Operation *end = op->getRegion(0).front().getTerminator();
+  rewriter.inlineBlockBefore(end->getBlock(), op);
+  SmallVector<Value> results(end->getOperands());
+  for (auto [result, type] : llvm::zip(results, op->getResultTypes()))
+    if (result.getType() != type)
+      result = TF::CastOp::create(rewriter, op->getLoc(), type, result, BoolAttr());
+  rewriter.replaceOp(op, results);
+  end->erase();
+}
+
+struct FlattenDeviceOps : impl::FlattenDeviceOpsPassBase<FlattenDeviceOps> {
+  void runOnOperation() override {
+    SmallVector<Operation *> found;
+    WalkResult checked = getOperation().walk<WalkOrder::PreOrder>([&](Operation *op) {
+      if (auto graph = dyn_cast<tf_executor::GraphOp>(op))
+        return reportGraph(graph), WalkResult::interrupt();
+      if (!isa_and_nonnull<TFDeviceDialect>(op->getDialect()) || isa<ReturnOp>(op))
+        return WalkResult::advance();
+      bool isPlain = isa<ClusterOp, LaunchOp>(op)
+                         ? op->getRegion(0).getNumArguments() == 0 && OpFlow(op).countsMatch
+                         : isa<ClusterFuncOp, LaunchFuncOp>(op);
+      if (!isPlain)
+        return WalkResult(emitError(op->getLoc(), "'")
+                          << op->getName() << "' has no form as plain ops on one device");
+      found.push_back(op);
+      return WalkResult::advance();
+    });
+    if (checked.wasInterrupted())
+      return signalPassFailure();
+    if (found.empty())
+      markAllAnalysesPreserved();
+    llvm::for_each(found, flatten);
+  }
+};
+
+} // namespace
+} // namespace mlir::tfx

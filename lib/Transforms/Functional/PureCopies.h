@@ -1,0 +1,72 @@
+// Promotion builds a pure copy of each function, in which the variables' values take the place of
+// their handles. The copies are detached until all are built, so a failure changes nothing.
+
+#ifndef TFX_LIB_TRANSFORMS_FUNCTIONAL_PURECOPIES_H
+#define TFX_LIB_TRANSFORMS_FUNCTIONAL_PURECOPIES_H
+
+#include "Variables.h"
+#include "tfx/Conversion/Nodes.h"
+
+#include <deque>
+
+namespace mlir::tfx::promote {
+
+/// How a copy takes and returns variables. They are numbered from 0 in each copy.
+struct Convention {
+  /// The variable that each origin of the original stands for.
+  std::map<unsigned, unsigned> variables;
+  /// The copy takes each variable, after the original's other arguments.
+  SmallVector<Type> types;
+  /// The variables that it returns, after the original's other results.
+  SmallVector<unsigned> returned;
+  /// The first variables take the places of the handle arguments instead, and the name stays.
+  bool isEntry = false;
+};
+
+class PureCopies {
+public:
+  /// `op` belongs in `block`, right after `previous` or else first.
+  struct Move {
+    Operation *op;
+    Block *block;
+    Operation *previous;
+  };
+
+  struct Copy {
+    func::FuncOp original;
+    Convention convention;
+    OwningOpRef<func::FuncOp> function;
+
+    /// An entry's original goes, so the ops that do not change are moved on commit, not cloned.
+    SmallVector<Move, 0> moves;
+    SmallVector<std::pair<Value, Value>, 0> replacements;
+    ErasedNodes erased;
+  };
+
+  PureCopies(ModuleOp module, const Variables &variables);
+
+  /// The copy for this convention, as yet without a body.
+  func::FuncOp request(func::FuncOp original, Convention convention);
+
+  /// Gives a body to each copy, also to those that the bodies request.
+  LogicalResult build();
+
+  /// Moves the copies into the module, and erases the originals that nothing needs any more.
+  void commit();
+
+private:
+  StringAttr makeName(func::FuncOp original);
+
+  ModuleOp module;
+  const Variables &variables;
+  std::deque<Copy> copies;
+  std::map<std::vector<uintptr_t>, func::FuncOp> known;
+  DenseMap<Operation *, unsigned> counts;
+};
+
+/// Fills the body of `copy`, whose callees it requests from `copies`.
+LogicalResult buildBody(PureCopies::Copy &copy, PureCopies &copies, const Variables &variables);
+
+} // namespace mlir::tfx::promote
+
+#endif // TFX_LIB_TRANSFORMS_FUNCTIONAL_PURECOPIES_H

@@ -1,0 +1,111 @@
+// What keeps variables from being promoted, whoever calls the function.
+
+#include "Variables.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
+#include "tfx/Analysis/ReachableFunctions.h"
+#include "tfx/Dialect/TFExecutor.h"
+#include "tfx/Dialect/TFGeneratedOps.h"
+#include "tfx/Transforms/Decompose.h"
+
+namespace mlir::tfx::promote {
+
+static bool hasDecomposition(Operation *op) {
+  RewritePatternSet all(op->getContext());
+  populateDecomposeResourceOpsPatterns(all);
+  return llvm::any_of(all.getNativePatterns(),
+                      [&](auto &pattern) { return pattern->getRootKind() == op->getName(); });
+}
+
+static bool haveHandlesAlike(TypeRange lhs, TypeRange rhs) {
+  return std::ranges::equal(llvm::map_to_vector(lhs, tf_type::isHandle),
+                            llvm::map_to_vector(rhs, tf_type::isHandle));
+}
+
+/// Whether the op is a loop, or else runs one of its regions once and returns what that yields.
+static bool hasPlainRegions(Operation *op) {
+  if (isa<RegionBranchOpInterface>(op))
+    return true;
+  return op->getNumRegions() == 1 && OpFlow(op).edges.size() == 1 &&
+         op->getRegion(0).getNumArguments() == 0;
+}
+
+static bool takesMoreArguments(Operation *op, const OpFlow::Call &call) {
+  return !op->hasTrait<OpTrait::AttrSizedOperandSegments>() &&
+         call.operands.getBase() + call.operands.size() == op->getOpOperands().end();
+}
+
+std::string Variables::findObstacle(Operation *op) const {
+  if (isa<tf_executor::GraphOp>(op))
+    return "is in executor form; run -tf-executor-to-functional-conversion first";
+  if (llvm::any_of(op->getResultTypes(), tf_type::isRef))
+    return "gives a TF1 reference; build the model with resource variables";
+  if (op->getNumRegions() != 0 && !hasPlainRegions(op))
+    return "uses resources in regions that do not run one after the other";
+  if (isa<TF::ReadVariableOp, TF::AssignVariableOp, TF::VarIsInitializedOp, TF::VariableShapeOp>(
+          op))
+    return {};
+
+  OpFlow passedOn(op);
+  for (const OpFlow::Call &call : passedOn.calls) {
+    func::FuncOp callee = getCallee(call);
+    if (!callee || !haveHandlesAlike(call.arguments, callee.getArgumentTypes()) ||
+        (call.results ? !haveHandlesAlike(*call.results, callee.getResultTypes())
+                      : llvm::any_of(callee.getResultTypes(), tf_type::isHandle)))
+      return "calls a function that has no body or does not fit the call";
+    if (!takesMoreArguments(op, call))
+      return "cannot pass variables to its function by value";
+  }
+  bool runsOtherCode = false;
+  if (passedOn.calls.empty())
+    forEachSymbolRef(op, [&](SymbolRefAttr name) {
+      runsOtherCode |= isAffected(flow->getSymbols().lookup(name.getRootReference()));
+    });
+  if (runsOtherCode)
+    return "names a function that uses resources, and is not a call, a branch or a loop";
+
+  bool makesHandle = passedOn.edges.empty() && passedOn.calls.empty() &&
+                     llvm::any_of(op->getResults(), [&](Value result) {
+                       return flow->getOrigins(result) == ArrayRef(HandleFlow::kElsewhere);
+                     });
+  if (makesHandle && llvm::any_of(op->getOperands(), isHandle))
+    return "picks or makes a handle at run time";
+  if (makesHandle)
+    return isa<TF::VarHandleOp>(op) ? "is marked as not initialized, and its handle is passed on"
+                                    : "makes a resource that is not a variable, such as a table "
+                                      "or an iterator";
+  for (OpOperand &use : op->getOpOperands()) {
+    ArrayRef<unsigned> origins = flow->getOrigins(use.get());
+    // The op that makes such a resource has its own error.
+    if (origins.empty() || llvm::is_contained(origins, HandleFlow::kElsewhere))
+      continue;
+    if (isa<func::ReturnOp>(op) &&
+        llvm::any_of(origins, [&](unsigned origin) { return isLocal(origin); }))
+      return "returns the handle of a variable that the function made";
+    if (flow->getAccess(use) != HandleFlow::Access::Forward)
+      return hasDecomposition(op)
+                 ? "is a composite op; decompose it first, with -tf-device-decompose-resource-ops"
+                 : "does not read or assign a variable: it has no decomposition, or its resource "
+                   "is of another kind, such as a table or an iterator";
+  }
+  return {};
+}
+
+LogicalResult Variables::check(func::FuncOp function) const {
+  if (!function.getBody().hasOneBlock() || !isa<func::ReturnOp>(function.front().back()))
+    return emitError(function.getLoc(), "cannot promote the variables of '")
+           << function.getSymName() << "': it must be one block that ends in func.return";
+  bool passes = true;
+  function.getBody().walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (!isAffected(op))
+      return WalkResult::skip();
+    std::string obstacle = findObstacle(op);
+    if (obstacle.empty())
+      return WalkResult::advance();
+    emitError(op->getLoc(), "cannot promote resources: '") << op->getName() << "' " << obstacle;
+    passes = false;
+    return WalkResult::skip();
+  });
+  return success(passes);
+}
+
+} // namespace mlir::tfx::promote

@@ -1,0 +1,209 @@
+#include "Variables.h"
+
+#include "mlir/IR/TypeUtilities.h"
+#include "tfx/Analysis/ReachableFunctions.h"
+#include "tfx/Dialect/TFGeneratedOps.h"
+
+namespace mlir::tfx::promote {
+
+constexpr unsigned kFirstMade = HandleFlow::kElsewhere + 1;
+
+StringAttr getVariableName(TF::VarHandleOp op) {
+  // TensorFlow's kernel gives a new variable for this name each time that it runs.
+  constexpr StringRef kAnonymous = "cd2c89b7-88b7-44c8-ad83-06c2a9158347";
+  StringRef name = op.getSharedName().value_or("");
+  StringRef container = op.getContainer().value_or("");
+  if (name == kAnonymous)
+    return {};
+  return StringAttr::get(op.getContext(), container + (container.empty() ? "" : ":") + name);
+}
+
+//===----------------------------------------------------------------------===//
+// Types
+//===----------------------------------------------------------------------===//
+
+bool VariableUse::add(const VariableUse &other) {
+  bool grew = declared.set_union(other.declared);
+  return assigned.set_union(other.assigned) || grew;
+}
+
+void VariableUse::addSubtypeOf(Value handle) {
+  if (TensorType subtype = tf_type::getHandleSubtype(handle.getType()))
+    declared.insert(subtype);
+}
+
+/// The most exact type that covers both, or with `narrow` all that two compatible types say.
+static TensorType combine(TensorType lhs, TensorType rhs, bool narrow) {
+  Type element = lhs.getElementType() == rhs.getElementType() ? lhs.getElementType()
+                                                              : tf_type::getPlainElementType(lhs);
+  if (!lhs.hasRank() || !rhs.hasRank() || lhs.getRank() != rhs.getRank())
+    return narrow ? (lhs.hasRank() ? lhs : rhs).cloneWith(std::nullopt, element)
+                  : UnrankedTensorType::get(element);
+  SmallVector<int64_t> shape;
+  for (auto [left, right] : llvm::zip(lhs.getShape(), rhs.getShape()))
+    shape.push_back(narrow || left == right ? std::max(left, right) : ShapedType::kDynamic);
+  return RankedTensorType::get(shape, element);
+}
+
+TensorType VariableUse::findType(function_ref<InFlightDiagnostic()> describe) const {
+  auto all = llvm::to_vector(llvm::concat<const Type>(declared, assigned));
+  if (all.empty())
+    return describe() << "has no subtype, and no read or assignment tells its type", TensorType();
+  auto exact = cast<TensorType>(all.front());
+  TensorType loose = exact;
+  bool keepsShape = !declared.empty();
+  for (auto [index, type] : llvm::enumerate(all)) {
+    if (tf_type::getPlainElementType(type) != tf_type::getPlainElementType(loose))
+      return describe() << "is used both as " << all.front() << " and as " << type, TensorType();
+    loose = combine(loose, cast<TensorType>(type), /*narrow=*/false);
+    keepsShape &= succeeded(verifyCompatibleShape(exact, type));
+    // An assigned value says nothing about the shape that the variable had before.
+    if (keepsShape && index < declared.size())
+      exact = combine(exact, cast<TensorType>(type), /*narrow=*/true);
+  }
+  return keepsShape ? exact : loose;
+}
+
+//===----------------------------------------------------------------------===//
+// Uses
+//===----------------------------------------------------------------------===//
+
+static bool isUninitialized(TF::VarHandleOp op) {
+  auto initialized = op->getAttrOfType<BoolAttr>("_is_initialized");
+  return initialized && !initialized.getValue();
+}
+
+Variables::Variables(ModuleOp module) {
+  SmallVector<std::pair<Value, unsigned>> made;
+  DenseMap<StringAttr, unsigned> named;
+  module.walk([&](Operation *op) {
+    auto variable = dyn_cast<TF::VarHandleOp>(op);
+    if (variable ? isUninitialized(variable)
+                 : op->getName().getStringRef() != "tf.MlirLocalVarOp" || op->getNumResults() != 1)
+      return;
+    unsigned origin = kFirstMade + makers.size();
+    if (StringAttr name = variable ? getVariableName(variable) : nullptr)
+      origin = named.try_emplace(name, origin).first->second;
+    if (origin == kFirstMade + makers.size())
+      makers.push_back(op);
+    made.emplace_back(op->getResult(0), origin);
+  });
+  flow.emplace(module, made);
+  findAffected(module);
+  summarize(module);
+}
+
+Operation *Variables::getMaker(unsigned origin) const {
+  return origin >= kFirstMade ? makers[origin - kFirstMade] : nullptr;
+}
+
+StringAttr Variables::getName(unsigned origin) const {
+  auto variable = dyn_cast<TF::VarHandleOp>(getMaker(origin));
+  return variable ? getVariableName(variable) : nullptr;
+}
+
+func::FuncOp Variables::getCallee(const OpFlow::Call &call) const {
+  auto callee = flow->getSymbols().lookup<func::FuncOp>(call.callee.getRootReference());
+  return callee && !callee.isExternal() ? callee : nullptr;
+}
+
+void Variables::findAffected(ModuleOp module) {
+  SmallVector<Operation *> worklist;
+  auto addValues = [&](Operation *owner, ValueRange values) {
+    for (Value value : values) {
+      if (!isHandle(value) && !tf_type::isRef(value.getType()))
+        continue;
+      auto variable = dyn_cast<TF::VarHandleOp>(owner);
+      if (variable && isUninitialized(variable) &&
+          llvm::all_of(value.getUsers(), llvm::IsaPred<TF::ReadVariableOp, TF::AssignVariableOp>))
+        continue;
+      worklist.push_back(owner);
+      llvm::append_range(worklist, value.getUsers());
+    }
+  };
+  module.walk([&](Block *block) {
+    addValues(block->getParentOp(), block->getArguments());
+    for (Operation &op : *block) {
+      addValues(&op, op.getResults());
+      forEachSymbolRef(
+          &op, [&](SymbolRefAttr name) { referrers[name.getRootReference()].push_back(&op); });
+    }
+  });
+  while (!worklist.empty()) {
+    Operation *op = worklist.pop_back_val();
+    if (op == module || !affected.insert(op).second)
+      continue;
+    if (auto function = dyn_cast<func::FuncOp>(op))
+      worklist.append(referrers.lookup(function.getSymNameAttr()));
+    else
+      worklist.push_back(op->getParentOp());
+  }
+}
+
+void Variables::addAccess(Operation *op, VariableUses &found) const {
+  if (!isa<TF::ReadVariableOp, TF::AssignVariableOp, TF::VariableShapeOp>(op))
+    return;
+  for (unsigned origin : flow->getOrigins(op->getOperand(0))) {
+    if (origin == HandleFlow::kElsewhere)
+      continue;
+    VariableUse &use = found[origin];
+    use.addSubtypeOf(op->getOperand(0));
+    if (auto assign = dyn_cast<TF::AssignVariableOp>(op))
+      use.assigned.insert(assign.getValue().getType());
+    else if (isa<TF::ReadVariableOp>(op))
+      use.declared.insert(op->getResult(0).getType());
+  }
+}
+
+SmallVector<unsigned, 1> Variables::toCaller(const OpFlow::Call &call, unsigned origin) const {
+  if (getMaker(origin))
+    return SmallVector<unsigned, 1>(isLocal(origin) ? 0 : 1, origin);
+  if (origin >= call.arguments.size())
+    return {};
+  return llvm::filter_to_vector<1>(flow->getOrigins(call.arguments[origin]),
+                                   [](unsigned outer) { return outer != HandleFlow::kElsewhere; });
+}
+
+void Variables::addUses(const OpFlow::Call &call, VariableUses &found) const {
+  if (func::FuncOp callee = getCallee(call))
+    for (const auto &[origin, use] : getUses(callee))
+      for (unsigned outer : toCaller(call, origin))
+        found[outer].add(use);
+}
+
+void Variables::addUses(Region &region, VariableUses &found) const {
+  region.walk([&](Operation *op) {
+    if (!isAffected(op))
+      return;
+    addAccess(op, found);
+    for (const OpFlow::Call &call : OpFlow(op).calls)
+      addUses(call, found);
+  });
+}
+
+void Variables::summarize(ModuleOp module) {
+  DenseMap<Operation *, SmallVector<std::pair<Operation *, OpFlow::Call>, 1>> callers;
+  SmallVector<std::pair<Operation *, unsigned>> changed;
+  for (auto function : module.getOps<func::FuncOp>()) {
+    VariableUses &own = uses[function];
+    function.getBody().walk([&](Operation *op) {
+      if (!isAffected(op))
+        return;
+      addAccess(op, own);
+      for (const OpFlow::Call &call : OpFlow(op).calls)
+        callers[getCallee(call)].emplace_back(function, call);
+    });
+    for (unsigned origin : llvm::make_first_range(own))
+      changed.emplace_back(function, origin);
+  }
+  while (!changed.empty()) {
+    auto [callee, origin] = changed.pop_back_val();
+    for (auto &[caller, call] : callers[callee])
+      for (unsigned outer : toCaller(call, origin))
+        if (bool isNew = !uses[caller].contains(outer);
+            uses[caller][outer].add(VariableUse(uses[callee][origin])) || isNew)
+          changed.emplace_back(caller, outer);
+  }
+}
+
+} // namespace mlir::tfx::promote

@@ -1,0 +1,64 @@
+"""The benchmark of -tfx-pure-function-pipeline. bench.py passes itself in, for its helpers."""
+
+import workloads
+from tfx import tf
+
+FLAG = "-tfx-pure-function-pipeline"
+THEIRS = "func.func(tf-device-decompose-resource-ops),tf-promote-resources-to-args"
+
+
+def many_variables(count):
+    """One function with an Adam update of each of `count` variables."""
+    scalars = [f"%{name}" for name in ("b1p", "b2p", "lr", "b1", "b2", "eps")]
+    types = ", ".join([workloads.HANDLE] * 3 + ["tensor<f32>"] * 6 + [workloads.TENSOR])
+    parameters = [f"{name}: tensor<f32>" for name in scalars]
+    body = ""
+    for i in range(count):
+        handles = [f"%{name}{i}" for name in ("var", "m", "v")]
+        parameters += [f"{name}: {workloads.HANDLE}" for name in handles]
+        parameters.append(f"%grad{i}: {workloads.TENSOR}")
+        operands = ", ".join([*handles, *scalars, f"%grad{i}"])
+        flags = "use_locking = false, use_nesterov = false"
+        body += f'"tf.ResourceApplyAdam"({operands}) {{{flags}}} : ({types}) -> ()\n'
+    return f"func.func @main({', '.join(parameters)}) {{\n{body}return\n}}\n"
+
+
+def deep_branches(count):
+    """A variable that is written at the end of a chain of `count` conditions."""
+    header = f"(%p: tensor<i1>, %x: {workloads.TENSOR}, %h: {workloads.HANDLE})"
+    kinds = f"tensor<i1>, tensor<i1>, {workloads.TENSOR}, {workloads.HANDLE}"
+    text = f"func.func private @idle{header} {{ return }}\n"
+    for i in range(count):
+        branches = f"then_branch = @f{i + 1}, else_branch = @idle, is_stateless = false"
+        text += f"func.func {'private ' if i else ''}@f{i}{header} {{\n"
+        text += f'"tf.If"(%p, %p, %x, %h) {{{branches}}} : ({kinds}) -> ()\nreturn\n}}\n'
+    update = f'"tf.AssignAddVariableOp"(%h, %x) : ({workloads.HANDLE}, {workloads.TENSOR}) -> ()'
+    return f"{text}func.func private @f{count}{header} {{\n{update}\nreturn\n}}\n"
+
+
+def run(bench):
+    for workload in (workloads.adam, many_variables):
+        text = workload(3000)
+
+        def tensorflow(text=text):
+            return tf.mlir.experimental.run_pass_pipeline(text, THEIRS)
+
+        command = ["tfx-opt", bench.save(text), FLAG]
+        assert "tf_type.resource" not in tensorflow() + bench.output_of(*command).read_text()
+        theirs, ours = bench.best(tensorflow, bench.tool(*command), runs=5)
+        bench.report(
+            f"pure step, 3,000 updates ({workload.__name__}), speed-up",
+            theirs / ours,
+            at_least=3,
+            details=f"TensorFlow {theirs:.3f} s, ours {ours:.3f} s",
+        )
+
+    for workload in (workloads.adam, many_variables, deep_branches):
+        commands = [["tfx-opt", FLAG, bench.save(workload(n), str(n))] for n in (3000, 30000)]
+        small, large = bench.best(*(bench.tool(*each) for each in commands), runs=3)
+        label = f"10 x {workload.__name__}, {FLAG}"
+        bench.report(
+            f"{label}, time", large / small, at_most=bench.MAX_GROWTH, details=f"{large:.2f} s"
+        )
+        small, large = (bench.peak_bytes(*each) for each in commands)
+        bench.report(f"{label}, memory", large / small, at_most=bench.MAX_GROWTH)
