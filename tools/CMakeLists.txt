@@ -11,7 +11,7 @@ tfx_tool(tfx-translate TFXTools TFXSavedModel)
 
 tfx_tool(tfx-freeze TFXTools TFXSavedModel)
 target_sources(tfx-freeze PRIVATE tfx-freeze/Check.cpp tfx-freeze/Summary.cpp)
-configure_file(tfx-freeze/tfx-freeze-check ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/ COPYONLY)
+configure_file(tfx-freeze/tfx-freeze-check ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/tfx-freeze-check COPYONLY)
 install(PROGRAMS tfx-freeze/tfx-freeze-check TYPE BIN)
 
 tfx_tool(tfx-lsp-server TFXDialect MLIRLspServerLib LLVMSupportLSP)
