@@ -1,6 +1,7 @@
 #include "tfx/Dialect/TFGeneratedOps.h"
 
 #include "Dialect/OpModel.h"
+#include "UsersOps.h"
 
 #define GET_OP_CLASSES
 #include "tfx/Dialect/TFGeneratedOps.op.cpp.inc"
@@ -10,4 +11,5 @@ void mlir::TF::TFDialect::addGeneratedOps() {
 #define GET_OP_LIST
 #include "tfx/Dialect/TFGeneratedOps.op.cpp.inc"
       >(this);
+  addUsersOps(this);
 }
