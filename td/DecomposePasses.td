@@ -4,13 +4,20 @@ class DecomposePass<string flag, string anchor> : Pass<flag, anchor> {
     Option<"assumeUniqueIndices", "assume-unique-indices", "bool", "false",
            "Decompose sparse optimizers even if their indices may repeat (default: false)">,
     Option<"strict", "strict", "bool", "false",
-           "Make it an error to leave an op (default: false)">,
+           "Make it an error if an op cannot be decomposed (default: false)">,
     Option<"trace", "trace", "bool", "false",
            "Add a remark that names each pattern that is applied (default: false)">,
+    Option<"explain", "explain", "bool", "false",
+           "Add a remark for each pattern that is tried and does not apply (default: false)">,
+    ListOption<"only", "only", "std::string",
+               "Use only these ops' patterns, these patterns or these families (default: all)">,
+    ListOption<"skip", "skip", "std::string", "Do not use these (default: none)">,
+    ListOption<"with", "with", "std::string",
+               "Turn on these opt-in families, or `all` (default: none)">,
   ];
   let statistics = [
     Statistic<"numDecomposed", "decomposed", "Ops that were decomposed">,
-    Statistic<"numLeft", "left", "Ops that have a decomposition but were left">,
+    Statistic<"numLeft", "left", "Ops that have a decomposition but stay as they are">,
   ];
 }
 
@@ -23,13 +30,22 @@ def DecomposeResourceOpsPass
     `device` and the `_*` attributes of the op that they replace. Inside an executor island they
     stay in that island.
 
-    An op that cannot be rewritten is left with a warning that gives the reason. A sparse optimizer
+    Only the op that gives the result gets `_XlaSharding`.
+
+    `only` and `skip` take ops (`tf.ResourceApplyAdam`, with or without `tf.`), patterns
+    (`ApplyAdamNesterov`), families (`Adam`) and `family/pattern`. To name an opt-in pattern, or an op
+    that has no other, in `only` turns it on.
+
+    An op that cannot be rewritten stays, with a warning that gives the reason. A sparse optimizer
     is rewritten only if its indices are a distinct constant or come from `tf.Unique`, or if it has
     the unit attribute `tfx.unique_indices`.
 
     `use_locking` is not preserved, and neither is the lock that `tf.AssignAddVariableOp` always
-    takes. That matters when two updates of one variable can run at the same time, from parallel
-    steps or from nodes with no edge between them: one of them can then be lost.
+    takes, so of two updates that run at the same time one can be lost. Where no edge orders two
+    writes of a variable in an executor graph, the pass adds a control edge if the graph is a
+    function without TF1 control flow that fetches both. Otherwise the updates stay, with a warning,
+    as does one that the parallel iterations of a TF1 loop can run at once. The pass cannot see
+    updates that meet through parallel steps, parallel calls or two arguments that are one variable.
   }];
 }
 

@@ -2,6 +2,8 @@
 
 include "Decompositions/Vocabulary.td"
 
+def : BuiltIn;
+
 class SumSquares<dag rows> {
   list<dag> steps = [(Add:$accum_t (Read $accum, rows), (Square $grad)),
                      (Store $accum, rows, $accum_t)];
@@ -41,7 +43,7 @@ foreach sparse = [false, true] in {
         : Adagrad<v1, update, (Mul (Mul $grad, $lr), (Rsqrt $accum_t))>;
     defvar v2 = Twin<"AdagradV2", sparse>;
     def v2.name # !cast<string>(suffix)
-        : Adagrad<v2, update, (Mul (Div $grad, (Add (Sqrt $accum_t), $epsilon)), $lr)>;
+        : Adagrad<v2, update, (Div (Mul $grad, $lr), (Add (Sqrt $accum_t), $epsilon))>;
   }
 
   defvar descent = Twin<"ProximalGradientDescent", sparse>;

@@ -2,6 +2,8 @@
 
 include "Decompositions/Vocabulary.td"
 
+def : BuiltIn;
+
 defvar FirstMoment = [
   (Sub:$rate1 (Scalar<1>:$one $grad), $beta1),
   (Add:$m_t (Read:$m_0 $m), (Mul (Sub $grad, $m_0), $rate1)),

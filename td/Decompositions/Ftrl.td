@@ -2,6 +2,8 @@
 
 include "Decompositions/Vocabulary.td"
 
+def : BuiltIn;
+
 // With multiply_linear_by_lr, `linear` and the terms that meet it are lr times as large.
 class Ftrl<Twin twin, bit timesLr, dag gradient, dag solve> : Update<twin.op, twin.rows,
   [(Read:$var_0 $var, twin.rows),
@@ -23,7 +25,7 @@ class Ftrl<Twin twin, bit timesLr, dag gradient, dag solve> : Update<twin.op, tw
 // Within the bound the dense kernel stores 0, and the sparse one 0 / quadratic, which may be NaN.
 defvar DenseSolution = (Select (Greater (Abs $linear_t), $bound),
                                (Div (Sub (Mul $bound, (Sign $linear_t)), $linear_t), $quadratic),
-                               (Scalar<0> $grad));
+                               (ZerosLike $linear_t));
 defvar SparseSolution = (Div (Sub (Max (Min $linear_t, $bound), (Neg $bound)), $linear_t),
                              $quadratic);
 

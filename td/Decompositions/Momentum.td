@@ -2,6 +2,8 @@
 
 include "Decompositions/Vocabulary.td"
 
+def : BuiltIn;
+
 def ApplyGradientDescent : Update<TF_ResourceApplyGradientDescentOp, (AllRows),
   [(Store $var, (Sub (Read $var), (Mul $delta, $alpha)))]>;
 

@@ -2,16 +2,21 @@
 
 include "Decompositions/Vocabulary.td"
 
-def NotVariant : Requires<"!isa<tf_type::VariantType>(tfx::drr::dtypeOf($0))",
-                          "no tensor scatter kernel takes variants">;
+def : BuiltIn;
+
+def NotVariant : Guard<"!isa<tf_type::VariantType>(tfx::drr::dtypeOf($0))",
+                       "no tensor scatter kernel takes variants">;
 
 // A scalar update goes to every row, and a scalar index is one row; the tensor kernels take
 // neither. So the indices become the vector $flat, and the updates $rows, one for each index.
 defvar Flatten = [
   (Slice<1, -1>:$row_shape (ShapeOf:$shape (Read:$old $resource))),
-  (TF_ReshapeOp:$flat $indices, (Indices<[-1]>)),
-  (TF_ReshapeOp:$rows (TF_BroadcastToOp $updates, (Concat (ShapeOf $indices), $row_shape)),
-                      (Concat (ShapeOf $flat), $row_shape))];
+  (Reshape:$flat $indices, (Indices<[-1]>)),
+  (Reshape:$rows (BroadcastTo $updates, (Concat (ShapeOf $indices), $row_shape)),
+                 (Concat (ShapeOf $flat), $row_shape))];
+
+defvar HasElements =
+  (EmptyOnlyIfStatic<"the tensor scatter kernels raise on a tensor without elements"> $resource);
 
 foreach kind = ["Add", "Sub", "Min", "Max", "Update"] in {
   defvar op = !cast<Op>("TF_ResourceScatter" # kind # "Op");
@@ -19,16 +24,16 @@ foreach kind = ["Add", "Sub", "Min", "Max", "Update"] in {
 
   def Scatter # kind : Decompose<op,
     [(Store $resource, (Scatter (Read $resource), (Column $indices), $updates, (NoPolicy)))],
-    [(HaveAxes<true> $indices, $updates), (NotVariant $updates)]>;
+    [(HaveAxes<true> $indices, $updates), (NotVariant $updates), HasElements]>;
 
   def Scatter # kind # AnyRank : Decompose<op,
     Flatten # [(Store $resource, (Scatter $old, (Column $flat), $rows, (NoPolicy)))],
-    [(HaveAxes<false> $indices, $updates), (NotVariant $updates)]>;
+    [(HaveAxes<false> $indices, $updates), (NotVariant $updates), HasElements]>;
 }
 
 // No tensor scatter multiplies or divides, but a segment product gathers the factors of each row.
 defvar Product = TF_UnsortedSegmentProdOp;
-defvar CountRows = Flatten # [(TF_ReshapeOp:$count (Slice<0, 1> $shape), (Indices<[]>))];
+defvar CountRows = Flatten # [(Reshape:$count (Slice<0, 1> $shape), (Indices<[]>))];
 
 // The old row is the first factor, so the product rounds as the kernel's does.
 def ScatterMul : Decompose<TF_ResourceScatterMulOp, CountRows #
@@ -64,12 +69,18 @@ foreach kind = ["Add", "Sub", "Min", "Max", "Update"] in {
     [(HasRankAbove<1, true> $indices)] # supported>;
 
   // This kernel takes a vector of indices as row numbers, and then applies only the first.
+  def ScatterNd # kind # Vector : Decompose<op,
+    [(Store $ref, (Scatter (Read $ref), (Column (FirstRow $indices)), (FirstRow $updates),
+                           $bad_indices_policy))],
+    [(RankIs<1> $indices)] # supported>;
+
+  // Either of the above, by the rank at run time.
   def ScatterNd # kind # AnyRank : Decompose<op,
     [(Less:$is_vector (ShapeOf:$rank (ShapeOf:$shape $indices)), (Index<2>:$two)),
      (TF_SliceOp:$padded (Concat $shape, (Indices<[1]>:$one)), (Indices<[0]>), (Max $rank, $two)),
      (Select:$count $is_vector, (Min (Slice<0, 1>:$length $shape), $one), $length),
-     (Range:$applied (TF_ReshapeOp $count, (Indices<[]>))),
-     (Store $ref, (Scatter (Read $ref), (Rows (TF_ReshapeOp $indices, $padded), $applied),
+     (Range:$applied (Reshape $count, (Indices<[]>))),
+     (Store $ref, (Scatter (Read $ref), (Rows (Reshape $indices, $padded), $applied),
                            (Rows $updates, $applied), $bad_indices_policy))],
-    [(HasRankAbove<1, false> $indices)] # supported>;
+    [(HasRankAbove<0, false> $indices)] # supported>;
 }

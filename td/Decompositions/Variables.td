@@ -2,6 +2,8 @@
 
 include "Decompositions/Vocabulary.td"
 
+def : BuiltIn;
+
 class Accumulate<Op op, Op combine> : Decompose<op,
   [(Store $resource, (combine (Read $resource), $value))],
   [(ShapesBroadcast)]>;
@@ -22,7 +24,7 @@ def StridedSliceAssign : Decompose<TF_ResourceStridedSliceAssignOp,
   [(Store $ref, (TF_TensorStridedSliceUpdateOp (Read $ref), $begin, $end, $strides, $value,
                     $begin_mask, $end_mask, $ellipsis_mask, $new_axis_mask, $shrink_axis_mask))]>;
 
-def HasKnownDtype : Requires<"tfx::drr::findVariableType($0)",
+def HasKnownDtype : Requires<"tfx::drr::findVariableType($_builder, $0)",
                              "nothing tells the element type of its variable">;
 
 def VariableShape : Decompose<TF_VariableShapeOp,

@@ -1,5 +1,13 @@
 # Functions for this build and for users of the installed package.
 
+find_program(TFX_PYTHON python3 REQUIRED)
+foreach(tool llvm mlir)
+  find_program(TFX_${tool}_tblgen ${tool}-tblgen REQUIRED NO_DEFAULT_PATH
+               PATHS ${LLVM_TOOLS_BINARY_DIR} ${MLIR_INSTALL_PREFIX}/bin)
+endforeach()
+# The folder that holds tfx_patterns. The installed package sets its own.
+set_property(GLOBAL PROPERTY TFX_PYTHON_DIR ${CMAKE_CURRENT_LIST_DIR}/..)
+
 # Runs mlir-tblgen with the remaining arguments. `output` is rewritten only if it changes.
 function(tfx_tablegen source output)
   get_property(td_dirs GLOBAL PROPERTY TFX_TABLEGEN_INCLUDE_DIRS)
@@ -21,19 +29,22 @@ function(tfx_add_decompositions target function)
   set(dir ${CMAKE_CURRENT_BINARY_DIR}/${function})
   set(declarations "")
   set(calls "")
+  get_property(includes GLOBAL PROPERTY TFX_TABLEGEN_INCLUDE_DIRS)
+  list(TRANSFORM includes PREPEND -I)
+  get_property(python_dir GLOBAL PROPERTY TFX_PYTHON_DIR)
+  file(GLOB scripts ${python_dir}/tfx_patterns/*.py)
+  file(MAKE_DIRECTORY ${dir})
   foreach(source IN LISTS ARGN)
-    cmake_path(ABSOLUTE_PATH source)
-    cmake_path(GET source STEM stem)
-    string(MAKE_C_IDENTIFIER ${stem} name)
-    tfx_tablegen(${source} ${dir}/${name}.inc -gen-rewriters)
-    file(CONFIGURE OUTPUT ${dir}/${name}.cpp @ONLY CONTENT [[
-#include "tfx/Transforms/Vocabulary.h"
-namespace {
-using namespace mlir;
-#include "@name@.inc"
-}
-void @function@@name@(mlir::RewritePatternSet &patterns) { populateWithGenerated(patterns); }
-]])
+    cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE name)
+    string(MAKE_C_IDENTIFIER ${name} name)
+    add_custom_command(OUTPUT ${dir}/${name}.inc ${dir}/${name}.cpp
+      COMMAND ${TFX_PYTHON} -B -m tfx_patterns.compile ${source} ${dir}/${name}.cpp ${includes}
+              --function ${function}${name} --root ${PROJECT_SOURCE_DIR}
+              --llvm-tblgen ${TFX_llvm_tblgen} --mlir-tblgen ${TFX_mlir_tblgen}
+      WORKING_DIRECTORY ${python_dir} DEPENDS ${source} ${scripts} DEPFILE ${dir}/${name}.inc.d
+      COMMENT "Reading the patterns of ${source}" VERBATIM)
+    set_property(GLOBAL APPEND PROPERTY TFX_TABLEGEN_SOURCES ${source})
     target_sources(${target} PRIVATE ${dir}/${name}.cpp ${dir}/${name}.inc)
     set_source_files_properties(${dir}/${name}.cpp PROPERTIES COMPILE_OPTIONS -w)
     string(APPEND declarations "void ${function}${name}(mlir::RewritePatternSet &);\n")

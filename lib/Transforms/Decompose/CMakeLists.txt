@@ -1,7 +1,7 @@
 tfx_library(Patterns FOLDERS . ../Utils LINK TFXAnalysis MLIRPass MLIRTransformUtils)
 
 # A file of patterns in td/Decompositions needs no entry here.
-file(GLOB decompositions CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/td/Decompositions/*.td)
+file(GLOB_RECURSE decompositions CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/td/Decompositions/*.td)
 list(FILTER decompositions EXCLUDE REGEX "/Vocabulary.td$")
 tfx_add_decompositions(TFXPatterns tfxPopulateBuiltinDecompositions ${decompositions})
 tfx_add_decompositions(TFXPatterns tfxPopulateFrozenReads ${PROJECT_SOURCE_DIR}/td/FrozenReads.td)

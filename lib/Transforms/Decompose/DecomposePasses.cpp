@@ -15,11 +15,12 @@ namespace {
 /// use up such a value, as with a random algorithm, and must not leave it dead.
 SmallVector<Operation *> findConstantInputs(const SetVector<Operation *> &composites) {
   SetVector<Operation *, SmallVector<Operation *>> inputs;
+  DenseSet<Operation *> seenCopies;
   for (Operation *op : composites) {
     for (Value operand : op->getOperands()) {
       SmallVector<Operation *, 2> chain = {operand.getDefiningOp()};
       while (isa_and_nonnull<TF::IdentityOp, TF::CastOp>(chain.back()) &&
-             !inputs.contains(chain.back()))
+             seenCopies.insert(chain.back()).second)
         chain.push_back(chain.back()->getOperand(0).getDefiningOp());
       if (chain.back() && (inputs.contains(chain.back()) || isa<TF::ConstOp>(chain.back()) ||
                            chain.back()->hasTrait<OpTrait::ConstantLike>()))
@@ -39,7 +40,8 @@ public:
 protected:
   LogicalResult initialize(MLIRContext *context) override {
     RewritePatternSet all(context);
-    populateDecomposeResourceOpsPatterns(all);
+    if (failed(populateDecompositions(all, {*this->only, *this->skip, *this->with})))
+      return failure();
     patterns = std::move(all);
     return success();
   }
@@ -53,16 +55,8 @@ protected:
       });
 
     SmallVector<Operation *> inputs = findConstantInputs(composites);
-    DenseSet<Operation *> assumed;
-    for (Operation *op : composites) {
-      if (this->assumeUniqueIndices && !op->hasAttr(kUniqueIndices)) {
-        op->setAttr(kUniqueIndices, UnitAttr::get(op->getContext()));
-        assumed.insert(op);
-      }
-    }
-
-    std::optional<DecompositionReport> report =
-        applyDecompositions(composites.getArrayRef(), patterns);
+    std::optional<DecompositionReport> report = applyDecompositions(
+        composites.getArrayRef(), patterns, {this->assumeUniqueIndices, this->explain});
     if (!report)
       return this->signalPassFailure();
     for (Operation *input : llvm::reverse(inputs))
@@ -73,12 +67,9 @@ protected:
     if (this->trace)
       for (auto [loc, pattern] : report->applied)
         emitRemark(loc, "applied ") << pattern;
-    for (auto &[op, reason] : report->left) {
-      if (assumed.contains(op))
-        op->removeAttr(kUniqueIndices);
+    for (auto &[op, reason] : report->left)
       (this->strict ? emitError(op->getLoc()) : emitWarning(op->getLoc()))
           << "'" << op->getName() << "' is not decomposed: " << reason;
-    }
     if (this->strict && !report->left.empty())
       this->signalPassFailure();
   }
@@ -86,7 +77,7 @@ protected:
 private:
   FrozenRewritePatternSet patterns;
   tfx::Statistic numDecomposed{this, "decomposed", "Ops that were decomposed"};
-  tfx::Statistic numLeft{this, "left", "Ops that have a decomposition but were left"};
+  tfx::Statistic numLeft{this, "left", "Ops that have a decomposition but stay as they are"};
 };
 
 struct DecomposeResourceOps

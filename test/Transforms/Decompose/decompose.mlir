@@ -31,13 +31,13 @@ func.func @touches_no_other_op(%h: !bare, %x: tensor<4xf32>) {
 // CHECK: "tf.TensorScatterUpdate"
 // CHECK: tf_executor.island {
 // CHECK: "tf.RightShift"
-func.func @in_islands(%h: !bare, %lr: tensor<f32>, %grad: tensor<?xf32>, %ids: tensor<?xi32>, %delta: tensor<i64>) {
+func.func @in_islands(%h: !bare, %state: !bare, %lr: tensor<f32>, %grad: tensor<?xf32>, %ids: tensor<?xi32>, %delta: tensor<i64>) {
   tf_executor.graph {
     %unique:3 = tf_executor.island wraps "tf.Unique"(%ids) : (tensor<?xi32>) -> (tensor<?xi32>, tensor<?xi32>)
     %copy:2 = tf_executor.island wraps "tf.Identity"(%unique#0) : (tensor<?xi32>) -> tensor<?xi32>
     %0 = tf_executor.island(%copy#1) wraps "tf.ResourceSparseApplyAdagrad"(%h, %h, %lr, %grad, %copy#0) : (!bare, !bare, tensor<f32>, tensor<?xf32>, tensor<?xi32>) -> ()
     %philox:2 = tf_executor.island wraps "tf.Const"() {value = dense<1> : tensor<i64>} : () -> tensor<i64>
-    %1 = tf_executor.island wraps "tf.RngSkip"(%h, %philox#0, %delta) : (!bare, tensor<i64>, tensor<i64>) -> ()
+    %1 = tf_executor.island wraps "tf.RngSkip"(%state, %philox#0, %delta) : (!bare, tensor<i64>, tensor<i64>) -> ()
   }
   return
 }

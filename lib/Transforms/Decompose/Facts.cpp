@@ -1,0 +1,105 @@
+#include "Facts.h"
+
+#include "mlir/IR/Matchers.h"
+#include "tfx/Analysis/HandleFlow.h"
+#include "tfx/Dialect/TFGeneratedOps.h"
+
+namespace mlir::tfx {
+
+using tf_type::getPlainElementType;
+
+/// Follows `source` from `value` until `describe` answers, and remembers that for the whole way.
+template <typename Fact>
+static Fact followCopies(DenseMap<Value, Fact> &known, Value value,
+                         function_ref<std::optional<Fact>(Value)> describe,
+                         function_ref<Value(Value)> source = getForwardedSource) {
+  SmallVector<Value> way;
+  std::optional<Fact> fact;
+  for (; value; value = source(value)) {
+    if (auto entry = known.find(value); entry != known.end()) {
+      fact = entry->second;
+      break;
+    }
+    way.push_back(value);
+    if (fact = describe(value); fact)
+      break;
+  }
+  for (Value copy : way)
+    known[copy] = fact.value_or(Fact());
+  return fact.value_or(Fact());
+}
+
+SmallVector<Value> getVariableTypedValues(Operation *op) {
+  auto user = dyn_cast<VariableUserOpInterface>(op);
+  return user ? user.getVariableTypedValues() : SmallVector<Value>();
+}
+
+TensorType Facts::findSubtype(Value handle) {
+  if (TensorType subtype = tf_type::getHandleSubtype(handle.getType()))
+    return subtype;
+  return followCopies<TensorType>(subtypes, handle, [](Value copy) {
+    TensorType subtype = tf_type::getHandleSubtype(copy.getType());
+    return subtype ? std::optional(subtype) : std::nullopt;
+  });
+}
+
+TensorType Facts::findVariableType(Value handle, Operation *user) {
+  if (TensorType subtype = findSubtype(handle))
+    return subtype;
+  SmallVector<Value> typed = getVariableTypedValues(user);
+  return typed.empty() ? nullptr : UnrankedTensorType::get(getPlainElementType(typed[0].getType()));
+}
+
+TensorType Facts::findVariableType(Value handle) {
+  return followCopies<TensorType>(typesFromUsers, handle, [&](Value copy) {
+    for (Operation *user : copy.getUsers())
+      if (TensorType type = findVariableType(copy, user))
+        return std::optional(type);
+    return std::optional<TensorType>();
+  });
+}
+
+/// What `value` copies, also through a cast that keeps every value; or null.
+static Value getIntegerSource(Value value) {
+  Value source = getForwardedSource(value);
+  if (!source || tf_type::isRef(source.getType()))
+    return {};
+  Type from = getPlainElementType(source.getType());
+  Type to = getPlainElementType(value.getType());
+  return from == to || (from.isSignlessInteger(32) && to.isSignlessInteger(64)) ? source : nullptr;
+}
+
+Facts::Integers Facts::describeIntegers(Value value) {
+  auto describe = [](Value copy) -> std::optional<Integers> {
+    if (auto unique = copy.getDefiningOp<TF::UniqueOp>())
+      return Integers{{}, copy == unique.getY()};
+    if (auto op = copy.getDefiningOp<TF::ConstOp>())
+      return Integers{dyn_cast<DenseIntElementsAttr>(op.getValue())};
+    if (Attribute constant; matchPattern(copy, m_Constant(&constant)))
+      return Integers{dyn_cast<DenseIntElementsAttr>(constant)};
+    return std::nullopt;
+  };
+  return followCopies<Integers>(integers, value, describe, getIntegerSource);
+}
+
+bool Facts::areDistinct(Value indices) {
+  auto type = cast<TensorType>(indices.getType());
+  if (type.hasStaticShape() && type.getNumElements() <= 1)
+    return true;
+  auto [constant, comesFromUnique] = describeIntegers(indices);
+  if (!constant)
+    return comesFromUnique;
+  auto [entry, isNew] = distinctConstants.try_emplace(constant);
+  DenseSet<APInt> seen;
+  if (isNew)
+    entry->second = llvm::all_of(constant, [&](const APInt &i) { return seen.insert(i).second; });
+  return entry->second;
+}
+
+void Facts::forget(Value value) {
+  subtypes.erase(value);
+  typesFromUsers.erase(value);
+  integers.erase(value);
+}
+
+} // namespace mlir::tfx

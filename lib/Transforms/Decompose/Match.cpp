@@ -1,0 +1,176 @@
+// The words about the matched op: its conditions, its variables and its results.
+
+#include "Session.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "tfx/Transforms/Vocabulary.h"
+
+namespace mlir::tfx::drr {
+
+/// Asks the driver's facts, which remember; under another driver, fresh ones.
+template <typename Question>
+static auto ask(OpBuilder &builder, Question question) {
+  Facts fresh;
+  Session *session = Session::of(builder);
+  return question(session ? session->facts : fresh);
+}
+
+static TensorType typeOf(Value value) { return cast<TensorType>(value.getType()); }
+
+int64_t rankOf(Value value) { return typeOf(value).hasRank() ? typeOf(value).getRank() : -1; }
+
+Type dtypeOf(Value value) { return tf_type::getPlainElementType(value.getType()); }
+
+Type dtypeOf(ValueRange values) { return dtypeOf(values.front()); }
+
+Type dtypeOf(TypeAttr type) { return type.getValue(); }
+
+//===----------------------------------------------------------------------===//
+// Conditions
+//===----------------------------------------------------------------------===//
+
+bool holds(OpBuilder &builder, bool test, StringRef reason) {
+  Session *session = Session::of(builder);
+  if (session && test)
+    ++session->conditionsMet;
+  else if (session)
+    session->refusal = reason.str();
+  return test;
+}
+
+TensorType findVariableType(OpBuilder &builder, Value handle) {
+  return ask(builder, [&](Facts &facts) { return facts.findVariableType(handle); });
+}
+
+std::optional<int64_t> findInteger(OpBuilder &builder, Value value) {
+  auto constant = ask(builder, [&](Facts &facts) { return facts.findIntegers(value); });
+  return constant && constant.size() == 1 ? (*constant.begin()).trySExtValue() : std::nullopt;
+}
+
+std::optional<int64_t> findInteger(OpBuilder &, IntegerAttr attribute) {
+  return attribute ? attribute.getValue().trySExtValue() : std::nullopt;
+}
+
+bool Match::areDistinct(Value indices) {
+  Session *session = Session::of(builder);
+  return (session && session->options.assumeUniqueIndices) || op->hasAttr(kUniqueIndices) ||
+         ask(builder, [&](Facts &facts) { return facts.areDistinct(indices); });
+}
+
+/// The types of the op's variables, and of the values that must be like them.
+static SmallVector<TensorType> variableLikeTypes(OpBuilder &builder, Operation *op) {
+  SmallVector<TensorType> types = llvm::map_to_vector(getVariableTypedValues(op), typeOf);
+  if (types.empty())
+    return types;
+  return ask(builder, [&](Facts &facts) {
+    for (Value handle : op->getOperands())
+      if (tf_type::isHandle(handle.getType()))
+        if (TensorType subtype = facts.findSubtype(handle))
+          types.push_back(subtype);
+    return std::move(types);
+  });
+}
+
+bool Match::dtypesAgree() {
+  return llvm::all_equal(
+      llvm::map_range(variableLikeTypes(builder, op), tf_type::getPlainElementType));
+}
+
+bool Match::shapesBroadcast() {
+  SmallVector<TensorType> types = variableLikeTypes(builder, op);
+  types.erase(llvm::unique(types), types.end());
+  for (auto [position, lhs] : llvm::enumerate(types))
+    for (TensorType rhs : ArrayRef(types).take_front(position))
+      if (!tf_type::areCompatible(lhs.cloneWith(std::nullopt, rhs.getElementType()), rhs))
+        return false;
+  return true;
+}
+
+//===----------------------------------------------------------------------===//
+// Variables and results
+//===----------------------------------------------------------------------===//
+
+Value Match::read(Location loc, Value handle, Value rows) {
+  TensorType type = ask(builder, [&](Facts &facts) {
+    TensorType own = facts.findVariableType(handle, op);
+    return own ? own : facts.findVariableType(handle);
+  });
+  Value value = TF::ReadVariableOp::create(builder, loc, type, handle);
+  return rows ? rowsOf(builder, loc, value, rows) : value;
+}
+
+/// The tensor scatter kernels reject a tensor without elements, which they could not change anyway.
+static Value skipEmptyScatter(Value value) {
+  Operation *scatter = value.getDefiningOp();
+  if (!isa_and_nonnull<TF::TensorScatterAddOp, TF::TensorScatterSubOp, TF::TensorScatterMinOp,
+                       TF::TensorScatterMaxOp, TF::TensorScatterUpdateOp>(scatter))
+    return value;
+  TensorType type = typeOf(value);
+  return type.hasRank() && llvm::is_contained(type.getShape(), 0) ? scatter->getOperand(0) : value;
+}
+
+void Match::store(Location loc, Value handle, Value rows, Value value) {
+  if (rows)
+    value = TF::TensorScatterUpdateOp::create(
+        builder, loc, ValueRange{read(loc, handle), column(builder, loc, rows), value});
+  TF::AssignVariableOp::create(builder, loc, handle, skipEmptyScatter(value), BoolAttr());
+}
+
+Value Match::result(Location loc, unsigned position, Value value) {
+  Value old = op->getResult(position);
+  Session *session = Session::of(builder);
+  // The driver gives a new value the type of the result that it replaces, which saves a cast.
+  bool canBeRetyped = session && llvm::is_contained(session->created, value.getDefiningOp()) &&
+                      !llvm::is_contained(session->results, value) &&
+                      !value.getDefiningOp<TF::ConstOp>() && dtypeOf(value) == dtypeOf(old) &&
+                      succeeded(verifyCompatibleShape(value.getType(), old.getType()));
+  if (session)
+    session->results.push_back(value);
+  if (canBeRetyped || value.getType() == old.getType())
+    return value;
+  return TF::CastOp::create(builder, loc, old.getType(), value, BoolAttr());
+}
+
+ElementsAttr staticShape(Value handle, Type element) {
+  ArrayRef<int64_t> shape = Facts().findSubtype(handle).getShape();
+  return DenseElementsAttr::get(RankedTensorType::get(std::ssize(shape), element),
+                                llvm::map_to_vector(shape, [&](int64_t size) {
+                                  return APInt(64, size).trunc(element.getIntOrFloatBitWidth());
+                                }));
+}
+
+//===----------------------------------------------------------------------===//
+// Short forms
+//===----------------------------------------------------------------------===//
+
+TensorType findVariableType(Value handle) { return Facts().findVariableType(handle); }
+
+std::optional<int64_t> findInteger(Value value) {
+  OpBuilder builder(value.getContext());
+  return findInteger(builder, value);
+}
+
+bool areDistinct(OpBuilder &builder, Value indices) {
+  return Match(builder, nullptr).areDistinct(indices);
+}
+
+bool dtypesAgree(OpBuilder &builder) { return Match(builder, nullptr).dtypesAgree(); }
+
+bool shapesBroadcast(OpBuilder &builder) { return Match(builder, nullptr).shapesBroadcast(); }
+
+Value read(OpBuilder &builder, Location loc, Value handle, Value rows) {
+  return Match(builder, nullptr).read(loc, handle, rows);
+}
+
+void store(OpBuilder &builder, Location loc, Value handle, Value value) {
+  Match(builder, nullptr).store(loc, handle, value);
+}
+
+void store(OpBuilder &builder, Location loc, Value handle, Value rows, Value value) {
+  Match(builder, nullptr).store(loc, handle, rows, value);
+}
+
+Value result(OpBuilder &builder, Location loc, Value value) {
+  return Match(builder, nullptr).result(loc, 0, value);
+}
+
+} // namespace mlir::tfx::drr

@@ -1,0 +1,48 @@
+#ifndef TFX_LIB_TRANSFORMS_DECOMPOSE_PATTERNINFO_H
+#define TFX_LIB_TRANSFORMS_DECOMPOSE_PATTERNINFO_H
+
+#include "mlir/IR/PatternMatch.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace mlir::tfx {
+
+/// What a pattern's `.td` file says about it. tfx_patterns/compile.py writes that as debug labels.
+class PatternInfo {
+public:
+  explicit PatternInfo(const Pattern &pattern) : pattern(&pattern) {}
+
+  StringRef getName() const {
+    StringRef name = pattern->getDebugName();
+    return name.contains("::") ? name.rsplit("::").second : name;
+  }
+  StringRef getFamily() const { return getOne("family="); }
+  bool isBuiltIn() const { return llvm::is_contained(pattern->getDebugLabels(), "built-in"); }
+  bool isOptIn() const { return llvm::is_contained(pattern->getDebugLabels(), "opt-in"); }
+  SmallVector<StringRef> getOverridden() const { return getAll("overrides="); }
+
+  Location getLoc(MLIRContext *context) const {
+    unsigned line = 0;
+    if (!llvm::to_integer(getOne("line="), line))
+      return UnknownLoc::get(context);
+    return FileLineColLoc::get(context, getOne("file="), line, 1);
+  }
+
+private:
+  SmallVector<StringRef> getAll(StringRef key) const {
+    SmallVector<StringRef> values;
+    for (StringRef label : pattern->getDebugLabels())
+      if (label.consume_front(key))
+        values.push_back(label);
+    return values;
+  }
+  StringRef getOne(StringRef key) const {
+    SmallVector<StringRef> values = getAll(key);
+    return values.empty() ? StringRef() : values.front();
+  }
+
+  const Pattern *pattern;
+};
+
+} // namespace mlir::tfx
+
+#endif // TFX_LIB_TRANSFORMS_DECOMPOSE_PATTERNINFO_H
