@@ -1,0 +1,62 @@
+# REQUIRES: tensorflow
+# RUN: env PYTHONPATH=%root/tools %python %s
+"""With static operands, patterns make static ops, which TensorFlow reads and lowers to HLO."""
+
+import re
+from dataclasses import replace
+
+from tfx_patterns.check.forms import Search
+from tfx_patterns.check.isolation import run_isolated
+from tfx_patterns.check.rewrite import Rewriter
+from tfx_patterns.check.runner import Runner, tf
+from tfx_patterns.records import read_patterns
+from tfx_patterns.toolchain import Toolchain
+
+TOOLS = Toolchain.in_source_tree()
+# docs/adding-a-decomposition.md gives the reasons.
+VARIABLE_OPS = {"ReadVariableOp", "AssignVariableOp"}
+NOT_LOWERED = {"ResourceCountUpTo": {"Assert", "Const"}}
+
+
+def static_forms(runner, patterns):
+    for form in Search(runner, patterns).forms(12 * len(patterns)):
+        if all(operand.source != "unique" and 0 not in operand.shape for operand in form.operands):
+            operands = [
+                replace(o, source="constant") if o.name in ("begin", "end", "strides") else o
+                for o in form.operands
+            ]
+            yield replace(form, typing="static", operands=operands)
+
+
+def problems_of(runner, op, patterns):
+    forms = list(static_forms(runner, patterns))
+    module, traces = Rewriter(TOOLS, []).rewrite(forms, patterns)
+    functions = re.findall(r"(?ms)^  func.func @form_(\d+)(.*?^  }\n)", module)
+    module = "".join(f"func.func @f{n}{text}" for n, text in functions if traces[int(n)].applied)
+    assert module, op
+    for line in re.findall(r'.*(?:tensor<[^>]*[?*]|"tf\.(?:Shape|Size|Rank)").*', module):
+        if op != "VariableShape":
+            yield f"{op} is not static: {line}"
+    users = set(re.findall(r'"tf\.(\w+)".*tf_type.resource', module))
+    if users - VARIABLE_OPS:
+        yield f"{op} still uses its variable through {users}"
+    try:
+        lowered = tf.mlir.experimental.run_pass_pipeline(module, "xla-legalize-tf")
+    except tf.errors.OpError as error:
+        yield f"{op}: {error.message[:1500]}"
+        return
+    left = set(re.findall(r'"tf\.(\w+)"', lowered)) - VARIABLE_OPS
+    if left != NOT_LOWERED.get(op, set()):
+        yield f"{op} is lowered but for {left}"
+
+
+def find_problems(guard):
+    runner, by_op = Runner(TOOLS, guard), {}
+    for pattern in read_patterns(TOOLS.tablegen, TOOLS.pattern_files()):
+        if pattern.is_built_in:
+            by_op.setdefault(pattern.op, []).append(pattern)
+    return [problem for op, found in by_op.items() for problem in problems_of(runner, op, found)]
+
+
+problems = run_isolated(find_problems)
+assert not problems, "\n".join(problems)

@@ -1,0 +1,102 @@
+"""What the compared cases of a pattern covered, and what they should have."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..formulas import describe_condition, describe_statement
+from ..records import Pattern
+from .compare import NUDGE, TOLERANCE, is_exact, limits, widen
+from .form import TYPINGS, Array, Form
+from .rewrite import Trace
+from .signature import DTYPES, Signature
+
+VALUE_KINDS = ("both signs", "zeros", "large", "tiny", "infinities", "NaN", "integer limits")
+
+
+def kinds_of(values: Array) -> set[str]:
+    if values.dtype.kind in "bOS":
+        return set()
+    if is_exact(values):
+        info = np.iinfo(values.dtype)
+        tests = {"integer limits": (values == info.max) | (values == info.min) & (values != 0)}
+    else:
+        root = limits(values.dtype)[2] ** 0.5
+        values = widen(values).real
+        sizes = np.abs(values)
+        tests = {"infinities": np.isinf(values), "NaN": np.isnan(values)}
+        tests |= {
+            "large": (root < sizes) & (sizes < np.inf),
+            "tiny": (sizes > 0) & (sizes < 1 / root),
+        }
+    tests |= {"both signs": values < 0, "zeros": values == 0}
+    return {kind for kind, found in tests.items() if found.any()}
+
+
+class Coverage:
+    def __init__(self, pattern: Pattern, signature: Signature) -> None:
+        self.pattern, self.signature = pattern, signature
+        self.forms: list[Form] = []
+        self.values: dict[str, list[Array]] = defaultdict(list)
+        self.cases = self.elements = self.ill_conditioned = 0
+
+    def add_case(self, values: list[Array]) -> None:
+        self.cases += 1
+        for value in values:
+            self.values[value.dtype.str + value.dtype.name].append(value.ravel())
+
+    def attribute_values(self, name: str) -> list[str]:
+        default = self.signature.defaults.get(name)
+        values = (form.attributes.get(name, default) for form in self.forms)
+        texts = (f"{v:g}" if isinstance(v, float) else repr(getattr(v, "name", v)) for v in values)
+        return sorted(set(texts))
+
+    def gaps(self, traces: list[Trace]) -> Iterator[str]:
+        pattern = self.pattern
+        excused = {name for condition in pattern.conditions for name in condition.names}
+        for statement in pattern.statements:
+            if statement.operator["kind"] == "unvaried":
+                excused.update(statement.operator["names"])
+        for name in self.signature.candidates:
+            if name not in excused and len(self.attribute_values(name)) < 2:
+                yield (
+                    f"the attribute {name} was never varied; add a condition on it, "
+                    f'or state (Unvaried<["{name}"], "reason">)'
+                )
+        failed = {trace.refusals.get(pattern.name) for trace in traces}
+        counted = [condition for condition in pattern.conditions if condition.is_a("Condition")]
+        for number, condition in enumerate(counted, 1):
+            if number not in failed and not condition.is_a("Guard"):
+                yield (
+                    f"the condition '{describe_condition(condition)}' was never varied; "
+                    "if no input that the check draws can fail it, make it a Guard"
+                )
+
+    def describe_shapes(self) -> str:
+        shapes = [[o.shape for o in form.operands if o.fixed is None] for form in self.forms]
+        ranks = sorted({max(map(len, found), default=0) for found in shapes})
+        notes = {
+            "empty tensors": any(0 in shape for found in shapes for shape in found),
+            "unequal shapes": any(len(set(found) - {()}) > 1 for found in shapes),
+        }
+        typings = [name for name in TYPINGS if any(form.typing == name for form in self.forms)]
+        parts = [f"ranks {', '.join(map(str, ranks))}", *(note for note in notes if notes[note])]
+        return "; ".join([*parts, f"{', '.join(typings)} types"])
+
+    def lines(self) -> Iterator[str]:
+        dtypes = {form.dtype for form in self.forms}
+        kinds = {
+            kind for arrays in self.values.values() for kind in kinds_of(np.concatenate(arrays))
+        }
+        yield f"dtypes: {', '.join(dtype.name for dtype in DTYPES if dtype in dtypes)}"
+        yield f"shapes: {self.describe_shapes()}"
+        yield f"values: {', '.join(kind for kind in VALUE_KINDS if kind in kinds)}"
+        for name in self.signature.candidates:
+            yield f"{name}: {', '.join(self.attribute_values(name))}"
+        if self.ill_conditioned:
+            yield (
+                f"rounding: {self.ill_conditioned} of {self.elements} elements are beyond "
+                f"{TOLERANCE} epsilons, where the kernel moves as far if operands move by {NUDGE}"
+            )
+        yield from (f"stated: {describe_statement(one)}" for one in self.pattern.statements)

@@ -1,0 +1,174 @@
+"""Operands for the ops with variables, whose kernels do not check enough to be searched blindly."""
+
+import random
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+
+from .form import Shape
+
+# The operands that have the variable's shape. The others are scalars.
+VARIABLE_SHAPED = {"delta", "grad", "value"}
+# The values of string attributes whose signature lists none.
+STRINGS = {"bad_indices_policy": ["", "DEFAULT", "ERROR", "IGNORE"]}
+# One more axis than TensorFlow broadcasts.
+HIGH_RANK = (1, 2, 1, 2, 1, 1, 2, 1, 2)
+
+
+@dataclass
+class Sketch:
+    """The operands of one form. A variable has `shape`, and an operand that is not named none."""
+
+    shape: Shape
+    shapes: dict[str, Shape] = field(default_factory=dict)
+    values: dict[str, Any] = field(default_factory=dict)
+    attributes: dict[str, Any] = field(default_factory=dict)
+    sources: dict[str, str] = field(default_factory=dict)
+    never: dict[str, int] = field(default_factory=dict)
+    raises: bool = False
+    needs_xla: bool = False
+
+
+@dataclass(frozen=True)
+class Wish:
+    op: Any
+    dtype: tf.DType
+    shape: Shape
+    rng: random.Random
+
+    def indices(self, shape: Shape, limit: int) -> Any:
+        count = int(np.prod(shape))
+        return np.array([self.rng.randrange(max(limit, 1)) for _ in range(count)], int).reshape(
+            shape
+        )
+
+    def batch(self, lowest_rank: int = 0) -> Shape:
+        shapes = [(), (0,), (1,), (3,), (4,), (4,), (2, 2), (2, 1, 2)]
+        return self.rng.choice([shape for shape in shapes if len(shape) >= lowest_rank])
+
+    def points(self, batch: Shape, depth: int) -> Any:
+        return np.stack([self.indices(batch, size) for size in self.shape[:depth]], axis=-1)
+
+
+def dense(wish: Wish) -> Sketch:
+    shape = HIGH_RANK if wish.rng.random() < 0.06 else wish.shape
+    sketch = Sketch(shape, dict.fromkeys(VARIABLE_SHAPED, shape))
+    sketch.values["global_step"] = wish.rng.choice([1, 1, 2, 3, 7, 1000, 0, -2])
+    return sketch
+
+
+def sparse(wish: Wish) -> Sketch | None:
+    sketch = dense(wish)
+    if not sketch.shape:
+        return None
+    rng, rows = wish.rng, sketch.shape[0]
+    indices = rng.sample(range(rows), rng.choice([rows, rows, rng.randint(0, rows)]))
+    source = rng.choice(["constant"] * 6 + ["unique"] * 3 + ["argument"])
+    if source != "unique" and rng.random() < 0.08:
+        indices += indices[:1]
+    sketch.shapes["grad"] = (len(indices), *sketch.shape[1:])
+    sketch.values["indices"], sketch.sources["indices"] = indices, source
+    return sketch
+
+
+def scatter(wish: Wish) -> Sketch | None:
+    if not wish.shape:
+        return None
+    batch = wish.batch()
+    updates = () if wish.rng.random() < 0.25 else batch + wish.shape[1:]
+    indices = wish.indices(batch, wish.shape[0])
+    sketch = Sketch(wish.shape, {"updates": updates}, {"indices": indices})
+    # The kernel traps when it divides that by -1.
+    if wish.op.name.endswith("Div") and wish.dtype in (tf.int32, tf.int64):
+        sketch.never["resource"] = wish.dtype.min
+    return sketch
+
+
+def scatter_nd(wish: Wish) -> Sketch | None:
+    if not wish.shape:
+        return None
+    rng, batch = wish.rng, wish.batch(1)
+    if rng.random() < 0.25:
+        depth, indices = 1, wish.indices(batch := batch[:1], wish.shape[0])
+    else:
+        depth = rng.randint(1, len(wish.shape))
+        indices = wish.points(batch, depth)
+    sketch = Sketch(wish.shape, {"updates": batch + wish.shape[depth:]}, {"indices": indices})
+    if indices.size and rng.random() < 0.15:
+        indices.flat[-1] = 99
+        sketch.attributes["bad_indices_policy"] = "IGNORE"
+    return sketch
+
+
+def gather(wish: Wish) -> Sketch | None:
+    if not wish.shape:
+        return None
+    batch_dims = wish.rng.randrange(len(wish.shape)) if wish.rng.random() < 0.5 else 0
+    indices = wish.indices(wish.shape[:batch_dims] + wish.batch(), wish.shape[batch_dims])
+    return Sketch(wish.shape, {}, {"indices": indices}, {"batch_dims": batch_dims})
+
+
+def gather_nd(wish: Wish) -> Sketch | None:
+    if not wish.shape:
+        return None
+    indices = wish.points(wish.batch(), wish.rng.randint(1, len(wish.shape)))
+    return Sketch(wish.shape, {}, {"indices": indices})
+
+
+def strided_slice(wish: Wish) -> Sketch | None:
+    rng = wish.rng
+    length = rng.randint(1, max(len(wish.shape), 1))
+    bounds = {
+        "begin": [rng.choice([0, 0, 1, -1, -2]) for _ in range(length)],
+        "end": [rng.choice([0, 2, 3, 5, -1]) for _ in range(length)],
+        "strides": [rng.choice([1, 1, 1, 2, -1]) for _ in range(length)],
+    }
+    masks = {f"{name}_mask": rng.randrange(2**length) for name in ("begin", "end")}
+    for name in ("ellipsis", "new_axis", "shrink_axis"):
+        masks[f"{name}_mask"] = 1 << rng.randrange(length) if rng.random() < 0.25 else 0
+    try:
+        part = tf.raw_ops.StridedSlice(input=np.zeros(wish.shape), **bounds, **masks)
+    except tf.errors.OpError:
+        return None
+    value = () if rng.random() < 0.2 else tuple(part.shape)
+    return Sketch(wish.shape, {"value": value}, bounds, masks)
+
+
+def count_up_to(wish: Wish) -> Sketch:
+    limit = wish.rng.choice([5, 0, -2, wish.dtype.max, 2**40])
+    count = min(limit + wish.rng.choice([-8, -1, -1, 0, 1]), wish.dtype.max)
+    return Sketch((), {}, {"resource": count}, {"limit": limit}, raises=count >= limit)
+
+
+def random_skip(wish: Wish) -> Sketch:
+    rng, algorithm, step = wish.rng, wish.op.input_arg[1].name, wish.op.input_arg[2].name
+    kind = rng.choice([1, 1, 2, 3])
+    words = [7, 0, 2**32 - 5, 2**40, -100, -1, 2**63 - 1, rng.getrandbits(63)]
+    # With a longer state, RngReadAndSkip's kernel writes past the end of its result.
+    length = rng.choice([2, 3]) if kind == 2 else rng.choice([3, 3 + (wish.op.name == "RngSkip")])
+    largest = -1 if wish.op.name == "RngSkip" else 2**64 - 1
+    delta = rng.choice([0, 1, 3, 10, 2**24, 2**60 + 3, largest])
+    values = {"resource": rng.choices(words, k=length), algorithm: kind, step: delta}
+    sources = {algorithm: "constant" if rng.random() < 0.9 else "argument"}
+    return Sketch((length,), {}, values, sources=sources, needs_xla=kind == 2)
+
+
+HINTS: dict[str, Callable[[Wish], Sketch | None]] = {
+    r"ResourceSparseApply\w+": sparse,
+    r"ResourceScatterNd\w+": scatter_nd,
+    r"ResourceScatter\w+": scatter,
+    r"ResourceGather": gather,
+    r"ResourceGatherNd": gather_nd,
+    r"ResourceStridedSliceAssign": strided_slice,
+    r"ResourceCountUpTo": count_up_to,
+    r"Rng\w*Skip": random_skip,
+}
+
+
+def sketch_with_variables(wish: Wish) -> Sketch | None:
+    hints = (hint for names, hint in HINTS.items() if re.fullmatch(names, wish.op.name))
+    return next(hints, dense)(wish)

@@ -1,0 +1,76 @@
+"""Runs the decomposition pass on forms, and tells what it did with each."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..records import Pattern
+from ..toolchain import Toolchain, ToolError
+from .form import Form
+
+PASS = "-tf-device-decompose-resource-ops"
+
+
+@dataclass
+class Trace:
+    applied: str | None = None
+    # For each pattern that was passed over, the number of the condition that failed.
+    refusals: dict[str, int] = field(default_factory=dict)
+    reason: str = ""
+    is_valid: bool = True
+
+
+@dataclass(frozen=True)
+class Rewriter:
+    toolchain: Toolchain
+    plugins: list[Path]
+
+    def opt(self, text: str, *flags: str) -> tuple[str, str]:
+        plugins = [f"--load-pass-plugin={plugin}" for plugin in self.plugins]
+        output, messages = self.toolchain.run("tfx-opt", text, *plugins, *flags)
+        return output.decode(), messages
+
+    @staticmethod
+    def pass_with(patterns: list[Pattern], options: str = "") -> str:
+        """The flag of the pass, with only these patterns, or else with its defaults."""
+        names = ",".join(f"{{{pattern.family}/{pattern.name}}}" for pattern in patterns)
+        return f"{PASS}={options} {f'only={names}' if names else ''}".strip()
+
+    def show(self, form: Form, patterns: list[Pattern]) -> tuple[str, str]:
+        """The form before and after the pass, with its operands' names."""
+        text = form.to_mlir("example").replace(' loc("example")', "")
+        printing = "-mlir-use-nameloc-as-prefix", "-no-implicit-module"
+        before, after = (self.opt(text, *printing, *f)[0] for f in ([], [self.pass_with(patterns)]))
+        return before.strip(), after.strip()
+
+    def find_invalid(self, functions: dict[int, str]) -> set[int]:
+        """Like TensorFlow's, our verifier rejects some forms that a kernel takes."""
+        try:
+            self.opt("// -----\n".join(functions.values()), "-split-input-file")
+        except ToolError as error:
+            return {int(number) for number in re.findall(r'loc\("form_(\d+)"\)', str(error))}
+        return set()
+
+    def rewrite(self, forms: list[Form], patterns: list[Pattern]) -> tuple[str, list[Trace]]:
+        """The module, in which form N is the function `form_N`."""
+        functions = {at: form.to_mlir(f"form_{at}") for at, form in enumerate(forms)}
+        traces = [Trace() for _ in forms]
+        flag = self.pass_with(patterns, "trace=true explain=true")
+        try:
+            module, messages = self.opt("".join(functions.values()), flag)
+        except ToolError:
+            for number in self.find_invalid(functions):
+                traces[number].is_valid = False
+                del functions[number]
+            module, messages = self.opt("".join(functions.values()), flag)
+
+        # The messages about the ops that a pattern makes come later, and are passed over.
+        for number, text in re.findall(r'loc\("form_(\d+)"\): (.*)', messages):
+            trace = traces[int(number)]
+            if found := re.match(r"applied (\w+)", text):
+                trace.applied = trace.applied or found[1]
+            elif found := re.match(r"passed over (\w+) at condition (\d+)", text):
+                trace.refusals.setdefault(found[1], int(found[2]))
+            elif found := re.match(r"'\S+' is not decomposed: (.*)", text):
+                trace.reason = found[1]
+        return module, traces

@@ -1,0 +1,96 @@
+"""Writes patterns for people: steps as arithmetic, and conditions and statements as phrases."""
+
+from .records import Dag, Name, Pattern, Term
+
+INFIX = {
+    "Less": ("<", 0),
+    "LessEqual": ("<=", 0),
+    "Greater": (">", 0),
+    "GreaterEqual": (">=", 0),
+    "Equal": ("==", 0),
+    "NotEqual": ("!=", 0),
+    "AddV2": ("+", 1),
+    "Sub": ("-", 1),
+    "Mul": ("*", 2),
+    "Div": ("/", 2),
+}
+ATOM = 3
+
+
+def fill(template: str, texts: list[str]) -> str:
+    """Puts `texts` in the place of each `{}`. Other braces are users' text."""
+    first, *rest = template.split("{}")
+    return first + "".join(text + part for text, part in zip(texts + rest, rest, strict=False))
+
+
+class FormulaWriter:
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        # The names of constants and of other names, which would make lines such as `one = 1`.
+        self.inlined: dict[str, str] = {}
+
+    def term(self, value: Term) -> tuple[str, int]:
+        """The text and its precedence. A value with a name gets a line of its own."""
+        if isinstance(value, Name):
+            return self.inlined.get(value.name, value.name), ATOM
+        if not isinstance(value, Dag):
+            return value.text, ATOM
+        text, precedence = self.expression(value)
+        if not value.name:
+            return text, precedence
+        if value.is_a("Literal") or (value.word == "Just" and text.isidentifier()):
+            self.inlined[value.name] = text
+            return text, ATOM
+        self.lines.append(f"{value.name} = {text}")
+        return value.name, ATOM
+
+    def expression(self, dag: Dag) -> tuple[str, int]:
+        word = dag.operator.get("word") or dag.made_op or dag.word
+        terms = [self.term(argument) for argument in dag.arguments]
+        texts = [text for text, _ in terms if text]
+        if "shown" in dag.operator:
+            return fill(dag.operator["shown"], texts), ATOM
+        if word in INFIX and len(terms) == 2:
+            sign, precedence = INFIX[word]
+            (left, left_binds), (right, right_binds) = terms
+            left = left if left_binds >= precedence else f"({left})"
+            right = right if right_binds > precedence else f"({right})"
+            return f"{left} {sign} {right}", precedence
+        if word in ("Just", "Result", "Constant", "replaceWithValue"):
+            return terms[0]
+        if word in ("AllRows", "NoPolicy", "returnType", "location"):
+            return "", ATOM
+        if word == "Read":
+            return texts[0] + "".join(f"[{rows}]" for rows in texts[1:]), ATOM
+        if word == "Store":
+            rows = "".join(f"[{rows}]" for rows in texts[1:-1])
+            self.lines.append(f"{texts[0]}{rows} <- {texts[-1]}")
+            return "", ATOM
+        keys = dag.operator.get("attributes", [])
+        for position, key in enumerate(keys, len(texts) - len(keys)):
+            texts[position] = f"{key}={texts[position]}"
+        return f"{word}({', '.join(texts)})", ATOM
+
+
+def formula(pattern: Pattern) -> list[str]:
+    results = [name for _, name in pattern.source.operator["results"]["args"]]
+    writer = FormulaWriter()
+    for position, step in enumerate(pattern.steps, len(results) - len(pattern.steps)):
+        text, _ = writer.term(step)
+        if position >= 0:
+            writer.lines.append(f"{results[position] if results[1:] else 'result'} = {text}")
+        elif text and not step.name:
+            writer.lines.append(text)
+    return writer.lines
+
+
+def describe_condition(condition: Dag) -> str:
+    """A variant's test, or the reason of any other condition."""
+    return str(condition.operator["summary"]) or FormulaWriter().expression(condition)[0]
+
+
+def describe_statement(statement: Dag) -> str:
+    record = statement.operator
+    text = fill(record["shown"], [", ".join(statement.names) or "the operands"])
+    types = f", for {' and '.join(record['dtypes'])}" if record["dtypes"] else ""
+    return f"{text}{types}: {record['reason']}"
