@@ -1,6 +1,7 @@
 // What `-canonicalize` does to `tf` ops, beside folding them and dropping dead ones, such as a NoOp.
 
 include "Dialect/TF/TFOps.td"
+include "Dialect/TFExecutor/TFExecutor.td"
 include "mlir/IR/PatternBase.td"
 
 // A copy is plain unless it reads a reference, moves the value to another device, is a node of a
@@ -14,6 +15,13 @@ def PlainIdentityN
     : Pat<(TF_IdentityNOp:$copies $xs), (replaceWithValue $xs), [(ArePlainCopies $copies, $xs)]>;
 
 def CastToSameType : Pat<(TF_CastOp:$copy $x, $_), (replaceWithValue $x), [(IsPlainCopy $copy, $x)]>;
+
+// In a graph, a NoOp that passes one control edge on. One that leads nowhere may be a target.
+def OnlyRelays : Constraint<CPred<"onlyRelays(island)">>;
+def NoOutputs : NativeCodeCall<"SmallVector<Value, 4>()">;
+
+def RelayingNoOp : Pattern<(Executor_IslandOp:$island $edge), [(NoOutputs), (replaceWithValue $edge)],
+                           [(OnlyRelays)]>;
 
 def IsConstant : Constraint<CPred<"findSelector($0).has_value()">>;
 def HasRegions : Constraint<CPred<"branch->getNumRegions() != 0">>;

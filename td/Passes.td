@@ -30,6 +30,9 @@ def OptimizeGlobalTensorsPass
     exported function. A tensor of dynamic shape takes the shape of its value when it becomes
     immutable; one without a value stays mutable. Unused bound inputs are dropped, and then the
     tensors that nothing refers to.
+
+    With `include-exported`, a string that only an initializer assigns counts as never written. That
+    is how TF2 holds the path of an asset.
   }];
   let dependentDialects = ["::mlir::TF::TFDialect"];
   let options = [
@@ -57,6 +60,8 @@ def FreezeGlobalTensorsPass : Pass<"tf-saved-model-freeze-global-tensors", "::ml
   let options = [
     Option<"allowMutableTensors", "allow-mutable-tensors", "bool", "false",
            "Keep mutable tensors instead of failing (default: false)">,
+    Option<"reportKept", "report-kept", "bool", "true",
+           "Count the tensors that stay in the statistics (default: true)">,
   ];
   let statistics = [
     Statistic<"numFrozen", "frozen-tensors", "Tensors that became constants">,
@@ -64,6 +69,61 @@ def FreezeGlobalTensorsPass : Pass<"tf-saved-model-freeze-global-tensors", "::ml
     Statistic<"numKept", "kept-tensors", "Tensors that stay">,
     Statistic<"bytesKept", "kept-bytes", "Size of the kept tensors">,
   ];
+}
+
+def InlineCallsPass : Pass<"tfx-inline-calls", "::mlir::ModuleOp"> {
+  let summary = "Inline calls, in time that is linear in their depth";
+  let description = [{
+    Inlines what `-inline` would, but from the callers down, and runs no other pass. Follow it with
+    `-symbol-dce`. The inlined ops keep their names, and get the call's device if they have none.
+
+    A call stays if its function is recursive, has `tf._noinline` or a TF1 loop, or is called
+    several times and has an op whose copies would not share their state, such as a seeded random
+    op. A function whose copies would take over 50,000 ops plus 20 times the module gets
+    `tf._noinline` and a warning.
+  }];
+  let dependentDialects = ["::mlir::TF::TFDialect"];
+}
+
+def RemoveUnusedValuesPass : Pass<"tfx-remove-unused-values", "::mlir::ModuleOp"> {
+  let summary = "Drop the ops, arguments, results and loop values that nothing needs";
+  let description = [{
+    Works through calls, If, Case and While in both forms. Public functions keep their signatures,
+    and so do those that any other op names. A loop's result that never changes becomes its operand,
+    and a constant operand of up to 8 elements moves into a function that has one caller. An If,
+    Case or While whose functions touch no state gets `is_stateless`. A loop that TF2 made keeps its
+    first two values, the counter and the limit, which tf2onnx expects.
+
+    With `unobserved-writes`, the writes to a global tensor go too if only they depend on its value,
+    as with a seed that advances for unused dropout masks. They stay if the tensor has exported
+    names, or if they update it from the inputs, as batch norm does in training.
+  }];
+  let dependentDialects = ["::mlir::TF::TFDialect"];
+  let options = [
+    Option<"unobservedWrites", "unobserved-writes", "bool", "false",
+           "Also drop the writes that nothing can observe (default: false)">,
+  ];
+}
+
+def ShareWeightsPass : Pass<"tfx-share-weights", "::mlir::ModuleOp"> {
+  let summary = "Hold each large constant once, and pass it to the functions that use it";
+  let description = [{
+    A constant of over 8 elements that stands in several functions or regions moves to the public
+    function that reaches them, and becomes an operand of the calls, branches and loops on the way.
+    Constants on different devices, and those in islands and clusters, stay where they are.
+  }];
+  let dependentDialects = ["::mlir::TF::TFDialect"];
+}
+
+def PrepareForInferencePass : Pass<"tfx-prepare-for-inference", "::mlir::ModuleOp"> {
+  let summary = "Make the module export as a graph that other programs take";
+  let description = [{
+    Names each exported function's inputs and outputs by the signature's keys, in
+    `tf.entry_function`. An output whose key is also an input's gets `_1`, and nested keys that are
+    alike get their path, as in `a/score`. Drops colocation, gradients and
+    `_lower_using_switch_merge`, and marks the module with `tfx.for_inference`, which
+    [the exporter follows](../inference-pipeline.md#the-exported-graph).
+  }];
 }
 
 def FreezeAssetsPass : Pass<"tfx-freeze-assets", "::mlir::ModuleOp"> {

@@ -1,3 +1,5 @@
+#include "mlir/Transforms/Inliner.h"
+#include "mlir/Transforms/InliningUtils.h"
 #include "tfx/Conversion/Lowering.h"
 #include "tfx/Dialect/TFExecutor.h"
 #include "tfx/Dialect/TFGeneratedOps.h"
@@ -58,6 +60,13 @@ public:
                                                    nullptr);
     });
     steps = {call.getControl()};
+    // Where that is not legal, the call stays.
+    InlinerInterface inliner(builder.getContext());
+    Operation *op = call.getWrappedOp();
+    if (symbols.getOp()->hasAttr(tf_saved_model::kForInference) &&
+        succeeded(inlineCall(inliner, InlinerConfig().getCloneCallback(), cast<CallOpInterface>(op),
+                             function, &function.getBody())))
+      op->erase();
     return success();
   }
 
@@ -67,7 +76,9 @@ public:
     Location loc = entry.getLoc();
     emitWarning(
         loc, "the model has variables or initializers; run the node 'init' once before the others");
-    addNode("init", steps, [&](Location at) { return TF::NoOp::create(builder, at); });
+    addNode("init", steps, [&](Location at) {
+      return TF::NoOp::create(builder, at);
+    })->setAttr(kInitNode, builder.getUnitAttr());
     FetchOp::create(builder, loc, handles);
     builder.setInsertionPointToStart(&entry.front());
     auto graph = GraphOp::create(builder, loc, handles.getTypes());

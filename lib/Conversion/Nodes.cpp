@@ -2,6 +2,7 @@
 
 #include "tfx/Dialect/TFExecutor.h"
 #include "tfx/Dialect/TFSavedModel.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace mlir::tfx {
 
@@ -14,6 +15,15 @@ StringRef getNodeName(Location loc) {
     return found.empty() ? WalkResult::advance() : WalkResult::interrupt();
   });
   return found;
+}
+
+std::string makeNodeName(StringRef wish, bool isInternal) {
+  std::string name = wish.str();
+  for (char &c : name)
+    if (!llvm::isAlnum(c) && !StringRef("_./->").contains(c))
+      c = '_';
+  StringRef legal = StringRef(name).ltrim(isInternal ? "/->" : "_/->");
+  return legal.empty() ? "node" : legal.str();
 }
 
 bool isWholeGraph(func::FuncOp function) {

@@ -1,9 +1,9 @@
 #include "tfx/Tools/OptMain.h"
 
+#include "StockPasses.h"
 #include "mlir/Pass/PassInstrumentation.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
-#include "mlir/Transforms/Passes.h"
 #include "tfx/Dialect/Dialects.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Graph/GraphPass.h"
@@ -68,7 +68,7 @@ int optMain(int argc, char **argv, DialectRegistry &registry) {
   llvm::setBugReportMsg("Please report this crash, with the input and the stack trace below.\n");
   registerDialects(registry);
   registerPasses();
-  registerTransformsPasses();
+  registerStockPasses();
   registerGraphPassesFlag();
   SharedFlags sharedFlags;
   StringRef tool = llvm::sys::path::filename(argv[0]);

@@ -1,4 +1,6 @@
 add_subdirectory(Decompose)
 
-tfx_library(Transforms FOLDERS . Functional SavedModel
+set(plain_reads ${PROJECT_BINARY_DIR}/include/tfx/Transforms/PlainReads.inc)
+tfx_tablegen(${PROJECT_SOURCE_DIR}/td/PlainReads.td ${plain_reads} -gen-rewriters)
+tfx_library(Transforms ${plain_reads} FOLDERS . Functional SavedModel
   LINK TFXConversion TFXPatterns MLIRTransforms)

@@ -1,5 +1,8 @@
 #include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+#include "mlir/Transforms/Passes.h"
 #include "tfx/Passes.h"
+#include "tfx/Transforms/PureFunctionPipeline.h"
 
 namespace mlir::tfx {
 namespace {
@@ -24,6 +27,21 @@ struct PipelineAsPass : PassWrapper<PipelineAsPass, OperationPass<ModuleOp>> {
   OpPassManager pipeline{ModuleOp::getOperationName()};
 };
 
+void addSimplification(OpPassManager &manager) {
+  // Each round can settle one more level of branches on constants.
+  constexpr int kMaxRounds = 100;
+  auto addRound = [](OpPassManager &round) {
+    round.addPass(createInlineCallsPass());
+    round.addPass(createSymbolDCEPass());
+    round.addPass(createShareWeightsPass());
+    // To merge constants here would lose their names. CSE keeps the first.
+    round.addPass(createCanonicalizerPass(GreedyRewriteConfig().enableConstantCSE(false)));
+    round.addPass(createCSEPass());
+    round.addPass(createRemoveUnusedValuesPass({.unobservedWrites = true}));
+  };
+  manager.addPass(createCompositeFixedPointPass("Simplify", addRound, kMaxRounds));
+}
+
 } // namespace
 
 void buildFreezePipeline(OpPassManager &manager, FreezePipelinePassOptions options) {
@@ -41,7 +59,18 @@ std::unique_ptr<Pass> createFreezePipelinePass(FreezePipelinePassOptions options
 }
 
 void buildInferencePipeline(OpPassManager &manager, FreezePipelinePassOptions options) {
+  manager.addPass(createPrepareForInferencePass());
+  manager.addNestedPass<func::FuncOp>(createGraphPruningPass());
+  manager.addNestedPass<func::FuncOp>(createExecutorToFunctionalPass({.keepUnsupported = true}));
+  // Dead writes hinder freezing, and what is frozen can show more writes to be dead.
+  addSimplification(manager);
+  manager.addPass(createOptimizeGlobalTensorsPass({.includeExported = true}));
+  manager.addPass(
+      createFreezeGlobalTensorsPass({.allowMutableTensors = true, .reportKept = false}));
+  addSimplification(manager);
   buildFreezePipeline(manager, options);
+  manager.addNestedPass<func::FuncOp>(createGraphPruningPass());
+  addSimplification(manager);
 }
 
 /// Like a pass, a pipeline may be registered again.
@@ -58,6 +87,14 @@ void registerFreezePipelinePass() {
                             });
 }
 
-void registerPipelines() { registerFreezePipelinePass(); }
+void registerPipelines() {
+  registerFreezePipelinePass();
+  registerPureFunctionPipeline();
+  registerOnce<FreezeFlags>("tfx-inference-pipeline",
+                            "Freeze, inline and fold a model, for other programs to take",
+                            [](OpPassManager &manager, const FreezeFlags &flags) {
+                              buildInferencePipeline(manager, {flags.allowMutableTensors});
+                            });
+}
 
 } // namespace mlir::tfx

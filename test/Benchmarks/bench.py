@@ -146,6 +146,8 @@ def growth():
         (workloads.adam, 3000, ["tfx-opt", f"-{DECOMPOSE}"]),
         (workloads.freeze_wide, 3000, ["tfx-opt", "-tfx-freeze-pipeline"]),
         (workloads.freeze_deep, 3000, ["tfx-opt", "-tfx-freeze-pipeline"]),
+        (workloads.layers_wide, 2000, ["tfx-opt", "-tfx-inference-pipeline"]),
+        (workloads.layers_deep, 2000, ["tfx-opt", "-tfx-inference-pipeline"]),
         (workloads.prune, 1000, ["tfx-opt", f"-{PRUNE}"]),
         (workloads.prune, 1000, ["tfx-opt", f"-{DECOMPOSE}-in-cluster"]),
         (workloads.prune, 1000, ["tfx-translate", "-mlir-to-graphdef"]),

@@ -82,6 +82,39 @@ def freeze_exponential(levels):
     return saved_model(count, body, functions)
 
 
+def layers_deep(count):
+    """A chain of `count` calls, each of which also does some work."""
+    work = f'%r = "tf.Tanh"(%s) : ({TENSOR}) -> {TENSOR}\n'
+    chain = "".join(
+        reader(f"f{i}", call("%s", f"f{i + 1}", "%h", HANDLE) + work) for i in range(count)
+    )
+    body = call("%r", "f0", "%w0", HANDLE) + f"return %r : {TENSOR}\n"
+    return saved_model(1, body, chain + reader(f"f{count}"))
+
+
+def layers_wide(count):
+    """`count` layers in a row, each with a weight of its own."""
+    body = call("%y0", "read", "%w0", HANDLE)
+    for i in range(count):
+        body += call(f"%r{i}", "read", f"%w{i}", HANDLE)
+        body += f'%p{i} = "tf.Mul"(%y{i}, %r{i}) : ({TENSOR}, {TENSOR}) -> {TENSOR}\n'
+        body += f'%y{i + 1} = "tf.Tanh"(%p{i}) : ({TENSOR}) -> {TENSOR}\n'
+    return saved_model(count, f"{body}return %y{count} : {TENSOR}\n", reader("read"))
+
+
+def doubling(levels):
+    """Each level calls the next twice."""
+    text = ""
+    for level in range(levels + 1):
+        body = f'%r = "tf.Tanh"(%x) : ({TENSOR}) -> {TENSOR}\n'
+        if level < levels:
+            body = call("%s", f"f{level + 1}", "%x", TENSOR)
+            body += call("%r", f"f{level + 1}", "%s", TENSOR)
+        name = f"private @f{level}" if level else "@main"
+        text += f"func.func {name}(%x: {TENSOR}) -> {TENSOR} {{\n{body}return %r : {TENSOR}\n}}\n"
+    return text
+
+
 def prune(count):
     """`count` / 10 clusters that share a chain of `count` functions."""
     cluster = (

@@ -1,5 +1,6 @@
 """Real models and graphs, built with TensorFlow's own APIs."""
 
+import inspect
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,11 +18,12 @@ def random(*shape):
 
 @dataclass
 class Model:
-    """`serve` is the function that is saved, and `calls` are arguments for it."""
+    """`serve` is the function that is saved, `calls` are arguments for it, and `keys` their names."""
 
     serve: object
     save: object
     calls: list
+    keys: tuple = ("x",)
 
 
 def from_keras(shape, *stack):
@@ -36,7 +38,8 @@ def from_function(function, variables, calls):
     module.weights = variables
     specs = [tf.TensorSpec(np.shape(value), value.dtype) for value in calls[0]]
     module.serve = tf.function(function, input_signature=specs)
-    return Model(module.serve, lambda path: tf.saved_model.save(module, path), calls)
+    keys = tuple(inspect.signature(function).parameters)
+    return Model(module.serve, lambda path: tf.saved_model.save(module, path), calls, keys)
 
 
 def mlp():
@@ -50,6 +53,50 @@ def cnn():
 
 def lstm():
     return from_keras([5, 3], layers.LSTM(4), layers.Dense(1))
+
+
+def lstm_with_dropout():
+    recurrent = layers.LSTM(2, dropout=0.2, recurrent_dropout=0.2)
+    return from_keras([3, 3], recurrent, layers.Dropout(0.5))
+
+
+def nested_conditions():
+    w, b = tf.Variable(random(3, 3)), tf.Variable(random(3))
+
+    def serve(x):
+        def inner():
+            return tf.cond(x[0, 1] > 0, lambda: x @ w, lambda: x @ w @ w + b)
+
+        return tf.cond(x[0, 0] > 0, inner, lambda: tf.tanh(x @ w) * b)
+
+    return from_function(
+        serve, [w, b], [[np.float32([[p, q, 2]])] for p in (1, -1) for q in (1, -1)]
+    )
+
+
+def gather_in_a_loop():
+    table = tf.Variable(random(5, 3))
+
+    def serve(ids):
+        def step(i, total):
+            return i + 1, tf.tanh(total + tf.gather(table, ids[i]))
+
+        return tf.while_loop(lambda i, _: i < tf.size(ids), step, [0, tf.gather(table, 1)])[1]
+
+    return from_function(serve, [table], [[np.int32([4, 0, 2])]])
+
+
+def unusual_reads():
+    a, b = tf.Variable(random(3)), tf.Variable(random(3))
+
+    def serve(x):
+        tf.raw_ops.DisableCopyOnRead(resource=a.handle)
+        graph = v1.get_default_graph()
+        attrs = {"N": v1.AttrValue(i=2), "dtypes": v1.AttrValue(list={"type": [1, 1]})}
+        reads = graph.create_op("_ReadVariablesOp", [a.handle, b.handle], attrs=attrs).outputs
+        return tf.ensure_shape(x * reads[0] + reads[1], [3])
+
+    return from_function(serve, [a, b], [[random(3)]])
 
 
 def switch_case():

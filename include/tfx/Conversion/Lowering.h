@@ -12,6 +12,9 @@ namespace mlir::tfx {
 /// become calls of new functions, and `func` and `arith` ops become `tf` ops.
 LogicalResult lowerToGraphOps(ModuleOp module);
 
+/// Marks the island of the node `init`.
+inline constexpr llvm::StringLiteral kInitNode = "tfx.init";
+
 /// Turns the bound inputs of `entry` into variables, and adds the node `init`, which fills them and
 /// runs the session initializers.
 LogicalResult lowerSavedModelState(ModuleOp module, func::FuncOp entry);

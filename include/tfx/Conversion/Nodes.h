@@ -11,6 +11,9 @@ namespace mlir::tfx {
 /// The node name that a location holds, or an empty string.
 StringRef getNodeName(Location loc);
 
+/// `wish` as TensorFlow allows it. Only its own internal nodes may start with an underscore.
+std::string makeNodeName(StringRef wish, bool isInternal = false);
+
 /// Whether `function` is a GraphDef that was imported without feeds or fetches.
 bool isWholeGraph(func::FuncOp function);
 

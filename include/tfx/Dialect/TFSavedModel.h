@@ -18,6 +18,8 @@ inline constexpr llvm::StringLiteral kInitializerType = "tf_saved_model.initiali
 inline constexpr llvm::StringLiteral kBoundInput = "tf_saved_model.bound_input";
 inline constexpr llvm::StringLiteral kIndexPath = "tf_saved_model.index_path";
 inline constexpr llvm::StringLiteral kEntryFunction = "tf.entry_function";
+/// Marks a module whose GraphDef is meant for other programs than TensorFlow.
+inline constexpr llvm::StringLiteral kForInference = "tfx.for_inference";
 
 inline bool hasSemantics(ModuleOp module) { return module->hasAttr(kSemantics); }
 

@@ -37,6 +37,18 @@ OwningOpRef<ModuleOp> importGraphDef(const proto::GraphDef &graph, Location loc,
 /// Makes the function `entry` the graph. By default that is `@main`, or the only entry point.
 LogicalResult exportGraphDef(ModuleOp module, proto::GraphDef &graph, StringRef entry = "");
 
+/// What to feed, fetch and run in an exported graph.
+struct ExportedNames {
+  /// As in `x:0`, in the order of the entry's unbound arguments and of its results.
+  std::vector<std::string> inputs;
+  std::vector<std::string> outputs;
+  /// The node to run once before the others, or empty.
+  std::string init;
+};
+
+LogicalResult exportGraphDef(ModuleOp module, proto::GraphDef &graph, StringRef entry,
+                             ExportedNames &names);
+
 bool isBinaryProto(StringRef bytes);
 
 /// Parses the binary or the text form.

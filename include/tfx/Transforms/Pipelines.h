@@ -1,4 +1,4 @@
-// The pipelines. docs/pipelines.md describes them.
+// The pipelines that freeze. docs/inference-pipeline.md describes them.
 
 #ifndef TFX_TRANSFORMS_PIPELINES_H
 #define TFX_TRANSFORMS_PIPELINES_H

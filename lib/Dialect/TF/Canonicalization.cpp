@@ -60,6 +60,12 @@ bool arePlainCopies(ValueRange copies, ValueRange sources) {
          });
 }
 
+bool onlyRelays(tf_executor::IslandOp island) {
+  auto noOp = dyn_cast_or_null<NoOp>(island.getWrappedOp());
+  return noOp && island.getControlInputs().size() == 1 && !island.getControl().use_empty() &&
+         getPlacement(noOp).empty() && !noOp->hasAttr("_pivot_for_cluster");
+}
+
 std::optional<APInt> findSelector(Value value) {
   auto constant = dyn_cast_or_null<DenseIntElementsAttr>(getConstantTensor(value));
   if (!constant || constant.getType().getRank() != 0)

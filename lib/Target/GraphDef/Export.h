@@ -12,13 +12,15 @@ namespace mlir::tfx::graph {
 /// Exports a module that is lowered already. With `origins`, which it fills, the entry's arguments
 /// and results become `_Arg` and `_Retval` nodes, for a graph that will be imported again.
 LogicalResult exportModule(ModuleOp module, func::FuncOp entry, proto::GraphDef &graph,
-                           Origins *origins);
+                           Origins *origins, ExportedNames *names = nullptr);
 
 /// What the functions of one module share.
 struct ExportState {
   Converter converter;
   llvm::StringMap<Signature> library;
   Origins *origins;
+  bool isForInference;
+  ExportedNames names;
 };
 
 Error exportSignature(ExportState &state, func::FuncOp function, proto::OpDef &signature);
@@ -64,7 +66,8 @@ public:
   using Node = ExportedNode;
 
   BodyExporter(ExportState &state, bool isLibrary)
-      : converter(state.converter), library(state.library), isLibrary(isLibrary) {}
+      : converter(state.converter), library(state.library), isLibrary(isLibrary),
+        isForInference(state.isForInference) {}
 
   /// The arguments must be bound first.
   LogicalResult exportBlock(Block &block);
@@ -106,20 +109,20 @@ private:
   LogicalResult exportIsland(Operation *island, bool hasFrames);
   Node *exportOp(Operation *op, ValueRange inputs, ValueRange results);
   Error describe(Node &node, Operation *op, ValueRange inputs, ValueRange results);
+  /// Replaces many `sources` by one NoOp, so that each of their many users needs only one edge.
+  void gather(SmallVector<Node *> &sources);
   void sequence(Node &node, Operation *op);
   SmallVector<Node *> getControls(ValueRange operands) const;
 
   Converter &converter;
   const llvm::StringMap<Signature> &library;
   bool isLibrary;
+  bool isForInference;
   std::deque<Node> nodes;
   /// A control value maps to its node.
   DenseMap<Value, Node::Output> outputs;
   Order order;
 };
-
-/// The node name in a location, or empty.
-StringRef findNodeName(Location loc);
 
 } // namespace mlir::tfx::graph
 

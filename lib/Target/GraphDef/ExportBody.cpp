@@ -1,6 +1,7 @@
 #include "Export.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "tfx/Analysis/ReachableFunctions.h"
+#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFExecutor.h"
 
@@ -8,17 +9,6 @@ namespace mlir::tfx::graph {
 
 using namespace tf_executor;
 using Node = ExportedNode;
-
-StringRef findNodeName(Location loc) {
-  StringRef found;
-  // TensorFlow fuses a node's name with its op type, which ends in a colon.
-  loc->walk([&](Location part) {
-    if (auto named = dyn_cast<NameLoc>(part); named && !named.getName().getValue().ends_with(":"))
-      found = named.getName().getValue().split('@').first;
-    return found.empty() ? WalkResult::advance() : WalkResult::interrupt();
-  });
-  return found;
-}
 
 /// The name of the op in a GraphDef.
 static std::string findOpName(Operation *op, ValueRange results) {
@@ -60,10 +50,28 @@ Node *BodyExporter::addNode(StringRef op, StringRef name, Node::Claim claim, Val
 
 Node *BodyExporter::addJoin(StringRef name, Node::Claim claim, ValueRange values, Location loc) {
   StringRef op = values.size() > 1 ? "IdentityN" : "Identity";
+  // Outside a function, nothing comes after the results that a read would have to precede.
+  SmallVector<Node *> &effects =
+      order.reads.empty() || (isForInference && claim == Node::Interface && !values.empty())
+          ? order.writes
+          : order.reads;
+  if (!values.empty())
+    gather(effects);
   Node *node = addNode(values.empty() ? "NoOp" : op, name, claim, values, values.getTypes(), loc);
   if (node)
-    node->controls.insert_range(getPendingEffects());
+    node->controls.insert_range(effects);
   return node;
+}
+
+void BodyExporter::gather(SmallVector<Node *> &sources) {
+  constexpr size_t kMaxRepeatedEdges = 4;
+  if (sources.size() <= kMaxRepeatedEdges)
+    return;
+  Node &join = addBareNode("join", Node::Generated);
+  join.def.set_op("NoOp");
+  join.signature = &llvm::cantFail(findSignature("NoOp"));
+  join.controls.insert_range(sources);
+  sources = {&join};
 }
 
 Error BodyExporter::describe(Node &node, Operation *op, ValueRange inputs, ValueRange results) {
@@ -111,7 +119,7 @@ Error BodyExporter::describe(Node &node, Operation *op, ValueRange inputs, Value
 }
 
 Node *BodyExporter::exportOp(Operation *op, ValueRange inputs, ValueRange results) {
-  StringRef name = findNodeName(op->getLoc());
+  StringRef name = getNodeName(op->getLoc());
   Node &node = name.empty() ? addBareNode(op->getName().stripDialect(), Node::Generated)
                             : addBareNode(name, Node::Location);
   node.origin = op;
@@ -132,16 +140,22 @@ void BodyExporter::sequence(Node &node, Operation *op) {
   if (auto known = dyn_cast<MemoryEffectOpInterface>(op)) {
     reads = known.hasEffect<MemoryEffects::Read>();
     writes = known.hasEffect<MemoryEffects::Write>();
+  } else if (auto call = dyn_cast<CallOpInterface>(op); call && isForInference) {
+    auto callee = library.find(cast<SymbolRefAttr>(call.getCallableForCallee()).getLeafReference());
+    writes = callee == library.end() || callee->second.def.is_stateful();
   } else {
     writes =
         node.signature->def.is_stateful() || llvm::any_of(op->getOperandTypes(), [](Type type) {
           return tf_type::isRef(type) || tf_type::isHandle(type);
         });
-    if (!StringRef(node.def.op()).starts_with("Stateless"))
-      forEachSymbolRef(op, [&](SymbolRefAttr) { writes = true; });
+    forEachSymbolRef(op, [&](SymbolRefAttr) { writes = true; });
   }
   if (!reads && !writes)
     return;
+  if (!writes) {
+    gather(order.writes);
+    gather(order.after);
+  }
   node.controls.insert_range(writes ? getPendingEffects() : order.writes);
   node.controls.insert_range(order.after);
   if (writes)
@@ -150,11 +164,20 @@ void BodyExporter::sequence(Node &node, Operation *op) {
     order.reads.push_back(&node);
 }
 
+static bool onlyChangesType(Operation *op) {
+  return isa<TF::CastOp, TF::IdentityOp>(op) && TF::getPlacement(op).empty() &&
+         !tf_type::isRef(op->getOperand(0).getType()) &&
+         tf_type::areCastCompatible(op->getOperand(0).getType(), op->getResult(0).getType());
+}
+
 LogicalResult BodyExporter::exportBlock(Block &block) {
   for (Operation &op : block.without_terminator()) {
     if (isa<GraphOp>(op)) {
       if (failed(exportGraph(&op)))
         return failure();
+    } else if (isForInference && onlyChangesType(&op)) {
+      Node::Output source = getOutput(op.getOperand(0));
+      outputs[op.getResult(0)] = source;
     } else if (Node *node = exportOp(&op, op.getOperands(), op.getResults())) {
       sequence(*node, &op);
     } else {
@@ -179,7 +202,8 @@ LogicalResult BodyExporter::exportIsland(Operation *op, bool hasFrames) {
   if (Operation *wrapped = island.getWrappedOp(); wrapped && !isa<GraphOp>(wrapped)) {
     node = exportOp(wrapped, wrapped->getOperands(), wrapped->getResults());
   } else {
-    StringRef name = findNodeName(island.getLoc());
+    StringRef name = getNodeName(island.getLoc());
+    gather(order.always);
     // Each op must be in the island's frame, and be dead whenever the island is.
     SetVector<Value> captured;
     getUsedValuesDefinedAbove(island.getBody(), island.getBody(), captured);
@@ -205,6 +229,7 @@ LogicalResult BodyExporter::exportGraph(Operation *op) {
   Order outside = order;
   order.always.append(llvm::to_vector(getPendingEffects()));
   order.always.append(order.after);
+  gather(order.always);
   bool hasFrames = hasTF1ControlFlow(graph);
   for (Operation &member : graph.getBody().front().without_terminator()) {
     Node *node = nullptr;
@@ -243,17 +268,6 @@ LogicalResult BodyExporter::exportGraph(Operation *op) {
   return success();
 }
 
-/// TensorFlow's rule for node names. Only its own internal nodes may start with an underscore.
-static std::string makeLegal(const Node &node, bool isLibrary) {
-  std::string name = node.def.name();
-  for (char &c : name)
-    if (!llvm::isAlnum(c) && !StringRef("_./->").contains(c))
-      c = '_';
-  bool isInternal = isLibrary || StringRef(node.def.op()).starts_with("_");
-  StringRef legal = StringRef(name).ltrim(isInternal ? "/->" : "_/->");
-  return legal.empty() ? "node" : legal.str();
-}
-
 void BodyExporter::finish() {
   // Of the ops that share a location, the last one finishes their work, so it gets the name.
   llvm::StringMap<unsigned> taken;
@@ -263,7 +277,8 @@ void BodyExporter::finish() {
       Node &node = nodes[claim == Node::Location ? nodes.size() - 1 - step : step];
       if (node.claim != claim)
         continue;
-      node.def.set_name(makeLegal(node, isLibrary));
+      bool isInternal = isLibrary || StringRef(node.def.op()).starts_with("_");
+      node.def.set_name(makeNodeName(node.def.name(), isInternal));
       if (!taken.try_emplace(node.def.name(), 0).second)
         renamed.push_back(&node);
     }
@@ -279,6 +294,12 @@ void BodyExporter::finish() {
   for (Node &node : nodes) {
     for (Node::Output input : node.inputs)
       node.def.add_input(spell(input));
+    if (isForInference && node.def.op() != "Merge") {
+      SmallPtrSet<Node *, 4> sources;
+      for (Node::Output input : node.inputs)
+        sources.insert(input.node);
+      node.controls.remove_if([&](Node *control) { return sources.contains(control); });
+    }
     for (Node *control : node.controls)
       node.def.add_input("^" + control->def.name());
   }

@@ -50,11 +50,25 @@ public:
       state.origins->entry.op = entry;
     else
       dropDanglingColocations();
+    recordNames();
     body.moveNodes(*graph.mutable_node(), state.origins ? &state.origins->entry : nullptr);
     return success();
   }
 
 private:
+  void recordNames() {
+    auto spell = [](Node::Output tensor) {
+      return tensor.node->def.name() + ":" + std::to_string(tensor.index);
+    };
+    for (Value argument : entry.getArguments())
+      state.names.inputs.push_back(spell(body.getOutput(argument)));
+    for (const auto &[group, slot] : resultSlots)
+      state.names.outputs.push_back(spell({outputNodes.lookup(group), slot}));
+    for (Node &node : body.getNodes())
+      if (node.origin && node.origin->getParentOp()->hasAttr(kInitNode))
+        state.names.init = node.def.name();
+  }
+
   LogicalResult addInput(BlockArgument argument, ArrayRef<StringRef> names) {
     unsigned index = argument.getArgNumber();
     DictionaryAttr attrs = entry.getArgAttrDict(index);
@@ -104,6 +118,7 @@ private:
         key += "_" + std::to_string(index);
       groups[key].resize(std::max<size_t>(groups[key].size(), slot + 1));
       groups[key][slot] = result;
+      resultSlots.emplace_back(key, slot);
     }
 
     bool isFunctional = llvm::any_of(body.getPendingEffects(), [&](Node *node) {
@@ -121,8 +136,9 @@ private:
       std::ranges::replace(values, Value(), Value(values.back()));
       if (isThere)
         producer->claim = Node::Interface;
-      else if (!body.addJoin(name, Node::Interface, values, entry.getLoc()))
+      else if (producer = body.addJoin(name, Node::Interface, values, entry.getLoc()); !producer)
         return failure();
+      outputNodes[name] = producer;
     }
 
     SmallVector<StringRef> targets = getEntryNames(entry, "control_outputs");
@@ -161,6 +177,9 @@ private:
   ExportState &state;
   func::FuncOp entry;
   BodyExporter body;
+  /// For each result, the name that its node asked for, and which output of that node it is.
+  SmallVector<std::pair<std::string, unsigned>> resultSlots;
+  llvm::StringMap<Node *> outputNodes;
 };
 
 } // namespace

@@ -26,7 +26,8 @@ LogicalResult findLibrary(ModuleOp module, func::FuncOp entry,
     return entry.emitError("cannot be exported as the graph, because it is also called");
   for (auto function : module.getOps<func::FuncOp>()) {
     bool isUsed = function == entry || reached.contains(function);
-    if (!isUsed && (tf_saved_model::hasSemantics(module) || function.isExternal()))
+    if (!isUsed && (tf_saved_model::hasSemantics(module) ||
+                    module->hasAttr(tf_saved_model::kForInference) || function.isExternal()))
       continue;
     if (!function.getBody().hasOneBlock())
       return emitError(function.getLoc(), "cannot be exported: ")
@@ -88,8 +89,13 @@ Error mergeExtra(Attribute extra, google::protobuf::Message &message) {
 }
 
 LogicalResult exportModule(ModuleOp module, func::FuncOp entry, proto::GraphDef &graph,
-                           Origins *origins) {
-  ExportState state{Converter(module.getContext()), {}, origins};
+                           Origins *origins, ExportedNames *names) {
+  ExportState state{Converter(module.getContext()),
+                    {},
+                    origins,
+                    !origins && module->hasAttr(tf_saved_model::kForInference),
+                    {}};
+  state.converter.expandsSplats = state.isForInference;
   SmallVector<func::FuncOp> functions;
   if (failed(findLibrary(module, entry, functions)))
     return failure();
@@ -99,6 +105,8 @@ LogicalResult exportModule(ModuleOp module, func::FuncOp entry, proto::GraphDef 
       return failure();
   if (failed(exportEntry(state, entry, graph)))
     return failure();
+  if (names)
+    *names = std::move(state.names);
   for (func::FuncOp function : functions) {
     if (failed(exportFunction(state, function, *graph.mutable_library()->add_function())))
       return failure();
@@ -116,13 +124,19 @@ LogicalResult exportModule(ModuleOp module, func::FuncOp entry, proto::GraphDef 
 } // namespace graph
 
 LogicalResult exportGraphDef(ModuleOp module, proto::GraphDef &graph, StringRef entry) {
+  ExportedNames names;
+  return exportGraphDef(module, graph, entry, names);
+}
+
+LogicalResult exportGraphDef(ModuleOp module, proto::GraphDef &graph, StringRef entry,
+                             ExportedNames &names) {
   OwningOpRef<ModuleOp> lowered = module.clone();
   func::FuncOp function = graph::findEntry(*lowered, entry);
   if (!function || failed(lowerSavedModelState(*lowered, function)) ||
       failed(lowerToGraphOps(*lowered)))
     return failure();
   graph::renameOpLikeFunctions(*lowered);
-  return graph::exportModule(*lowered, function, graph, nullptr);
+  return graph::exportModule(*lowered, function, graph, nullptr, &names);
 }
 
 } // namespace mlir::tfx

@@ -20,6 +20,10 @@ struct TensorUses {
 /// One entry for each global tensor, in source order.
 SmallVector<TensorUses> findTensorUses(ModuleOp module, const HandleFlow &flow);
 
+/// Takes the assignment away from each string variable that only an initializer assigns, as TF2
+/// does with an asset's path, so that it can be frozen.
+void resolveInitialStrings(ModuleOp module);
+
 } // namespace mlir::tfx
 
 #endif // TFX_LIB_TRANSFORMS_SAVEDMODEL_BOUNDTENSORS_H

@@ -73,6 +73,7 @@ struct FreezeGlobalTensors : impl::FreezeGlobalTensorsPassBase<FreezeGlobalTenso
     RewritePatternSet all(context);
     populateDecomposeResourceOpsPatterns(all);
     tfxPopulateFrozenReads(all);
+    freeze::populatePlainReads(all);
     patterns = std::move(all);
     return success();
   }
@@ -124,6 +125,8 @@ struct FreezeGlobalTensors : impl::FreezeGlobalTensorsPassBase<FreezeGlobalTenso
       *statistic += 0;
     for (TensorUses &uses : tensors) {
       bool goes = isFrozen(uses) && !uses.namedBy;
+      if (!goes && !reportKept)
+        continue;
       (goes ? numFrozen : numKept) += 1;
       (goes ? bytesFrozen : bytesKept) += sizeInBytes(uses.tensor);
       if (goes)

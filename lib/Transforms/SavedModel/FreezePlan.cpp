@@ -157,24 +157,30 @@ private:
         fail() << "gives the handle itself to the model's caller";
       return true;
     case HandleFlow::Access::Read:
-      if (Type wanted = findWrongType(op, tensor))
+      if (Type wanted = findWrongType(use, tensor))
         fail() << "asks for " << wanted << ", but the value has type "
                << tensor.getValueAttr().getType();
-      current->readers.emplace_back(op, tensor);
+      if (current->readers.empty() || current->readers.back().first != op)
+        current->readers.emplace_back(op, tensor);
       return true;
     }
     llvm_unreachable("unknown access");
   }
 
-  static Type findWrongType(Operation *reader, GlobalTensorOp tensor) {
-    auto user = dyn_cast<VariableUserOpInterface>(reader);
-    if (!user || !tensor.getValueAttr())
+  static Type findWrongType(OpOperand &use, GlobalTensorOp tensor) {
+    Operation *reader = use.getOwner();
+    bool readsWhole = isa<TF::ReadVariableOp, TF::_ReadVariablesOp>(reader);
+    SmallVector<Value> values;
+    if (readsWhole && use.getOperandNumber() < reader->getNumResults())
+      values = {reader->getResult(use.getOperandNumber())};
+    else if (auto user = dyn_cast<VariableUserOpInterface>(reader))
+      values = user.getVariableTypedValues();
+    if (!tensor.getValueAttr())
       return {};
     Type actual = tensor.getValueAttr().getType();
-    for (Value value : user.getVariableTypedValues())
+    for (Value value : values)
       if (tf_type::getPlainElementType(value.getType()) != tf_type::getPlainElementType(actual) ||
-          (isa<TF::ReadVariableOp>(reader) &&
-           failed(verifyCompatibleShape(value.getType(), actual))))
+          (readsWhole && failed(verifyCompatibleShape(value.getType(), actual))))
         return value.getType();
     return {};
   }

@@ -68,6 +68,8 @@ struct OptimizeGlobalTensors : impl::OptimizeGlobalTensorsPassBase<OptimizeGloba
     if (!tf_saved_model::hasSemantics(module))
       return markAllAnalysesPreserved();
 
+    if (includeExported)
+      resolveInitialStrings(module);
     markImmutable(module);
     for (auto function : module.getOps<func::FuncOp>()) {
       if (function.isExternal() || !tf_saved_model::isExported(function))

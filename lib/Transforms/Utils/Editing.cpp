@@ -2,6 +2,7 @@
 
 #include "mlir/IR/PatternMatch.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
+#include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -29,6 +30,12 @@ static SmallVector<int32_t> countKept(const BitVector &erased) {
   for (unsigned index = 0; index < erased.size(); ++index)
     kept.push_back(kept.back() + (erased[index] ? 0 : 1));
   return kept;
+}
+
+/// These only repeat the operand types.
+static void dropOperandTypes(Operation *op) {
+  for (StringRef name : {"T", "Tin", "Tcaptured"})
+    op->removeDiscardableAttr(name);
 }
 
 void eraseOperands(Operation *op, const BitVector &erased) {
@@ -64,9 +71,7 @@ void eraseOperands(Operation *op, const BitVector &erased) {
     op->setAttr("_read_only_resource_inputs", builder.getI64ArrayAttr(moved));
   }
   eraseFromLists(op, {"arg_attrs", "input_sharding_configuration"}, erased);
-  // These only repeat the operand types.
-  for (StringRef name : {"T", "Tin", "Tcaptured"})
-    op->removeDiscardableAttr(name);
+  dropOperandTypes(op);
   op->eraseOperands(erased);
 }
 
@@ -94,6 +99,62 @@ void eraseArguments(func::FuncOp function, const BitVector &erased) {
   }
   // This fails only for function types that cannot be rebuilt, and func's always can.
   (void)function.eraseArguments(erased);
+}
+
+/// Extends each of these lists of shapes that describes all `count` values so far.
+static void appendShapes(Operation *op, ArrayRef<StringRef> names, size_t count, TypeRange types) {
+  for (StringRef name : names) {
+    auto list = op->getAttrOfType<ArrayAttr>(name);
+    if (!list || list.size() != count)
+      continue;
+    SmallVector<Attribute> shapes(list.getValue());
+    for (Type type : types) {
+      auto ranked = dyn_cast<RankedTensorType>(type);
+      shapes.push_back(tf_type::ShapeAttr::get(
+          op->getContext(), ranked ? ranked.getShape() : ArrayRef<int64_t>(), !ranked));
+    }
+    op->setAttr(name, ArrayAttr::get(op->getContext(), shapes));
+  }
+}
+
+ValueRange appendArguments(func::FuncOp function, TypeRange types) {
+  unsigned count = function.getNumArguments();
+  appendShapes(function, {"tf._input_shapes"}, count, types);
+  (void)function.insertArguments(SmallVector<unsigned>(types.size(), count), types, {},
+                                 SmallVector<Location>(types.size(), function.getLoc()));
+  return function.getArguments().drop_front(count);
+}
+
+void appendReturned(func::FuncOp function, ValueRange values) {
+  appendOperands(&function.front().back(), values);
+  (void)function.insertResults(SmallVector<unsigned>(values.size(), function.getNumResults()),
+                               values.getTypes(), {});
+}
+
+void appendOperands(Operation *op, ValueRange values) {
+  dropOperandTypes(op);
+  op->removeAttr("arg_attrs");
+  op->insertOperands(op->getNumOperands(), values);
+}
+
+Operation *appendResults(Operation *op, TypeRange types) {
+  appendShapes(op, {"output_shapes", "_output_shapes", "_xla_inferred_shapes"}, op->getNumResults(),
+               types);
+  OperationState state(op->getLoc(), op->getName(), op->getOperands(), op->getResultTypes(),
+                       op->getAttrs());
+  state.addTypes(types);
+  for (Region &region : op->getRegions())
+    state.addRegion()->takeBody(region);
+  Operation *longer = OpBuilder(op).create(state);
+  op->replaceAllUsesWith(longer->getResults().take_front(op->getNumResults()));
+  op->erase();
+  return longer;
+}
+
+Value castIfNeeded(OpBuilder &builder, Location loc, Value value, Type type) {
+  if (value.getType() == type)
+    return value;
+  return TF::CastOp::create(builder, loc, type, value, builder.getBoolAttr(false));
 }
 
 } // namespace mlir::tfx

@@ -1,4 +1,4 @@
-// Erasing operands, results and arguments along with the attributes that describe them.
+// Adding and erasing operands, results and arguments along with the attributes that describe them.
 
 #ifndef TFX_LIB_TRANSFORMS_UTILS_EDITING_H
 #define TFX_LIB_TRANSFORMS_UTILS_EDITING_H
@@ -14,6 +14,17 @@ Operation *eraseResults(Operation *op, const BitVector &erased);
 
 /// The arguments must be unused.
 void eraseArguments(func::FuncOp function, const BitVector &erased);
+
+/// Returns the new arguments.
+ValueRange appendArguments(func::FuncOp function, TypeRange types);
+void appendReturned(func::FuncOp function, ValueRange values);
+void appendOperands(Operation *op, ValueRange values);
+
+/// Replaces `op` by a copy with more results, and returns the copy.
+Operation *appendResults(Operation *op, TypeRange types);
+
+/// `value` with the compatible `type`, through a new `tf.Cast` if need be.
+Value castIfNeeded(OpBuilder &builder, Location loc, Value value, Type type);
 
 } // namespace mlir::tfx
 

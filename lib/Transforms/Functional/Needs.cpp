@@ -1,0 +1,199 @@
+#include "Needs.h"
+
+#include "tfx/Analysis/ReachableFunctions.h"
+#include "tfx/Dialect/TF.h"
+#include "tfx/Dialect/TFSavedModel.h"
+
+namespace mlir::tfx {
+
+static bool isHandle(Value value) { return tf_type::isHandle(value.getType()); }
+
+static bool isCopy(Operation *op) {
+  return isa<TF::IdentityOp, TF::IdentityNOp, TF::CastOp>(op) &&
+         op->getNumOperands() == op->getNumResults() &&
+         llvm::none_of(op->getOperandTypes(), tf_type::isRef);
+}
+
+unsigned countReservedValues(Operation *op) {
+  bool isTF2Loop = isa<TF::WhileOp>(op) && op->hasAttr("_num_original_outputs");
+  return isTF2Loop ? std::min(op->getNumOperands(), 2U) : 0;
+}
+
+Needs::Needs(ModuleOp module, const CallSites &sites, bool dropsWrites)
+    : sites(sites), dropsWrites(dropsWrites) {
+  for (auto tensor : module.getOps<tf_saved_model::GlobalTensorOp>())
+    if (dropsWrites && !tf_saved_model::isExported(tensor))
+      hiddenTensors.insert(SymbolRefAttr::get(tensor));
+  module.walk([&](Operation *op) {
+    if (!isa<func::FuncOp>(op))
+      forEachSymbolRef(op, [&](SymbolRefAttr name) { hiddenTensors.erase(name); });
+  });
+  for (auto function : module.getOps<func::FuncOp>())
+    visit(function);
+  while (!pending.empty())
+    if (Fact fact = pending.pop_back_val(); needed.insert(fact).second)
+      if (auto found = implications.find(fact); found != implications.end())
+        pending.append(found->second);
+}
+
+void Needs::tie(Fact lhs, Fact rhs) {
+  imply(lhs, rhs);
+  imply(rhs, lhs);
+}
+
+void Needs::pass(OpOperand &use, Value target) {
+  tie({&use, Itself}, factOf(target));
+  if (isHandle(use.get()))
+    tie(factOf(use.get(), Content), factOf(target, Content));
+}
+
+void Needs::visit(func::FuncOp function) {
+  pending.emplace_back(function, Itself);
+  if (function.isExternal()) {
+    pending.append({{function, Effects}, {function, State}});
+    return;
+  }
+  for (BlockArgument argument : function.getArguments()) {
+    if (!isHandle(argument))
+      fromInputs.insert(argument);
+    if (sites.isOpen(function))
+      continue;
+    pending.push_back(factOf(argument));
+    Attribute tensor = function.getArgAttr(argument.getArgNumber(), tf_saved_model::kBoundInput);
+    if (hiddenTensors.contains(tensor))
+      tie(factOf(argument, Content),
+          factOf(bindings.try_emplace(tensor, argument).first->second, Content));
+    else
+      pending.push_back(factOf(argument, Content));
+  }
+  function.getBody().walk<WalkOrder::PreOrder>([&](Operation *op) { visit(op, function); });
+}
+
+void Needs::visit(Operation *op, func::FuncOp function) {
+  Fact self(op, Itself);
+  Operation *parent = op->getParentOp();
+  imply(self, {parent, Itself});
+  // Only in the regions of control flow is it known what runs, and where values go.
+  bool isInPlainRegion = parent == function || isa<RegionBranchOpInterface>(parent);
+  if (!isInPlainRegion || op->hasTrait<OpTrait::IsTerminator>())
+    imply({parent, Itself}, self);
+
+  DenseSet<OpOperand *> passed;
+  addPassedValues(op, passed);
+  bool isStructured = sites.isOpenSite(op) || isa<RegionBranchOpInterface>(op);
+  bool isPassingTerminator = isa<func::ReturnOp>(op)
+                                 ? sites.isOpen(function) && !sites.getSites(function).empty()
+                                 : isa<RegionBranchTerminatorOpInterface>(op) && isInPlainRegion;
+  for (OpOperand &use : op->getOpOperands()) {
+    imply({&use, Itself}, factOf(use.get()));
+    if (passed.contains(&use) || isPassingTerminator)
+      continue;
+    imply(self, {&use, Itself});
+    if (isHandle(use.get()) && isCopy(op))
+      tie(factOf(use.get(), Content), factOf(op->getResult(use.getOperandNumber()), Content));
+    else if (isHandle(use.get()))
+      imply(self, factOf(use.get(), Content));
+  }
+  for (Value result : op->getResults()) {
+    // A position that another call of the same function needs keeps this call too.
+    imply(factOf(result), self);
+    if (!isStructured)
+      imply(self, factOf(result));
+    if (!isStructured && isHandle(result) && !isCopy(op))
+      pending.push_back(factOf(result, Content));
+  }
+  for (Region &region : op->getRegions())
+    for (Block &block : region)
+      for (Value argument : block.getArguments()) {
+        fromInputs.insert(argument);
+        if (!isStructured)
+          pending.append({factOf(argument), factOf(argument, Content)});
+      }
+  if (op == &op->getBlock()->front() && parent == function && !op->getBlock()->isEntryBlock())
+    for (Value argument : op->getBlock()->getArguments())
+      pending.append({factOf(argument), factOf(argument, Content)});
+  addEffects(op, function);
+}
+
+void Needs::addPassedValues(Operation *op, DenseSet<OpOperand *> &passed) {
+  if (!sites.isOpenSite(op) && !isa<RegionBranchOpInterface>(op))
+    return;
+  auto passAll = [&](OperandRange from, ValueRange to) {
+    for (auto [index, target] : llvm::enumerate(to)) {
+      passed.insert(&from.getBase()[index]);
+      pass(from.getBase()[index], target);
+    }
+  };
+  OpFlow flow(op);
+  for (auto [from, to] : flow.edges)
+    passAll(from, to);
+  for (const OpFlow::Call &call : flow.calls) {
+    func::FuncOp callee = sites.getCallee(call);
+    Operation *returned = &callee.front().back();
+    passAll(call.operands, callee.getArguments());
+    if (call.results)
+      passAll(returned->getOperands(), *call.results);
+    else
+      pending.emplace_back(&returned->getOpOperand(0), Itself);
+  }
+  for (Value reserved : op->getResults().take_front(countReservedValues(op)))
+    imply({op, Itself}, factOf(reserved));
+  if (auto loop = dyn_cast<TF::WhileRegionOp>(op))
+    imply({op, Itself}, {&loop.getCond().front().back().getOpOperand(0), Itself});
+}
+
+/// A running statistic, such as batch norm's in training, is the model's state even if no result
+/// shows it. A seed or a counter that only advances itself is not.
+bool Needs::updatesFromInputs(Operation *op) {
+  auto takes = [&](const DenseSet<Value> &values) {
+    return llvm::any_of(op->getOperands(), [&](Value operand) { return values.contains(operand); });
+  };
+  bool hasInputs = takes(fromInputs) || op->getNumRegions() != 0;
+  bool hasHandles = llvm::any_of(op->getOperands(), isHandle);
+  bool hasVariables =
+      takes(fromVariables) || (hasHandles && op->getName().getStringRef() != "tf.AssignVariableOp");
+  for (Value result : llvm::make_filter_range(op->getResults(), std::not_fn(isHandle))) {
+    if (hasInputs)
+      fromInputs.insert(result);
+    if (hasVariables)
+      fromVariables.insert(result);
+  }
+  return hasInputs && hasVariables;
+}
+
+void Needs::addEffects(Operation *op, func::FuncOp function) {
+  Fact self(op, Itself);
+  bool isStatistic = dropsWrites && updatesFromInputs(op);
+  auto needIf = [&](Fact cause) {
+    imply(cause, self);
+    imply(cause, {function, Effects});
+  };
+  if (sites.isOpenSite(op)) {
+    for (const OpFlow::Call &call : OpFlow(op).calls) {
+      needIf({sites.getCallee(call), Effects});
+      imply({sites.getCallee(call), State}, {function, State});
+    }
+    return;
+  }
+  if (op->hasTrait<OpTrait::IsTerminator>() || op->hasTrait<OpTrait::HasRecursiveMemoryEffects>() ||
+      isMemoryEffectFree(op))
+    return;
+  imply(self, {function, State});
+  if (wouldOpBeTriviallyDead(op))
+    return;
+
+  SmallVector<MemoryEffects::EffectInstance> effects;
+  if (auto known = dyn_cast<MemoryEffectOpInterface>(op))
+    known.getEffects(effects);
+  bool onlyChangesVariables = !effects.empty() && llvm::all_of(effects, [](auto &effect) {
+    return effect.getValue() && isHandle(effect.getValue());
+  });
+  if (!onlyChangesVariables || isStatistic) {
+    pending.append({self, {function, Effects}});
+    return;
+  }
+  for (auto &effect : effects)
+    needIf(factOf(effect.getValue(), Content));
+}
+
+} // namespace mlir::tfx

@@ -1,0 +1,68 @@
+#ifndef TFX_LIB_TRANSFORMS_FUNCTIONAL_NEEDS_H
+#define TFX_LIB_TRANSFORMS_FUNCTIONAL_NEEDS_H
+
+#include "Transforms/Utils/CallSites.h"
+
+namespace mlir::tfx {
+
+/// A loop that TensorFlow 2 made starts with its counter and its limit. Converters such as tf2onnx
+/// find the other values by position, so these stay even if they are unused.
+unsigned countReservedValues(Operation *op);
+
+/// What a module's results and effects need. Nothing is needed until something needs it, so a
+/// loop's value or a variable that only feeds itself is not.
+///
+/// The operands, arguments and results that stand for one another are needed together or not at
+/// all, so that erasing the others leaves each call in step with its callees.
+class Needs {
+public:
+  /// With `dropsWrites`, a write to a global tensor is needed only if a read of it is.
+  Needs(ModuleOp module, const CallSites &sites, bool dropsWrites);
+
+  bool isNeeded(Operation *op) const { return needed.contains({op, Itself}); }
+  bool isNeeded(OpOperand &use) const { return needed.contains({&use, Itself}); }
+  bool isNeeded(Value value) const { return needed.contains(factOf(value)); }
+
+  /// Whether the needed ops of `function` or of its callees have any effect, even a read.
+  bool touchesState(Operation *function) const { return needed.contains({function, State}); }
+
+private:
+  enum Aspect : uint8_t {
+    Itself,
+    /// Of a handle: the value of its variable matters.
+    Content,
+    /// Of a function: it has an effect that is needed even if no result is.
+    Effects,
+    State,
+  };
+  using Fact = std::pair<const void *, Aspect>;
+
+  static Fact factOf(Value value, Aspect aspect = Itself) {
+    return {value.getAsOpaquePointer(), aspect};
+  }
+
+  void visit(func::FuncOp function);
+  void visit(Operation *op, func::FuncOp function);
+  void addPassedValues(Operation *op, DenseSet<OpOperand *> &passed);
+  void addEffects(Operation *op, func::FuncOp function);
+  bool updatesFromInputs(Operation *op);
+  void pass(OpOperand &use, Value target);
+  void imply(Fact cause, Fact consequence) { implications[cause].push_back(consequence); }
+  void tie(Fact lhs, Fact rhs);
+
+  const CallSites &sites;
+  bool dropsWrites;
+  DenseMap<Fact, SmallVector<Fact, 2>> implications;
+  SmallVector<Fact> pending;
+  DenseSet<Fact> needed;
+  /// The values that depend on a function's arguments, and those that depend on a variable.
+  DenseSet<Value> fromInputs;
+  DenseSet<Value> fromVariables;
+  /// An argument that is bound to each global tensor.
+  DenseMap<Attribute, Value> bindings;
+  DenseSet<Attribute> hiddenTensors;
+};
+
+} // namespace mlir::tfx
+
+#endif // TFX_LIB_TRANSFORMS_FUNCTIONAL_NEEDS_H

@@ -1,0 +1,171 @@
+#include "Needs.h"
+#include "Transforms/Utils/Editing.h"
+#include "Weights.h"
+#include "tfx/Dialect/TF.h"
+#include "tfx/Dialect/TFExecutor.h"
+#include "tfx/Passes.h"
+
+namespace mlir::tfx {
+
+#define GEN_PASS_DEF_REMOVEUNUSEDVALUESPASS
+#include "tfx/Passes.h.inc"
+
+namespace {
+
+using func::FuncOp;
+
+constexpr llvm::StringLiteral kIsStateful = "tf.signature.is_stateful";
+
+/// Whether `yielded` is `argument`, or a copy of it.
+bool isUnchanged(Value yielded, Value argument) {
+  while (yielded != argument &&
+         isa_and_nonnull<TF::IdentityOp, TF::CastOp>(yielded.getDefiningOp())) {
+    Value source = yielded.getDefiningOp()->getOperand(0);
+    if (!tf_type::areCastCompatible(source.getType(), yielded.getType()))
+      return false;
+    yielded = source;
+  }
+  return yielded == argument && !tf_type::isRef(argument.getType());
+}
+
+void replaceBy(Value value, Value source, OpBuilder &builder) {
+  if (!value.use_empty() && tf_type::areCastCompatible(value.getType(), source.getType()))
+    value.replaceAllUsesWith(castIfNeeded(builder, value.getLoc(), source, value.getType()));
+}
+
+/// Gives the function a copy of its own of a constant that is no weight, so that it can be folded.
+void sinkConstant(Value operand, BlockArgument argument) {
+  ElementsAttr value = TF::getConstantTensor(operand);
+  if (!value || isWeight(value) || argument.use_empty())
+    return;
+  auto builder = OpBuilder::atBlockBegin(argument.getOwner());
+  replaceBy(argument, builder.clone(*operand.getDefiningOp())->getResult(0), builder);
+}
+
+void bypassUnchangedValues(TF::WhileRegionOp loop) {
+  Block &cond = loop.getCond().front();
+  Block &body = loop.getBody().front();
+  for (auto [index, operand] : llvm::enumerate(loop.getInput())) {
+    if (!isUnchanged(body.back().getOperand(index), body.getArgument(index)) ||
+        (cond.back().getNumOperands() > 1 &&
+         !isUnchanged(cond.back().getOperand(index + 1), cond.getArgument(index))))
+      continue;
+    OpBuilder builder(loop);
+    for (Value value : {Value(loop->getResult(index)), Value(cond.getArgument(index)),
+                        Value(body.getArgument(index))})
+      replaceBy(value, operand, builder);
+  }
+}
+
+void bypassUnchangedValues(Operation *site, const CallSites &sites) {
+  OpFlow flow(site);
+  bool isOnlySite = llvm::all_of(flow.calls, [&](const OpFlow::Call &call) {
+    return sites.getSites(sites.getCallee(call)).size() == 1;
+  });
+  Block *body = isa<TF::WhileOp>(site) ? &sites.getCallee(flow.calls.back()).front() : nullptr;
+  for (auto [index, operand] : llvm::enumerate(flow.calls.front().operands)) {
+    if (body && (index < countReservedValues(site) ||
+                 !isUnchanged(body->back().getOperand(index), body->getArgument(index))))
+      continue;
+    OpBuilder builder(site);
+    if (body)
+      replaceBy(site->getResult(index), operand, builder);
+    // A constant that the body returns is as unchanged as the argument was, and then unused.
+    if (isOnlySite)
+      for (const OpFlow::Call &call : flow.calls)
+        sinkConstant(operand, sites.getCallee(call).getArgument(index));
+  }
+}
+
+/// An If, Case or While whose functions touch no state needs no place in the order of effects.
+void markIfStateless(Operation *site, const CallSites &sites, const Needs &needs) {
+  auto touchesState = [&](const OpFlow::Call &call) {
+    return needs.touchesState(sites.getCallee(call));
+  };
+  if (site->hasAttr("is_stateless") && llvm::none_of(OpFlow(site).calls, touchesState))
+    site->setAttr("is_stateless", BoolAttr::get(site->getContext(), true));
+}
+
+/// For a call, the function says so.
+void markWhetherStateful(FuncOp function, const Needs &needs) {
+  if (needs.touchesState(function))
+    function->setAttr(kIsStateful, UnitAttr::get(function.getContext()));
+  else
+    function->removeAttr(kIsStateful);
+}
+
+template <typename Range>
+BitVector findUnneeded(Range &&range, const Needs &needs) {
+  BitVector unneeded;
+  for (auto &&each : range)
+    unneeded.push_back(!needs.isNeeded(each));
+  return unneeded;
+}
+
+void eraseUnneeded(FuncOp function, const Needs &needs) {
+  SmallVector<Operation *> dead;
+  SmallVector<std::pair<Operation *, BitVector>> operands;
+  SmallVector<std::pair<Operation *, BitVector>> results;
+  function.getBody().walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (!needs.isNeeded(op)) {
+      dead.push_back(op);
+      return WalkResult::skip();
+    }
+    if (BitVector mask = findUnneeded(op->getOpOperands(), needs); mask.any())
+      operands.emplace_back(op, std::move(mask));
+    if (BitVector mask = findUnneeded(op->getResults(), needs); mask.any())
+      results.emplace_back(op, std::move(mask));
+    return WalkResult::advance();
+  });
+  BitVector arguments = findUnneeded(function.getArguments(), needs);
+
+  for (auto &[op, mask] : operands) {
+    if (isa<func::ReturnOp>(op))
+      (void)function.eraseResults(mask);
+    eraseOperands(op, mask);
+  }
+  for (Operation *op : dead)
+    op->dropAllReferences();
+  for (Operation *op : dead)
+    op->erase();
+  function.getBody().walk([&](TF::WhileRegionOp loop) {
+    for (Region &region : loop->getRegions())
+      region.front().eraseArguments(findUnneeded(region.getArguments(), needs));
+  });
+  eraseArguments(function, arguments);
+  for (auto &[op, mask] : results)
+    eraseResults(op, mask);
+}
+
+struct RemoveUnusedValues : impl::RemoveUnusedValuesPassBase<RemoveUnusedValues> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    CallSites sites(module);
+    SmallVector<Operation *> open;
+    module.walk<WalkOrder::PreOrder>([&](Operation *op) {
+      if (sites.isOpenSite(op))
+        open.push_back(op);
+      else if (auto loop = dyn_cast<TF::WhileRegionOp>(op);
+               loop && !loop->getParentOfType<tf_executor::GraphOp>())
+        bypassUnchangedValues(loop);
+    });
+    for (Operation *site : open)
+      bypassUnchangedValues(site, sites);
+
+    Needs needs(module, sites, unobservedWrites);
+    for (Operation *site : open)
+      markIfStateless(site, sites, needs);
+    for (auto function : module.getOps<FuncOp>()) {
+      if (function.isExternal())
+        continue;
+      if (function.isPrivate())
+        markWhetherStateful(function, needs);
+      eraseUnneeded(function, needs);
+    }
+  }
+};
+
+} // namespace
+} // namespace mlir::tfx

@@ -1,0 +1,185 @@
+# REQUIRES: tensorflow
+# RUN: %python %s %root
+"""Whatever a folder gives is what the kernel gives, and it gives nothing where the kernel raises."""
+
+import itertools
+import re
+import sys
+from pathlib import Path
+
+import ml_dtypes
+import numpy as np
+import tfx
+from tfx import tf
+
+RNG = np.random.default_rng(0)
+FLOATS = [np.float16, ml_dtypes.bfloat16, np.float32, np.float64]
+INTEGERS = [np.int8, np.uint8, np.int16, np.int32, np.uint32, np.int64, np.uint64]
+BROADCASTS = [((), ()), ((3,), ()), ((2, 1), (3,)), ((2, 3), (2, 3)), ((0, 2), (1,))]
+# The kernels approximate these; all else must be exact.
+EPSILONS = {"Sqrt": 2, "Rsqrt": 4}
+
+
+def draw(dtype, shape, extreme=False):
+    if dtype is np.bool_:
+        return np.array(RNG.integers(2, size=shape), dtype)
+    if dtype in FLOATS:
+        limits = ml_dtypes.finfo(dtype)
+        edges = [0.0, -0.0, 1, -1, 2.5, np.inf, -np.inf, np.nan, limits.max, limits.tiny]
+        edges = np.array([*edges, limits.smallest_subnormal], dtype)
+        usual = RNG.normal(size=shape) * 10
+    else:
+        limits = np.iinfo(dtype)
+        edges = np.array([0, 1, 2, limits.max, limits.min, max(-1, limits.min)], dtype)
+        usual = RNG.choice([n for n in range(max(-9, limits.min), 10) if n], shape)
+    return np.array(RNG.choice(edges, shape) if extreme else usual).astype(dtype)
+
+
+def ints(*values):
+    return np.array(values, np.int32)
+
+
+def elementwise(ops, dtypes, arity):
+    for op, dtype in itertools.product(ops.split(), dtypes):
+        for shapes in BROADCASTS:
+            yield op, [draw(dtype, shape) for shape in shapes[:arity]], {}
+        for _ in range(8):
+            yield op, [draw(dtype, (2,), extreme=True) for _ in range(arity)], {}
+
+
+def slices():
+    for _ in range(400):
+        count = RNG.integers(4)
+        bounds = [RNG.integers(-5, 6, count).astype(np.int32) for _ in range(2)]
+        steps = RNG.choice([1, 1, 1, 2, -1, -2, 0], count).astype(np.int32)
+        masks = {f"{name}_mask": RNG.integers(8) for name in ("begin", "end")}
+        for name in ("new_axis", "shrink_axis", "ellipsis"):
+            masks[f"{name}_mask"] = RNG.choice([0, 0, 0, 0, 1, 2, 5])
+        yield "StridedSlice", [draw(np.int32, (3, 4, 2)), *bounds, steps], masks
+    for _ in range(60):
+        begin, size = RNG.integers(-1, 4, (2, 2)).astype(np.int32)
+        yield "Slice", [draw(np.float32, (3, 4)), begin, size], {}
+
+
+def layouts(dtype):
+    x = draw(dtype, (2, 1, 3))
+    for shape in ([6], [3, -1], [-1, -1], [4, -1], [0, -1], [5], []):
+        yield "Reshape", [x, ints(*shape)], {}
+    for order in [*itertools.permutations(range(3)), (0, 0, 1), (1, 0)]:
+        yield "Transpose", [x, ints(*order)], {}
+    for axes in ([], [1], [-2], [0], [3]):
+        yield "Squeeze", [x], {"squeeze_dims": axes}
+    for axis in map(np.int32, range(-5, 5)):
+        yield "ExpandDims", [x, axis], {}
+        yield "Pack", [[x, np.ones_like(x)]], {"axis": axis}
+        yield "ConcatV2", [[x, draw(dtype, (2, 2, 3)), np.ones_like(x)], axis], {}
+        yield "GatherV2", [x, np.int64([[1, 0], [1, 1]]), axis], {}
+        yield "GatherV2", [x, axis, np.int32(0)], {}
+        yield "Fill", [ints(2, axis), draw(dtype, ())], {}
+    for op in ("Shape", "Size", "Rank"):
+        yield op, [x], {}
+
+
+def cases():
+    some = [*FLOATS, np.int8, np.int32, np.int64, np.uint8]
+    yield from elementwise("Add AddV2 Sub Mul Div Maximum Minimum", some, 2)
+    yield from elementwise("Less LessEqual Greater GreaterEqual Equal NotEqual", some, 2)
+    yield from elementwise("RealDiv", FLOATS, 2)
+    yield from elementwise("FloorDiv FloorMod", [np.int32, np.int64, np.uint8], 2)
+    yield from elementwise("Neg Square", [*FLOATS, np.int32, np.int64], 1)
+    yield from elementwise("Sqrt Rsqrt", FLOATS, 1)
+    yield from elementwise("LogicalAnd Equal", [np.bool_], 2)
+    yield from elementwise("LogicalNot", [np.bool_], 1)
+    for source, target in itertools.permutations([*FLOATS, *INTEGERS, np.bool_], 2):
+        for extreme in (False, True, True, True):
+            yield "Cast", [draw(source, (2,), extreme)], {"DstT": target}
+    for dtype in (np.float32, np.int64, np.bool_):
+        yield from layouts(dtype)
+    yield from slices()
+    for bounds in itertools.product([-2, 0, 5], [0, 4], [-2, 0, 3]):
+        yield "Range", list(ints(*bounds)), {}
+    for count, keeps in itertools.product(range(3), (False, True)):
+        yield "Prod", [draw(np.int32, (count,)), ints(0)], {"keep_dims": keeps}
+
+
+def run_kernel(op, operands, attributes):
+    names = [arg.name for arg in tf.Graph().op_def_for_type(op).input_arg]
+    try:
+        return np.asarray(
+            getattr(tf.raw_ops, op)(**dict(zip(names, operands, strict=True)), **attributes)
+        )
+    except tf.errors.OpError:
+        return None
+
+
+def type_of(value):
+    return f"tensor<{''.join(f'{size}x' for size in value.shape)}{tfx.mlir_dtype(value.dtype)}>"
+
+
+def literal(value):
+    if value.size == 0:
+        return "dense<>"
+    if value.dtype == np.bool_:
+        return f"dense<{str(value.tolist()).lower()}>"
+    return f'dense<"0x{value.tobytes().hex()}">'
+
+
+def to_function(name, op, operands, attributes, dtype):
+    values = [np.asarray(v) for x in operands for v in (x if isinstance(x, list) else [x])]
+    result = f"tensor<*x{tfx.mlir_dtype(dtype)}>"
+    lines = [
+        f'%{at} = "tf.Const"() {{value = {literal(v)} : {type_of(v)}}} : () -> {type_of(v)}'
+        for at, v in enumerate(values)
+    ]
+    shown = ", ".join(f"{k} = {str(v).lower()}" for k, v in attributes.items() if k != "DstT")
+    names, types = (", ".join(f"%{at}" for at in range(len(values))), map(type_of, values))
+    lines.append(f'%r = "tf.{op}"({names}) {{{shown}}} : ({", ".join(types)}) -> {result}')
+    return f"func.func @{name}() -> {result} {{ {' '.join(lines)} return %r : {result} }}\n"
+
+
+def assert_same(op, actual, expected):
+    assert expected is not None, "the kernel raises an error"
+    assert (actual.dtype, actual.shape) == (expected.dtype, expected.shape)
+    if expected.dtype.type not in FLOATS:
+        return np.testing.assert_array_equal(actual, expected)
+    tolerance = EPSILONS.get(op, 0) * float(ml_dtypes.finfo(expected.dtype).eps)
+    actual, expected = actual.astype(np.float64), expected.astype(np.float64)
+    np.testing.assert_allclose(actual, expected, rtol=tolerance)
+    assert (np.signbit(actual) == np.signbit(expected))[expected == 0].all(), "the sign of zero"
+
+
+def main():
+    module, runs = "func.func @main() { return }\n", {}
+    for index, (op, operands, attributes) in enumerate(cases()):
+        expected = run_kernel(op, operands, attributes)
+        # Where the kernel raises, the op gives the dtype of one of its operands.
+        fallback = np.asarray(
+            operands[op == "Fill"][0] if op == "ConcatV2" else operands[op == "Fill"]
+        )
+        text = to_function(
+            f"f{index}",
+            op,
+            operands,
+            attributes,
+            (fallback if expected is None else expected).dtype,
+        )
+        module += text
+        runs[f"f{index}"] = op, expected, text
+
+    folded = set()
+    for function in tfx.to_graph(tfx.opt(module, "-canonicalize")).library.function:
+        op, expected, text = runs[function.signature.name]
+        if [node.op for node in function.node_def] != ["Const"]:
+            continue
+        folded.add(op)
+        try:
+            assert_same(op, tf.make_ndarray(function.node_def[0].attr["value"].tensor), expected)
+        except AssertionError as error:
+            raise AssertionError(f"{text}{error}") from None
+
+    ods = "".join(path.read_text() for path in Path(sys.argv[1], "td/Dialect/TF").rglob("*.td"))
+    declared = set(re.findall(r'Op<"(\w+)",[^{]*TF_Folds<', ods))
+    assert folded == declared, f"never folded, or not declared: {folded ^ declared}"
+
+
+main()
