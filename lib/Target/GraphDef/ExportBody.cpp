@@ -224,6 +224,17 @@ LogicalResult BodyExporter::exportIsland(Operation *op, bool hasFrames) {
   return success(node);
 }
 
+/// Whether the member of a graph waits for no other member.
+static bool isRoot(Operation *member) {
+  auto findWait = [&](Operation *op) {
+    for (Value operand : op->getOperands())
+      if (operand.getParentBlock() == member->getBlock())
+        return WalkResult::interrupt();
+    return WalkResult::advance();
+  };
+  return !isa<NextIterationSourceOp>(member) && !member->walk(findWait).wasInterrupted();
+}
+
 LogicalResult BodyExporter::exportGraph(Operation *op) {
   auto graph = cast<GraphOp>(op);
   Order outside = order;
@@ -231,7 +242,10 @@ LogicalResult BodyExporter::exportGraph(Operation *op) {
   order.always.append(order.after);
   gather(order.always);
   bool hasFrames = hasTF1ControlFlow(graph);
+  SmallVector<Node *> before = order.always;
   for (Operation &member : graph.getBody().front().without_terminator()) {
+    // No edge may lead into a loop's frame. The other members wait through the roots.
+    order.always = !hasFrames || isRoot(&member) ? before : SmallVector<Node *>();
     Node *node = nullptr;
     if (isa<IslandOp>(member)) {
       if (failed(exportIsland(&member, hasFrames)))
