@@ -63,14 +63,32 @@ def save_v1(path, build, as_text=False, key="serving_default", **options):
 
 
 @contextlib.contextmanager
-def editing(path):
-    """The model's first MetaGraph, which is then written back."""
+def editing(path, whole=False):
+    """The model or its first MetaGraph, which is then written back."""
     from tensorflow.core.protobuf import saved_model_pb2
 
     file = Path(path, "saved_model.pb")
     model = saved_model_pb2.SavedModel.FromString(file.read_bytes())
-    yield model.meta_graphs[0]
+    yield model if whole else model.meta_graphs[0]
     file.write_bytes(model.SerializeToString())
+
+
+def size_of_entries(index):
+    """Of a small checkpoint index, whose footer starts with the offset of what follows them."""
+    low, high = index[-48:-46]
+    return (low & 127 | high << 7 if low > 127 else low) - 5
+
+
+def seal(index):
+    """Makes the checksum of the index's entries right again."""
+    end, crc = size_of_entries(index) + 1, 0xFFFFFFFF
+    for byte in index[:end]:
+        crc ^= byte
+        for _ in range(8):
+            crc = crc >> 1 ^ (0x82F63B78 if crc & 1 else 0)
+    crc ^= 0xFFFFFFFF
+    masked = ((crc >> 15 | crc << 17) + 0xA282EAD8) & 0xFFFFFFFF
+    return index[:end] + masked.to_bytes(4, "little") + index[end + 4 :]
 
 
 def call(*arguments):
@@ -113,9 +131,9 @@ def assert_same(actual, expected):
             np.testing.assert_array_equal(ours, theirs, key)
 
 
-def check(path, *calls, kept=0, key="serving_default"):
+def check(path, *calls, kept=0, key="serving_default", flags=()):
     """The result gives the original's values over three calls, and keeps so many variables."""
-    frozen = Frozen(path, *(["--allow-mutable-tensors"] if kept else []))
+    frozen = Frozen(path, *(["--allow-mutable-tensors"] if kept else []), *flags)
     assert frozen.summary.count("\nkept ") == kept, frozen.summary
     assert ("VarHandleOp" in frozen.ops) == bool(kept) and "VariableV2" not in frozen.ops
     config = v1.ConfigProto(allow_soft_placement=True)

@@ -2,7 +2,12 @@
 # RUN: rm -rf %t && mkdir %t && cd %t && %python %s
 """One line takes a .keras file, a TF2 SavedModel or a TF1 SavedModel to a frozen GraphDef."""
 
+import contextlib
+import io
+import runpy
+import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import models
@@ -70,5 +75,44 @@ graph, words = freeze("table", passes)
 actual = tfx.session(graph).run("StatefulPartitionedCall:0", {words: ["dog"]})
 np.testing.assert_array_equal(actual, module.rows[1:])
 
-refused = subprocess.run(["tfx-import", "words.txt"], capture_output=True, text=True, check=False)
-assert refused.returncode == 1 and "neither a folder" in refused.stderr
+
+def outcome(*arguments):
+    """The IR and the notes, or the error. It runs in this process, which has TensorFlow loaded."""
+    Path("output.mlir").unlink(missing_ok=True)
+    sys.argv = ["tfx-import", *arguments, "-o", "output.mlir"]
+    with contextlib.redirect_stderr(io.StringIO()) as notes:
+        try:
+            runpy.run_path(shutil.which("tfx-import"), run_name="__main__")
+        except SystemExit as error:
+            assert error.code and not Path("output.mlir").exists()
+            return str(error.code)
+    return notes.getvalue() + Path("output.mlir").read_text()
+
+
+assert "neither a folder" in outcome("words.txt")
+assert "has no 'other'" in outcome("tf2", "--exported-names=other")
+assert "--tags, from: 'serve'" in outcome("tf1", "--tags=train")
+tf.saved_model.save(tf.Module(), "empty")
+assert "no function and no signature" in outcome("empty")
+
+# `serve` is taken only if it is what the signature serves.
+module = tf.Module()
+module.serve = tf.function(lambda x: tf.sin(x), input_signature=[tf.TensorSpec([])])
+tf.saved_model.save(module, "served")
+assert 'exported_names = ["serve"]' in outcome("served")
+other = tf.function(lambda x: tf.cos(x), input_signature=[tf.TensorSpec([])])
+tf.saved_model.save(module, "unrelated", signatures=other)
+text = outcome("unrelated")
+assert "tf.Cos" in text and "tf.Sin" not in text and "--exported-names serve" in text
+assert "tf.Sin" in outcome("unrelated", "--exported-names=serve")
+
+# A table has its entries, or the model is refused.
+module = tf.Module()
+module.table = tf.lookup.experimental.MutableHashTable(tf.string, tf.int64, -1)
+module.table.insert(["crimson"], np.int64([5]))
+words = tf.TensorSpec([None], tf.string)
+module.serve = tf.function(lambda words: module.table.lookup(words), input_signature=[words])
+tf.saved_model.save(module, "mutable")
+assert "crimson" in outcome("mutable")
+tf.saved_model.save(module, "unsigned", signatures={})
+assert "uses a table or an asset" in outcome("unsigned")

@@ -109,12 +109,14 @@ public:
     ScopedDiagnosticHandler quiet(module.getContext(), [](Diagnostic &diagnostic) {
       return success(StringRef(diagnostic.str()).contains("run the node 'init'"));
     });
-    if (failed(exportGraphDef(*copy, graph, summary.signature)))
+    ExportedNames names;
+    if (failed(exportGraphDef(*copy, graph, summary.signature, names)))
       return failure();
-    for (ModelPort &port : llvm::concat<ModelPort>(summary.inputs, summary.outputs))
-      port.frozen = port.original + (StringRef(port.original).contains(':') ? "" : ":0");
-    auto isInit = [](const proto::NodeDef &node) { return node.name() == "init"; };
-    summary.init = llvm::any_of(graph.node(), isInit) ? "init" : "";
+    for (auto [port, tensor] : llvm::zip_equal(summary.inputs, names.inputs))
+      port.frozen = tensor;
+    for (auto [port, tensor] : llvm::zip_equal(summary.outputs, names.outputs))
+      port.frozen = tensor;
+    summary.init = names.init;
     return success();
   }
 

@@ -148,7 +148,7 @@ LogicalResult importModel(const Flags &flags, MLIRContext &context) {
   if (failed(report(flags.input, findModelFiles(flags.input).moveInto(files))))
     return failure();
   SavedModelOptions options;
-  options.tags = names(flags.tags);
+  options.tags.assign(flags.tags.begin(), flags.tags.end());
   options.signatures = names(flags.signatures);
   options.outputs = names(flags.outputs);
   return writeModule(flags, importSavedModel(files, UnknownLoc::get(&context), options).module);

@@ -10,7 +10,8 @@
 namespace mlir::tfx {
 
 struct SavedModelOptions {
-  /// The tags of the MetaGraph. By default `serve`, or the only MetaGraph.
+  /// The tags of the MetaGraph. By default `serve`, or the only MetaGraph. One empty string
+  /// asks for the MetaGraph without tags, if there is one.
   std::vector<std::string> tags;
   /// The signatures that become functions. By default `serving_default`, or the only one.
   std::vector<std::string> signatures;

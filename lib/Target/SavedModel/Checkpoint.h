@@ -7,9 +7,9 @@ namespace mlir::tfx::saved_model {
 
 /// What a restore op asks of the checkpoint.
 struct SavedTensor {
-  StringRef key;
+  std::string key;
   /// Empty for the whole tensor. Otherwise its shape and a range of each dimension: `6 4 0,3:-`.
-  StringRef slice;
+  std::string slice;
   proto::DataType dtype = proto::DT_INVALID;
 
   bool operator==(const SavedTensor &) const = default;

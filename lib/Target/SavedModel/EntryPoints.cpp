@@ -105,6 +105,7 @@ void printTensor(StringRef role, StringRef key, const proto::TensorInfo &info, r
 Expected<proto::MetaGraphDef &> chooseMetaGraph(proto::SavedModel &model,
                                                 ArrayRef<std::string> tags) {
   TagSet wanted = tags.empty() ? TagSet{"serve"} : TagSet(tags.begin(), tags.end());
+  wanted.erase("");
   SmallVector<std::string> choices;
   SmallVector<proto::MetaGraphDef *> served;
   for (proto::MetaGraphDef &meta : *model.mutable_meta_graphs()) {
@@ -115,7 +116,7 @@ Expected<proto::MetaGraphDef &> chooseMetaGraph(proto::SavedModel &model,
       served.push_back(&meta);
     choices.push_back("'" + llvm::join(own, ",") + "'");
   }
-  if (!tags.empty())
+  if (!tags.empty() && !wanted.empty())
     return error("no MetaGraph has the tags '{0}'; the model has: {1}", llvm::join(tags, ","),
                  llvm::join(choices, ", "));
   if (served.size() == 1)
@@ -156,7 +157,16 @@ Expected<std::vector<EntryPoint>> chooseEntryPoints(const proto::MetaGraphDef &m
   return error("the model has several signatures; choose one with --signature, from: {0}", choices);
 }
 
-std::vector<std::string> findInitNodes(const proto::MetaGraphDef &meta, bool isMetaGraphFile) {
+std::vector<proto::VariableDef> getVariables(const proto::MetaGraphDef &meta,
+                                             StringRef collection) {
+  std::vector<proto::VariableDef> variables;
+  for (const std::string &bytes : getCollection(meta, collection).bytes_list().value())
+    if (!variables.emplace_back().ParseFromString(bytes))
+      variables.pop_back();
+  return variables;
+}
+
+std::vector<std::string> findInitNodes(const proto::MetaGraphDef &meta) {
   for (const auto &entry : meta.signature_def())
     if (entry.key() == kInitSignature && entry.value().outputs_size() == 1)
       return {entry.value().outputs(0).value().name()};
@@ -167,13 +177,10 @@ std::vector<std::string> findInitNodes(const proto::MetaGraphDef &meta, bool isM
   for (StringRef key : {"saved_model_main_op", "legacy_init_op"})
     if (std::vector<std::string> nodes = getNodes(key); !nodes.empty())
       return nodes;
-  if (!isMetaGraphFile)
-    return {};
-  // Nothing says what to run, so do what a script does after it has restored a checkpoint.
+  // Nothing says what to run, so do what `tf.saved_model.load` does then.
   std::vector<std::string> nodes = getNodes("table_initializer");
-  for (const std::string &bytes : getCollection(meta, "local_variables").bytes_list().value())
-    if (proto::VariableDef variable;
-        variable.ParseFromString(bytes) && !variable.initializer_name().empty())
+  for (const proto::VariableDef &variable : getVariables(meta, "local_variables"))
+    if (!variable.initializer_name().empty())
       nodes.push_back(variable.initializer_name());
   return nodes;
 }

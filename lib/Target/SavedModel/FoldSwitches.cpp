@@ -34,8 +34,16 @@ public:
 
   void run() {
     findTakenOutputs();
-    if (taken.empty())
-      return;
+    if (!taken.empty())
+      removeDeadBranches();
+    for (auto [node, value] : decidedIfs)
+      callBranch(node, value);
+    if (!decidedIfs.empty())
+      subgraph.prune();
+  }
+
+private:
+  void removeDeadBranches() {
     findDeadNodes();
     if (!isSafe())
       return;
@@ -50,7 +58,6 @@ public:
       useFirstOutput(node);
   }
 
-private:
   void findTakenOutputs() {
     SmallVector<std::pair<Node *, bool>> constants;
     for (Node *node : subgraph.nodes)
@@ -61,6 +68,8 @@ private:
       for (auto [user, operand] : node->uses) {
         if (operand == 1 && isSwitch(user) && user->inputs.size() == 2)
           taken[user] = value;
+        if (operand == 0 && llvm::is_contained({"If", "StatelessIf"}, user->getOp()))
+          decidedIfs.emplace_back(user, value);
         if (operand == 0 && llvm::is_contained({"Identity", "Switch", "Enter"}, user->getOp()))
           constants.emplace_back(user, value);
       }
@@ -142,12 +151,29 @@ private:
 
   /// The predicate may itself be dead at run time, in an outer condition, so the node waits for it.
   /// An Identity in between makes that true of one output of a Switch, too.
-  void bypass(Node *node) {
-    makeIdentity(node);
-    Node *gate =
-        subgraph.add(node->def->name() + "/taken", "Identity", node->inputs.pop_back_val());
+  void waitFor(Node *node, Output predicate) {
+    Node *gate = subgraph.add(node->def->name() + "/taken", "Identity", predicate);
     setAttr(*gate->edit().mutable_attr(), "T").set_type(proto::DT_BOOL);
     node->controls.push_back(gate);
+  }
+
+  void bypass(Node *node) {
+    makeIdentity(node);
+    waitFor(node, node->inputs.pop_back_val());
+  }
+
+  /// No pass folds an If in a graph that a TF1 loop keeps in the executor form.
+  void callBranch(Node *node, bool value) {
+    proto::NodeDef old = *node->def;
+    graph::AttrEntries &attrs =
+        *node->reset(old.op() == "If" ? "StatefulPartitionedCall" : "PartitionedCall")
+             .mutable_attr();
+    setAttr(attrs, "f") = getAttr(old, value ? "then_branch" : "else_branch");
+    for (StringRef name : {"Tin", "Tout", "_output_shapes"})
+      if (const proto::AttrValue *kept = findAttr(old.attr(), name))
+        setAttr(attrs, name) = *kept;
+    waitFor(node, node->inputs.front());
+    node->inputs.erase(node->inputs.begin());
   }
 
   static void useFirstOutput(Node *node) {
@@ -162,6 +188,7 @@ private:
   Subgraph &subgraph;
   /// For each Switch on a constant, its live output.
   llvm::MapVector<Node *, int> taken;
+  SmallVector<std::pair<Node *, bool>> decidedIfs;
   DenseSet<Node *> dead;
 };
 

@@ -116,6 +116,12 @@ public:
       if (Error failure = lowerWriter(writer))
         return failure;
     subgraph.prune();
+    for (const Flow &flow : flows)
+      for (Node *node : flow.forwarders)
+        if (node->getOp() == "Switch" && node->inputs.size() == 2 &&
+            getAttr(*node->def, "T").type() == proto::DT_RESOURCE)
+          takeHandleAround(node);
+    subgraph.prune();
     return Error::success();
   }
 
@@ -140,6 +146,23 @@ private:
     }
     subgraph.prune();
     return variables;
+  }
+
+  /// Freezing follows a handle through an Identity, but not a Switch. So the Switch passes on its
+  /// predicate, and a control edge from that keeps each use of the handle in its branch.
+  void takeHandleAround(Node *branch) {
+    Output handle = std::exchange(branch->inputs[0], branch->inputs[1]);
+    retype(branch, proto::DT_BOOL);
+    for (auto [user, operand] : branch->uses) {
+      if (operand == Use::kControl)
+        continue;
+      Node *pivot = subgraph.add(branch->def->name() + "/pivot", "Identity", user->inputs[operand]);
+      setType(pivot, "T", proto::DT_BOOL);
+      Node *alias = subgraph.add(branch->def->name() + "/handle", "Identity", handle, pivot);
+      setType(alias, "T", proto::DT_RESOURCE);
+      user->edit();
+      user->inputs[operand] = {alias};
+    }
   }
 
   static void makeHandle(Node *node, const proto::NodeDef *variable) {

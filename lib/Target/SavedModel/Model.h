@@ -47,8 +47,10 @@ Expected<proto::MetaGraphDef &> chooseMetaGraph(proto::SavedModel &model,
 Expected<std::vector<EntryPoint>> chooseEntryPoints(const proto::MetaGraphDef &meta,
                                                     const SavedModelOptions &options);
 
+std::vector<proto::VariableDef> getVariables(const proto::MetaGraphDef &meta, StringRef collection);
+
 /// The nodes that run when the model is loaded, after its variables are restored.
-std::vector<std::string> findInitNodes(const proto::MetaGraphDef &meta, bool isMetaGraphFile);
+std::vector<std::string> findInitNodes(const proto::MetaGraphDef &meta);
 
 /// The tensors that are fed an asset's path. The key is that path, from the model's folder.
 Expected<std::vector<Port>> findAssets(const proto::MetaGraphDef &meta);

@@ -13,6 +13,13 @@ void dropPlacement(graph::NodeDefs &nodes) {
   }
 }
 
+/// TF2 makes an anonymous table once, at load, but a graph would make an empty one in each run.
+void nameTables(graph::NodeDefs &nodes) {
+  for (proto::NodeDef &node : nodes)
+    if (StringRef op = node.op(); op.consume_front("Anonymous") && op.contains("HashTable"))
+      node.set_op((op + "V2").str());
+}
+
 /// Callers cannot feed what the signature does not list. Without a signature, only flags are fixed.
 void takeDefaults(PlannedFunction &function) {
   for (Node *node : function.subgraph.nodes) {
@@ -149,8 +156,7 @@ Error Plan::restoreTables() {
   return Error::success();
 }
 
-Error Plan::planVariables(const llvm::StringMap<const proto::Tensor *> &constants,
-                          bool restoresByName) {
+Error Plan::planVariables(const llvm::StringMap<const proto::Tensor *> &constants) {
   llvm::StringSet<> assigned;
   for (PlannedFunction &function : functions) {
     for (Node *node : function.subgraph.nodes) {
@@ -168,11 +174,7 @@ Error Plan::planVariables(const llvm::StringMap<const proto::Tensor *> &constant
       continue;
     if (auto found = restored.find(key); found != restored.end())
       variable.saved = found->second.tensors[0];
-    else if (assigned.contains(key))
-      continue;
-    else if (restoresByName)
-      variable.saved = {variable.node->name(), "", getAttr(*variable.node, "dtype").type()};
-    else
+    else if (!assigned.contains(key))
       return error(
           "the variable '{0}' has no value: neither the restore op nor the init op sets it",
           variable.node->name());
@@ -184,6 +186,8 @@ Error Plan::make(proto::MetaGraphDef &meta, const ModelFiles &files,
                  const SavedModelOptions &options) {
   proto::GraphDef &def = *meta.mutable_graph_def();
   dropPlacement(*def.mutable_node());
+  if (meta.has_object_graph_def())
+    nameTables(*def.mutable_node());
   for (const proto::FunctionDef &function : def.library().function())
     library[function.signature().name()] = &function;
   std::vector<EntryPoint> entries;
@@ -203,8 +207,7 @@ Error Plan::make(proto::MetaGraphDef &meta, const ModelFiles &files,
       return failure;
     signatures.push_back(&functions.back().subgraph);
   }
-  if (Error failure = addFunction(
-          {.name = "init", .targets = findInitNodes(meta, files.isMetaGraph())}, "init_op"))
+  if (Error failure = addFunction({.name = "init", .targets = findInitNodes(meta)}, "init_op"))
     return failure;
   llvm::StringMap<const proto::Tensor *> constants =
       simplifyInit(functions.back().subgraph, signatures);
@@ -246,7 +249,7 @@ Error Plan::make(proto::MetaGraphDef &meta, const ModelFiles &files,
   def.mutable_library()->clear_gradient();
   def.mutable_library()->clear_registered_gradients();
   def.clear_debug_info();
-  return planVariables(constants, files.isMetaGraph() && !meta.has_saver_def());
+  return planVariables(constants);
 }
 
 } // namespace mlir::tfx::saved_model

@@ -43,7 +43,7 @@ private:
   void reachFunctions(const proto::NodeDef &node);
   Error checkRestored(const proto::NodeDef &node, bool isInFunction);
   Error restoreTables();
-  Error planVariables(const llvm::StringMap<const proto::Tensor *> &constants, bool restoresByName);
+  Error planVariables(const llvm::StringMap<const proto::Tensor *> &constants);
 
   FunctionsByName library;
   SetVector<const proto::FunctionDef *> reached;

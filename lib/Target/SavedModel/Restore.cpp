@@ -1,5 +1,7 @@
 #include "Restore.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace mlir::tfx::saved_model {
 namespace {
 
@@ -164,7 +166,7 @@ private:
     auto key = getString(findProducer(source.node->input(1), frame), source.index);
     auto slice = getString(findProducer(source.node->input(2), frame), source.index);
     if (key && slice)
-      source.saved = {*key, *slice, dtypes.type(source.index)};
+      source.saved = {key->str(), slice->str(), dtypes.type(source.index)};
     return source;
   }
 
@@ -174,13 +176,34 @@ private:
   size_t budget = 0;
 };
 
+/// Without a restore op, as in a TF1 Hub module, TensorFlow looks up each variable by its name.
+RestorePlan planByName(const proto::MetaGraphDef &meta, const NodesByName &graph) {
+  RestorePlan plan;
+  for (const proto::VariableDef &variable : getVariables(meta, "variables")) {
+    const proto::NodeDef *node = graph.lookup(splitTensorName(variable.variable_name()).first);
+    if (!node || !isVariable(*node))
+      continue;
+    SavedTensor tensor{node->name(), "", getAttr(*node, "dtype").type()};
+    if (const auto &part = variable.save_slice_info_def(); !part.full_name().empty()) {
+      tensor.key = part.full_name();
+      for (int64_t size : part.full_shape())
+        tensor.slice += std::to_string(size) + ' ';
+      llvm::ListSeparator colon(":");
+      for (auto [start, size] : llvm::zip(part.var_offset(), part.var_shape()))
+        tensor.slice += llvm::formatv("{0}{1},{2}", StringRef(colon), start, size);
+    }
+    plan[getStateKey(*node)] = {node, {tensor}, nullptr, ""};
+  }
+  return plan;
+}
+
 } // namespace
 
 Expected<RestorePlan> planRestore(const proto::MetaGraphDef &meta, const NodesByName &graph,
                                   const FunctionsByName &library) {
   const proto::MetaGraphDef::Saver &saver = meta.saver_def();
   if (saver.restore_op_name().empty())
-    return RestorePlan();
+    return planByName(meta, graph);
   EntryPoint entry;
   entry.targets = {saver.restore_op_name()};
   Subgraph subgraph(graph);

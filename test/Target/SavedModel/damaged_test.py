@@ -5,12 +5,11 @@
 import contextlib
 import random
 import shutil
-import struct
 from pathlib import Path
 
 import numpy as np
 import saved_models
-from saved_models import call, refused
+from saved_models import call, refused, seal
 from tensorflow.core.protobuf import tensor_bundle_pb2
 from tfx import tf
 
@@ -49,18 +48,6 @@ def damage(data):
     )
 
 
-def seal(index):
-    """Makes the checksum of the index's one block of entries right again."""
-    crc = 0xFFFFFFFF
-    for byte in index[: BLOCK + 1]:
-        crc ^= byte
-        for _ in range(8):
-            crc = crc >> 1 ^ (0x82F63B78 if crc & 1 else 0)
-    crc ^= 0xFFFFFFFF
-    masked = ((crc >> 15 | crc << 17) + 0xA282EAD8) & 0xFFFFFFFF
-    return index[: BLOCK + 1] + struct.pack("<I", masked) + index[BLOCK + 5 :]
-
-
 def with_entry(**changes):
     """The index, with other numbers of the same length in the entry of `w`."""
     index = INDEX.read_bytes()
@@ -76,9 +63,7 @@ def with_entry(**changes):
 save("model", 100)
 status, clean, _ = call("model", "-o", "-")
 assert status == 0
-# The footer starts with the offset of the block after the entries and their checksum.
-low, high = INDEX.read_bytes()[-48:-46]
-BLOCK = (low & 127 | high << 7) - 5
+BLOCK = saved_models.size_of_entries(INDEX.read_bytes())
 assert seal(INDEX.read_bytes()) == INDEX.read_bytes()
 
 for file in (GRAPH, INDEX, SHARD):
