@@ -8,12 +8,13 @@ target_link_libraries(bare-mlir-opt PRIVATE MLIROptLib)
 target_link_options(bare-mlir-opt PRIVATE -no-pie LINKER:--gc-sections,--as-needed)
 
 if(TFX_SANITIZE)
-  foreach(fuzzer syntax graphdef)
+  foreach(fuzzer syntax graphdef savedmodel)
     add_executable(fuzz-${fuzzer} Fuzz/fuzz-${fuzzer}.cpp)
     target_compile_options(fuzz-${fuzzer} PRIVATE ${TFX_SANITIZER_FLAGS})
     target_link_options(fuzz-${fuzzer} PRIVATE -fsanitize=fuzzer)
     target_link_libraries(fuzz-${fuzzer} PRIVATE TFXTools)
   endforeach()
+  target_link_libraries(fuzz-savedmodel PRIVATE TFXSavedModel)
 endif()
 
 # Never built; it gives clang-tidy and editors the compile commands.
