@@ -1,12 +1,14 @@
 """Times the tools, as whole processes, beside TensorFlow's passes in this warm process."""
 
 import argparse
+import functools
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+import freezing
 import workloads
 from tfx import tf
 
@@ -165,6 +167,8 @@ def main():
     benchmarks = {
         f.__name__: f for f in (decompose, freeze, prune, resnet, graphdef, startup, growth)
     }
+    for each in (freezing.freezer, freezing.freezer_growth):
+        benchmarks[each.__name__] = functools.partial(each, sys.modules[__name__])
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(benchmarks))
     for name in parser.parse_args().names or benchmarks:

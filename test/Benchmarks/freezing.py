@@ -1,0 +1,130 @@
+"""tfx-freeze against TensorFlow's freezer, whole process against whole process.
+
+Each benchmark takes the module bench.py, for its helpers. The models are slow to make, so they are
+kept in the build folder.
+"""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+from tfx import tf
+
+keras, v1 = tf.keras, tf.compat.v1
+
+TENSORFLOW_FREEZER = """
+import sys
+import tensorflow as tf
+from tensorflow.python.framework.convert_to_constants import convert_variables_to_constants_v2
+model = tf.saved_model.load(sys.argv[1])
+frozen = convert_variables_to_constants_v2(model.signatures["serving_default"])
+with open(sys.argv[3], "wb") as file:
+    file.write(frozen.graph.as_graph_def().SerializeToString())
+"""
+
+
+def transformer():
+    """The size of DistilBERT."""
+    layers = keras.layers
+    ids = keras.Input([128], dtype="int32", name="ids")
+    x = layers.Embedding(30522, 768)(ids)
+    for _ in range(6):
+        x = layers.LayerNormalization()(x + layers.MultiHeadAttention(12, 64)(x, x))
+        x = layers.LayerNormalization()(x + layers.Dense(768)(layers.Dense(3072, "gelu")(x)))
+    return keras.Model(ids, x)
+
+
+def keep(name, save, *arguments):
+    """The folder of a model, which `save` makes the first time."""
+    path = Path(shutil.which("tfx-freeze")).parents[1] / "bench-models" / name
+    if not path.exists():
+        unfinished = path.with_suffix(".unfinished")
+        shutil.rmtree(unfinished, ignore_errors=True)
+        save(unfinished, *arguments)
+        unfinished.rename(path)
+    return path
+
+
+def save_keras(path, build):
+    """With weights that differ, as trained ones do."""
+    model, random = build(), np.random.default_rng(0)
+    for weight in model.weights:
+        weight.assign(random.random(weight.shape, np.float32) / 10)
+    model.export(path, verbose=False)
+    (path / "weight_bytes").write_text(str(4 * model.count_params()))
+
+
+def freezer(bench):
+    for name, build, target in [
+        ("MobileNetV2", lambda: keras.applications.MobileNetV2(weights=None), 25),
+        ("ResNet50", lambda: keras.applications.ResNet50(weights=None), 25),
+        ("transformer", transformer, 20),
+    ]:
+        model, output = keep(name, save_keras, build), bench.folder / "frozen"
+        weights = int((model / "weight_bytes").read_text())
+        commands = [
+            [sys.executable, "-c", TENSORFLOW_FREEZER, model, "-o", output / "theirs.pb"],
+            ["tfx-freeze", model, "-o", output / "ours.pb"],
+            ["cp", "-r", "--reflink=never", model, output],
+        ]
+        (theirs, their_peak), (ours, peak), (floor, _) = (
+            measure(bench, command, runs) for command, runs in zip(commands, [2, 7, 7], strict=True)
+        )
+        bench.report(
+            f"tfx-freeze {name}, speed-up",
+            theirs / ours,
+            at_least=target,
+            details=f"TensorFlow {theirs:.1f} s, ours {ours:.3f} s, copy {floor:.3f} s",
+        )
+        bench.report(
+            f"tfx-freeze {name}, memory / (1.5 x weights + 100 MB)",
+            peak / (1.5 * weights + 100e6),
+            at_most=1,
+            details=f"TensorFlow {their_peak / 1e6:.0f} MB, ours {peak / 1e6:.0f} MB, "
+            f"weights {weights / 1e6:.0f} MB",
+        )
+
+
+def measure(bench, command, runs):
+    """The least time of the command, and its peak memory. It writes into an empty `frozen`."""
+    output, peak = bench.folder / "frozen", bench.folder / "peak"
+    timed = ["/usr/bin/time", "-f%M", "-o", peak, *command]
+    seconds = []
+    for _ in range(runs):
+        shutil.rmtree(output, ignore_errors=True)
+        output.mkdir()
+        seconds += bench.best(
+            lambda: subprocess.run(timed, check=True, capture_output=True), runs=1
+        )
+    return min(seconds), 1024 * int(peak.read_text())
+
+
+def save_chain(path, layers, width):
+    """A TF1 model, which is quick to save at any size."""
+    with tf.Graph().as_default(), v1.Session() as session:
+        y = x = v1.placeholder(tf.float32, [None, width])
+        for _ in range(layers):
+            y = tf.tanh(y * v1.Variable(tf.random.normal([width]), use_resource=False))
+        session.run(v1.global_variables_initializer())
+        v1.saved_model.simple_save(session, str(path), {"x": x}, {"y": y})
+
+
+def freezer_growth(bench):
+    for label, sizes in [
+        ("nodes", [(500, 4), (5000, 4)]),
+        ("bytes", [(10, 1_000_000), (10, 10_000_000)]),
+    ]:
+        models = [keep(f"chain-{size[0]}x{size[1]}", save_chain, *size) for size in sizes]
+        small, large = (
+            measure(bench, ["tfx-freeze", model, "-o", bench.folder / "frozen/ours.pb"], 5)
+            for model in models
+        )
+        for index, what in enumerate(["time", "memory"]):
+            bench.report(
+                f"10 x {label}, tfx-freeze, {what}",
+                large[index] / small[index],
+                at_most=bench.MAX_GROWTH,
+                details=f"{large[0]:.2f} s, {large[1] / 1e6:.0f} MB",
+            )
