@@ -12,7 +12,7 @@ class SumSquares<dag rows> {
 class Adagrad<Twin twin, bit update, dag step> : Update<twin.op, twin.rows,
   !if(update, SumSquares<twin.rows>.steps, [(Read:$accum_t $accum, twin.rows)]) #
   [(Store $var, twin.rows, (Sub (Read $var, twin.rows), step))],
-  [(Is<update> $update_slots)]>;
+  [(Is<update> $update_slots), ModerateIfComplex]>;
 
 // Moves `x` towards zero by `rate` * l1. The kernels take a negative l1 as none.
 class Shrink<dag x, dag rate> {
@@ -20,20 +20,25 @@ class Shrink<dag x, dag rate> {
                                   $zero));
 }
 
+defvar L1IsNumber = (NotNaN<"the kernel takes NaN as no l1"> $l1);
+
 class Proximal<Twin twin, list<dag> before, dag rate, dag gradient> : Update<twin.op, twin.rows,
   before #
   [(Sub:$moved (Read $var, twin.rows), (Mul gradient, rate)),
    (Store $var, twin.rows, (Div Shrink<(Just $moved), rate>.value,
-                                (Add (Scalar<1> $l2), (Mul $l2, rate))))]>;
+                                (Add (Scalar<1> $l2), (Mul $l2, rate))))],
+  [L1IsNumber]>;
 
 // `var` is computed from the sums $sum and $squares after $steps steps.
-class DualAveraging<Twin twin, list<dag> before, dag var> : Update<twin.op, twin.rows,
+class DualAveraging<Twin twin, list<dag> before, dag var, list<dag> conditions = []>
+    : Update<twin.op, twin.rows,
   [(Add:$sum (Read $gradient_accumulator, twin.rows), $grad),
    (Add:$squares (Read $gradient_squared_accumulator, twin.rows), (Square $grad)),
    (CastLike:$steps $global_step, $grad),
    (Store $gradient_accumulator, twin.rows, $sum),
    (Store $gradient_squared_accumulator, twin.rows, $squares)] # before #
-  [(Store $var, twin.rows, (Neg var))]>;
+  [(Store $var, twin.rows, (Neg var))],
+  conditions # [L1IsNumber]>;
 
 foreach sparse = [false, true] in {
   foreach update = [true, false] in {
@@ -66,4 +71,5 @@ def SparseApplyAdagradDA : DualAveraging<Twin<"AdagradDA", true>,
   [(Mul:$shrunk (Sign $sum), (Max (Sub (Div (Abs $sum), $steps), $l1), (Scalar<0>:$none $l1))),
    (Div:$by_steps (Select (Greater $l1, $none), $shrunk, (Div $sum, $steps)),
                   (Add $l2, (Div (Sqrt $squares), (Mul $steps, $lr))))],
-  (Select (Greater (SizeOf $grad), (SizeOf $indices)), $by_steps, DualAverage)>;
+  (Select (Greater (SizeOf $grad), (SizeOf $indices)), $by_steps, DualAverage),
+  Selectable<"grad">.conditions>;

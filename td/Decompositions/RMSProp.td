@@ -21,7 +21,8 @@ class RMSProp<Twin twin, list<dag> centering, dag variance> : Update<twin.op, tw
                !if(twin.isSparse, (Mul (Mul (Rsqrt variance), $lr), $grad),
                                   (Div (Mul $grad, $lr), (Sqrt variance)))),
    (Store $mom, twin.rows, $mom_t),
-   (Store $var, twin.rows, (Sub (Read $var, twin.rows), $mom_t))]>;
+   (Store $var, twin.rows, (Sub (Read $var, twin.rows), $mom_t))],
+  [ModerateIfComplex]>;
 
 class Adadelta<Twin twin> : Update<twin.op, twin.rows,
   [(Sub:$rate (Scalar<1> $grad), $rho),
@@ -30,7 +31,8 @@ class Adadelta<Twin twin> : Update<twin.op, twin.rows,
                      (Rsqrt (Add $accum_t, $epsilon))), $grad),
    (Store $accum, twin.rows, $accum_t),
    (Store $var, twin.rows, (Sub (Read $var, twin.rows), (Mul $update, $lr))),
-   (Store $accum_update, twin.rows, (Add (Mul $updates, $rho), (Mul (Square $update), $rate)))]>;
+   (Store $accum_update, twin.rows, (Add (Mul $updates, $rho), (Mul (Square $update), $rate)))],
+  [ModerateIfComplex]>;
 
 foreach sparse = [false, true] in {
   defvar plain = Twin<"RMSProp", sparse>;

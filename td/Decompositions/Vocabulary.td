@@ -89,12 +89,16 @@ class FloatAbove<string number, bit holds = true> : VariantWord<"FloatAbove", "f
   list<string> numbers = [number];
 }
 
+class DtypeTest<list<TF_Dtype> dtypes> {
+  string test = !subst("$_self", "UnrankedTensorType::get(tfx::drr::dtypeOf($0))",
+                       !cast<CPred>(TF_TensorOf<dtypes>.predicate).predExpr);
+}
+
 /// `(DtypeIs<[DT_FLOAT16, DT_BFLOAT16]> $x)`: a type attribute, or the element type of a value, is
 /// one of these. A type that follows from a result, such as `out_type`, is that of `$matched`.
 class DtypeIs<list<TF_Dtype> dtypes, bit holds = true> : VariantWord<"DtypeIs", "tensor|list|type",
-    !subst("$_self", "UnrankedTensorType::get(tfx::drr::dtypeOf($0))",
-           !cast<CPred>(TF_TensorOf<dtypes>.predicate).predExpr),
-    holds, "the type of {} % " # !interleave(!foreach(dtype, dtypes, dtype.name), " or ")>;
+    DtypeTest<dtypes>.test, holds,
+    "the type of {} % " # !interleave(!foreach(dtype, dtypes, dtype.name), " or ")>;
 
 /// `HalfTypes`, `FloatTypes`, `ComplexTypes`: lists of types, for the words that take one.
 defvar HalfTypes = [DT_FLOAT16, DT_BFLOAT16];
@@ -128,6 +132,15 @@ def Distinct : Requires<OnMatch # "areDistinct($0)",
 def ShapesBroadcast : Guard<OnMatch # "shapesBroadcast()",
                             "the shapes of its operands and variables do not fit">;
 
+/// `(HasPlainType $x)`: the elements are of a type that the elementwise ops take, and so are not
+/// quantized, variants, 4-bit integers or 8-bit floats.
+class TypeGuard<string word, list<TF_Dtype> dtypes, string reason>
+    : Guard<DtypeTest<dtypes>.test, reason>, Word<word, ["tensor|list|type"]>;
+defvar HasPlainType = TypeGuard<"HasPlainType",
+    FloatTypes # ComplexTypes # [DT_INT8, DT_INT16, DT_INT32, DT_INT64,
+                                 DT_UINT8, DT_UINT16, DT_UINT32, DT_UINT64],
+    "the elementwise ops do not take its element type">;
+
 def DtypesAgree : Guard<OnMatch # "dtypesAgree()",
                         "its operands and variables differ in element type">;
 
@@ -143,8 +156,8 @@ class Statement<string statementKind, string why, list<TF_Dtype> forDtypes> {
 }
 
 /// `(Tolerance<n, "reason">)`: results may differ from the kernel's by `n` epsilons of their own
-/// size. This word and the next stand among a pattern's conditions, do not change which ops it
-/// rewrites, and take as a last template argument the types that they are limited to.
+/// size. The words of this section stand among a pattern's conditions, do not change which ops it
+/// rewrites, and most take as a last template argument the types that they are limited to.
 class Tolerance<int n, string reason, list<TF_Dtype> dtypes = []>
     : Statement<"tolerance", reason, dtypes>, Shown<"within " # n # " epsilons"> {
   int amount = n;
@@ -153,6 +166,14 @@ class Tolerance<int n, string reason, list<TF_Dtype> dtypes = []>
 /// `(AbsoluteTolerance<n, "reason">)`: results may also differ by `n` epsilons of 1.
 class AbsoluteTolerance<int n, string reason, list<TF_Dtype> dtypes = []>
     : Statement<"absolute", reason, dtypes>, Shown<"within " # n # " epsilons of 1"> {
+  int amount = n;
+}
+
+/// `(Inexact<Pow, n, "reason">)`: results may also differ by as much as they move when each such op
+/// of the pattern is off by `n` epsilons. That is far more where its values then cancel.
+class Inexact<Op op, int n, string reason> : Statement<"inexact", reason, []>,
+    Shown<"what follows if tf." # op.opName # " is off by " # n # " epsilons"> {
+  string inexactOp = op.opName;
   int amount = n;
 }
 
@@ -183,6 +204,24 @@ class NotEmpty<string reason, list<TF_Dtype> dtypes = []>
     : Statement<"not-empty", reason, dtypes>, Shown<"no empty {}">;
 class EmptyOnlyIfStatic<string reason, list<TF_Dtype> dtypes = []>
     : Statement<"static-empty", reason, dtypes>, Shown<"no empty {} unless its shape is static">;
+
+/// `(RankUpTo<n, "reason"> $a)`: the same, for tensors of at most `n` axes.
+class RankUpTo<int n, string reason> : Statement<"rank", reason, []>,
+    Shown<"at most " # n # " axes in {}"> {
+  int amount = n;
+}
+
+/// `Selectable<"x">.conditions`: the limit of a pattern that uses `Select` on values like `$x`.
+class Selectable<string operand> {
+  list<dag> conditions = [
+    !dag(Guard<"tfx::drr::rankOf($0) <= 8", "it has more axes than tf.SelectV2 takes">, ?, [operand]),
+    !dag(RankUpTo<8, "tf.SelectV2 raises on more, and an unranked type hides them">, ?, [operand])];
+}
+
+/// `ModerateIfComplex`: the domain of a formula that multiplies or divides complex numbers.
+defvar ModerateIfComplex = (Moderate<8,
+    "at the ends of the range, complex arithmetic depends on the kernel's vector width",
+    ComplexTypes>);
 
 /// `(Unspecified<["result"], "reason">)`: the kernel gives these results no defined value.
 class Unspecified<list<string> results, string reason> : Statement<"unspecified", reason, []>,
@@ -263,10 +302,15 @@ def Store : NativeCodeCallVoid<OnMatch # "store($_loc, $0...)">,
 /// `(AllRows)`: as `rows`, the whole variable.
 def AllRows : NativeCodeCall<"::mlir::Value()">, Word<"AllRows", [""], "rows">;
 
+/// `(ScattersIntoElements $var)`: the domain of a pattern that stores rows.
+defvar ScattersIntoElements =
+    EmptyOnlyIfStatic<"the tensor scatter kernels raise on a tensor without elements">;
+
 /// `Update<Op, rows, [steps], [conditions]>`: an optimizer's step. With `(AllRows)` it requires
 /// shapes that fit, and with `(Just $indices)` distinct indices.
 class Update<Op op, dag rows, list<dag> steps, list<dag> conditions = []>
-    : Decompose<op, steps, conditions # [!if(!empty(rows), (ShapesBroadcast), (Distinct $indices))]>;
+    : Decompose<op, steps, conditions # !if(!empty(rows), [(ShapesBroadcast)],
+        [(Distinct $indices), !dag(ScattersIntoElements, ?, [!getdagname(op.arguments, 0)])])>;
 
 /// `Twin<"Name", sparse>`: one of an optimizer's two ops, the dense ResourceApplyName or the sparse
 /// ResourceSparseApplyName. `.op` is the op, and `.rows`, `.name` and `.isSparse` go with it.
@@ -335,9 +379,10 @@ class Fold<Op op> : HelperWord<"Fold", "list", "fold", "\"tf." # op.opName # "\"
   Op makes = op;
 }
 
-/// `(First $inputs)`: the first value of a variadic operand.
 class ListWord<string word, string takes, string gives, string expression>
     : NativeCodeCall<expression>, Word<word, [takes], gives>;
+
+/// `(First $inputs)`: the first value of a variadic operand.
 defvar First = ListWord<"First", "list", "tensor", "::mlir::Value(*$0.begin())">;
 
 /// `(List a, b, ...)`: these values, as a variadic operand of a new op.

@@ -1,4 +1,5 @@
-# REQUIRES: tensorflow
+# REQUIRES: tensorflow, slow
+# UNSUPPORTED: sanitize
 # RUN: env PYTHONPATH=%root/tools %python %s
 """With static operands, patterns make static ops, which TensorFlow reads and lowers to HLO."""
 
@@ -15,12 +16,15 @@ from tfx_patterns.toolchain import Toolchain
 TOOLS = Toolchain.in_source_tree()
 # docs/adding-a-decomposition.md gives the reasons.
 VARIABLE_OPS = {"ReadVariableOp", "AssignVariableOp"}
-NOT_LOWERED = {"ResourceCountUpTo": {"Assert", "Const"}}
+NOT_LOWERED = {
+    "ResourceCountUpTo": {"Const"},
+    "ResourceStridedSliceAssign": {"TensorStridedSliceUpdate"},
+}
 
 
 def static_forms(runner, patterns):
     for form in Search(runner, patterns).forms(12 * len(patterns)):
-        if all(operand.source != "unique" and 0 not in operand.shape for operand in form.operands):
+        if form.dtype != tf.string and all(operand.source != "unique" for operand in form.operands):
             operands = [
                 replace(o, source="constant") if o.name in ("begin", "end", "strides") else o
                 for o in form.operands

@@ -7,11 +7,11 @@ def : OptIn<"normalization">;
 
 def BiasAddChannelsLast : Decompose<TF_BiasAddOp,
   [(Add $value, $bias)],
-  [(StringIs<"NHWC"> $data_format)]>;
+  [(StringIs<"NHWC"> $data_format), (HasPlainType $value)]>;
 
 def BiasAddChannelsFirst : Decompose<TF_BiasAddOp,
   [(Add $value, (AlongAxis<1> $bias, $value))],
-  [(StringIs<"NCHW"> $data_format)]>;
+  [(StringIs<"NCHW"> $data_format), (HasPlainType $value)]>;
 
 def Infers : Requires<"!$0.getValue()", "it is training">;
 
@@ -24,6 +24,7 @@ class BatchNorm<string format, int axis> : Decompose<TF_FusedBatchNormV3Op,
    (Result $mean), (Result $variance),
    (Result $mean), (Result $variance), (Scalar<0> $mean)],
   [(StringIs<format> $data_format), (Infers $is_training),
+   (NotEmpty<"the kernel then gives NaN for the mean and the variance"> $x),
    (Unspecified<["reserve_space_1", "reserve_space_2"], "the kernel does not write them">)]>;
 
 def BatchNormNHWC : BatchNorm<"NHWC", -1>;

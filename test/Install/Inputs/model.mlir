@@ -14,4 +14,5 @@ module attributes {tf_saved_model.semantics} {
 // CHECK: "tf.Const"() <{value = dense<2.000000e+00>
 // PLAIN: "tf.Square"
 // EXTENDED: "tf.Mul"{{.*}} {device = "/device:CPU:0"}
-// CHECK: "tf.AddV2"
+// PLAIN: "tf.AddV2"
+// EXTENDED: "tf.Sub"

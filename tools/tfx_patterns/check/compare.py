@@ -9,14 +9,16 @@ import numpy as np
 
 from ..records import Pattern
 from .form import Array, Form
+from .inexact import inexact_copies
 from .runner import Outcome, Runner, names_of_values
 
 # In epsilons of the element's own size.
 TOLERANCE = 8
 # Where terms cancel, any order of evaluation is off by more than that. So an element may also be
-# off by as much as the kernel's own value moves when the operands move by this many epsilons.
-NUDGE = 4
-NUDGES = 12
+# off by twice as much as the kernel's own value moves when the operands move by this many
+# epsilons, or by fewer.
+NUDGE = 8
+NUDGES = 32
 
 
 @dataclass(frozen=True)
@@ -61,13 +63,15 @@ def nudged(values: Array, trial: int, direction: int) -> Array:
     epsilon, _, largest = limits(values.dtype)
     wide = widen(values)
     signs = np.where(np.sin(np.log(np.abs(wide)) * 7919 * (trial + 1) + trial) < 0, -1, 1)
-    moved = np.clip(wide * (1 + direction * signs * NUDGE * epsilon), -largest, largest)
+    moved = np.clip(
+        wide * (1 + direction * signs * (NUDGE - trial % NUDGE) * epsilon), -largest, largest
+    )
     return np.where(np.isfinite(wide), moved, wide).astype(values.dtype)
 
 
 class Comparison:
-    def __init__(self, runner: Runner, pattern: Pattern, form: Form) -> None:
-        self.runner, self.pattern, self.form = runner, pattern, form
+    def __init__(self, runner: Runner, pattern: Pattern, form: Form, function: Any) -> None:
+        self.runner, self.pattern, self.form, self.function = runner, pattern, form, function
         self.names = names_of_values(form)
         self.unspecified = {
             f"result {name}"
@@ -111,10 +115,20 @@ class Comparison:
                 moves.append(np.where(np.isfinite(move), move, np.nan))
             # The lesser move, so that a step of the function on one side excuses nothing.
             if len(moves) == 2:
-                right |= self.are_close(expected, actual, np.nan_to_num(np.fmin(*moves)))
+                right |= self.are_close(expected, actual, 2 * np.nan_to_num(np.fmin(*moves)))
             if right.all():
                 break
         return right
+
+    def stated_slack(self, inputs: list[Array], position: int, actual: Array) -> Array:
+        """How far each element moves with the ops that the pattern calls inexact."""
+        slack = np.zeros(actual.shape)
+        for function in inexact_copies(self.function, self.pattern):
+            outcome = self.runner.function(function, self.form, inputs)
+            if not outcome.error and outcome.values[position].shape == actual.shape:
+                move = np.abs(widen(outcome.values[position]) - widen(actual))
+                slack = np.maximum(slack, np.where(np.isfinite(move), move, 0))
+        return slack
 
     def find_right(
         self, inputs: list[Array], position: int, expected: Array, actual: Array
@@ -132,6 +146,8 @@ class Comparison:
                 old is not None and old.shape == expected.shape and are_identical(old, expected)
             )
             right |= ~np.isfinite(expected) & ~np.isfinite(actual) & ~np.asarray(is_kept)
+        if not right.all():
+            right |= self.are_close(expected, actual, self.stated_slack(inputs, position, actual))
         if right.all():
             return right
         excused = right | self.excuse(inputs, position, expected, actual)

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..formulas import describe_condition, describe_statement
-from ..records import Pattern
-from .compare import NUDGE, TOLERANCE, is_exact, limits, widen
+from ..records import Dag, Pattern
+from .compare import TOLERANCE, is_exact, limits, widen
 from .form import TYPINGS, Array, Form
-from .rewrite import Trace
 from .signature import DTYPES, Signature
 
 VALUE_KINDS = ("both signs", "zeros", "large", "tiny", "infinities", "NaN", "integer limits")
@@ -34,6 +33,27 @@ def kinds_of(values: Array) -> set[str]:
     return {kind for kind, found in tests.items() if found.any()}
 
 
+def attribute_values(signature: Signature, forms: list[Form], name: str) -> list[str]:
+    values = (form.attributes.get(name, signature.defaults.get(name)) for form in forms)
+    texts = (f"{v:g}" if isinstance(v, float) else repr(getattr(v, "name", v)) for v in values)
+    return sorted(set(texts))
+
+
+def unvaried_attributes(pattern: Pattern, signature: Signature, forms: list[Form]) -> list[str]:
+    excused = {name for condition in pattern.conditions for name in condition.names}
+    for statement in pattern.statements:
+        if statement.operator["kind"] == "unvaried":
+            excused.update(statement.operator["names"])
+    names = (name for name in signature.candidates if name not in excused)
+    return [name for name in names if len(attribute_values(signature, forms, name)) < 2]
+
+
+def conditions_to_vary(pattern: Pattern) -> dict[int, Dag]:
+    """By the numbers that the pass gives them."""
+    counted = [condition for condition in pattern.conditions if condition.is_a("Condition")]
+    return {number: one for number, one in enumerate(counted, 1) if not one.is_a("Guard")}
+
+
 class Coverage:
     def __init__(self, pattern: Pattern, signature: Signature) -> None:
         self.pattern, self.signature = pattern, signature
@@ -46,28 +66,14 @@ class Coverage:
         for value in values:
             self.values[value.dtype.str + value.dtype.name].append(value.ravel())
 
-    def attribute_values(self, name: str) -> list[str]:
-        default = self.signature.defaults.get(name)
-        values = (form.attributes.get(name, default) for form in self.forms)
-        texts = (f"{v:g}" if isinstance(v, float) else repr(getattr(v, "name", v)) for v in values)
-        return sorted(set(texts))
-
-    def gaps(self, traces: list[Trace]) -> Iterator[str]:
-        pattern = self.pattern
-        excused = {name for condition in pattern.conditions for name in condition.names}
-        for statement in pattern.statements:
-            if statement.operator["kind"] == "unvaried":
-                excused.update(statement.operator["names"])
-        for name in self.signature.candidates:
-            if name not in excused and len(self.attribute_values(name)) < 2:
-                yield (
-                    f"the attribute {name} was never varied; add a condition on it, "
-                    f'or state (Unvaried<["{name}"], "reason">)'
-                )
-        failed = {trace.refusals.get(pattern.name) for trace in traces}
-        counted = [condition for condition in pattern.conditions if condition.is_a("Condition")]
-        for number, condition in enumerate(counted, 1):
-            if number not in failed and not condition.is_a("Guard"):
+    def gaps(self, failed_conditions: set[int]) -> Iterator[str]:
+        for name in unvaried_attributes(self.pattern, self.signature, self.forms):
+            yield (
+                f"the attribute {name} was never varied; add a condition on it, "
+                f'or state (Unvaried<["{name}"], "reason">)'
+            )
+        for number, condition in conditions_to_vary(self.pattern).items():
+            if number not in failed_conditions:
                 yield (
                     f"the condition '{describe_condition(condition)}' was never varied; "
                     "if no input that the check draws can fail it, make it a Guard"
@@ -93,10 +99,10 @@ class Coverage:
         yield f"shapes: {self.describe_shapes()}"
         yield f"values: {', '.join(kind for kind in VALUE_KINDS if kind in kinds)}"
         for name in self.signature.candidates:
-            yield f"{name}: {', '.join(self.attribute_values(name))}"
+            yield f"{name}: {', '.join(attribute_values(self.signature, self.forms, name))}"
         if self.ill_conditioned:
             yield (
                 f"rounding: {self.ill_conditioned} of {self.elements} elements are beyond "
-                f"{TOLERANCE} epsilons, where the kernel moves as far if operands move by {NUDGE}"
+                f"{TOLERANCE} epsilons, where the kernel is as sensitive to its operands' rounding"
             )
         yield from (f"stated: {describe_statement(one)}" for one in self.pattern.statements)

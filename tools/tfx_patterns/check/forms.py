@@ -1,6 +1,7 @@
 """Searches for forms of an op that its kernel accepts: types, attributes and shapes."""
 
 import itertools
+import math
 import random
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,13 +11,13 @@ import numpy as np
 import tensorflow as tf
 
 from ..records import Pattern
-from .form import TYPINGS, Form, Operand, Result, Shape
+from .form import TYPINGS, Array, Form, Operand, Result, Shape
 from .hints import Sketch, Wish, sketch_with_variables
 from .runner import Runner
-from .signature import Signature, is_handle
+from .signature import DTYPES, Signature, is_handle
 from .values import Drawer
 
-RANKS = (2, 1, 3, 0, 4, 2, 1)
+RANKS = (2, 1, 3, 0, 4, 2, 1, 3, 2, 4, 5)
 SIZES = (1, 2, 2, 3, 3, 4, 5)
 LARGEST_RESULT = 10_000
 # How an operand's shape follows from a shape that the form is built around.
@@ -37,7 +38,7 @@ INDEX_ROLES = (
 
 
 def draw_shape(rng: random.Random, rank: int) -> Shape:
-    shape = [rng.choice(SIZES) for _ in range(rank)]
+    shape = [rng.choice(SIZES[: 4 if rank > 4 else None]) for _ in range(rank)]
     if shape and rng.random() < 0.25:
         # An empty axis, or one that is long enough for the kernels' vector loops.
         shape[rng.randrange(rank)] = rng.choice([0, 19 if rank < 4 else 0])
@@ -76,6 +77,17 @@ def index_value(rng: random.Random, role: str, shape: Shape) -> Any:
         "ones": [rng.choice([1, 1, 2]) for _ in shape],
         "pairs": np.reshape([rng.randint(0, 2) for _ in range(2 * rank)], (rank, 2)),
     }[role]
+
+
+def ignores_shapes(form: Form, results: list[Array]) -> bool:
+    """Some kernels take any shapes with equally many elements, which no program may count on."""
+    shapes = list(dict.fromkeys(o.shape for o in form.operands if o.fixed is None))
+    if len(shapes) < 2 or len(set(map(math.prod, shapes))) > 1 or not results:
+        return False
+    try:
+        return results[0].shape in shapes and results[0].shape != np.broadcast_shapes(*shapes)
+    except ValueError:
+        return True
 
 
 def mentioned_values(patterns: list[Pattern]) -> list[Any]:
@@ -121,7 +133,9 @@ class Search:
                 roles[name] = others if position else "same"
         return roles
 
-    def propose(self, dtype: tf.DType, rank: int) -> tuple[Form, dict[str, str]] | None:
+    def propose(
+        self, dtype: tf.DType, rank: int, pinned: dict[str, Any]
+    ) -> tuple[Form, dict[str, str]] | None:
         signature, rng, op = self.signature, self.rng, self.signature.op
         derived = {
             name: dtype if name == signature.main_type else rng.choice(dtypes)
@@ -137,6 +151,7 @@ class Search:
         if self.accepted and attributes and rng.random() < 0.3:
             kept = rng.choice(list(attributes))
             attributes = rng.choice(self.accepted)[1] | {kept: attributes[kept]}
+        attributes |= pinned
 
         shape, roles = draw_shape(rng, rank), {}
         sketch: Sketch | None = Sketch(shape)
@@ -180,6 +195,8 @@ class Search:
             )
         if any(value.size > LARGEST_RESULT for value in outcome.values):
             return None
+        if not self.signature.has_variables and ignores_shapes(form, outcome.values):
+            return None
         counts = form.derived | form.attributes
         names = [
             f"{arg.name}_{at}" if arg.number_attr else arg.name
@@ -189,9 +206,11 @@ class Search:
         pairs = zip(names, outcome.values, strict=False)
         return replace(form, results=[Result(n, tf.as_dtype(v.dtype), v.shape) for n, v in pairs])
 
-    def find(self, dtype: tf.DType, rank: int, attempts: int) -> Form | None:
+    def find(
+        self, dtype: tf.DType, rank: int, attempts: int, pinned: dict[str, Any]
+    ) -> Form | None:
         for _ in range(attempts):
-            proposal = self.propose(dtype, rank)
+            proposal = self.propose(dtype, rank, pinned)
             if proposal and (form := self.complete(proposal[0])):
                 self.accepted.append((proposal[1], form.attributes))
                 return form
@@ -215,7 +234,7 @@ class Search:
         for dtype in itertools.islice(self.dtypes(), 2 * count):
             # A rank that the op does not take gives way to the next.
             attempts = 8 if found else 100
-            tries = (self.find(dtype, rank, attempts) for rank in itertools.islice(ranks, 4))
+            tries = (self.find(dtype, rank, attempts, {}) for rank in itertools.islice(ranks, 4))
             if form := next(filter(None, tries), None):
                 found.append(replace(form, typing=self.rng.choice(["static", *TYPINGS])))
             misses += not found
@@ -223,12 +242,35 @@ class Search:
                 break
         return found
 
-    def rejected_variants(self, forms: list[Form]) -> list[Form]:
-        """Forms with the attribute values that the kernel never took, for conditions to refuse."""
-        return [
-            replace(form, attributes=form.attributes | {name: value})
-            for name, values in self.signature.candidates.items()
-            for value in values
-            if not any(repr(form.attributes.get(name)) == repr(value) for form in forms)
-            for form in forms[:1]
-        ]
+    def forms_like(self, models: list[Form], tested: set[str], count: int) -> list[Form]:
+        """More forms for a pattern that took `models`, and whose conditions test these names."""
+        found, rng = [], self.rng
+        for model in rng.choices(models, k=count):
+            attributes = self.signature.defaults | model.attributes
+            names = (name for name in self.signature.candidates if name in tested)
+            pinned = {name: attributes[name] for name in names if attributes.get(name) is not None}
+            tests_operands = bool(tested - set(self.signature.candidates))
+            is_alike = tests_operands and rng.random() < 0.7
+            dtype = model.dtype if is_alike else rng.choice(self.signature.main_dtypes)
+            ranks = [*rng.sample(RANKS, 2), len(model.operands[0].shape)]
+            if form := next(filter(None, (self.find(dtype, r, 6, pinned) for r in ranks)), None):
+                found.append(
+                    replace(form, typing=model.typing if is_alike else rng.choice(TYPINGS))
+                )
+        return found
+
+    def neighbours(self, form: Form) -> Iterator[Form]:
+        """`form` with one thing changed, for conditions to refuse. The kernel may reject these."""
+        for name, values in self.signature.candidates.items():
+            yield from (replace(form, attributes=form.attributes | {name: v}) for v in values)
+        yield from (replace(form, typing=typing) for typing in TYPINGS)
+        yield replace(form, operands=[replace(o, source="argument") for o in form.operands])
+        for dtype in DTYPES:
+            operands = [
+                replace(o, dtype=dtype) if o.dtype == form.dtype and o.fixed is None else o
+                for o in form.operands
+            ]
+            results = [
+                replace(r, dtype=dtype) if r.dtype == form.dtype else r for r in form.results
+            ]
+            yield replace(form, operands=operands, results=results)

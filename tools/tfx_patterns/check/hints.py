@@ -93,7 +93,9 @@ def scatter_nd(wish: Wish) -> Sketch | None:
         return None
     rng, batch = wish.rng, wish.batch(1)
     if rng.random() < 0.25:
-        depth, indices = 1, wish.indices(batch := batch[:1], wish.shape[0])
+        # The kernel reads a first index also where there is none.
+        batch = (max(batch[0], 1),)
+        depth, indices = 1, wish.indices(batch, wish.shape[0])
     else:
         depth = rng.randint(1, len(wish.shape))
         indices = wish.points(batch, depth)

@@ -51,6 +51,19 @@ class Rewriter:
             return {int(number) for number in re.findall(r'loc\("form_(\d+)"\)', str(error))}
         return set()
 
+    def find_failed_conditions(self, forms: list[Form], pattern: Pattern) -> set[int]:
+        """Tries the pattern alone, so that no other hides it. Some of the forms may be invalid."""
+        text = "// -----\n".join(form.to_mlir("form") for form in forms)
+        try:
+            _, messages = self.opt(
+                text, "-split-input-file", self.pass_with([pattern], "explain=true")
+            )
+        except ToolError as error:
+            messages = str(error)
+        return {
+            int(number) for number in re.findall(r"passed over \w+ at condition (\d+)", messages)
+        }
+
     def rewrite(self, forms: list[Form], patterns: list[Pattern]) -> tuple[str, list[Trace]]:
         """The module, in which form N is the function `form_N`."""
         functions = {at: form.to_mlir(f"form_{at}") for at, form in enumerate(forms)}

@@ -66,6 +66,9 @@ def is_in_domain(pattern: Pattern, form: Form) -> bool:
     for operand in form.operands:
         if 0 in operand.shape and statements_about(pattern, operand, *kinds):
             return False
+        limits = statements_about(pattern, operand, "rank")
+        if any(len(operand.shape) > limit.operator["amount"] for limit in limits):
+            return False
         if operand.fixed is not None and not all(
             domain.contains(operand.fixed).all() for domain in domains_of(pattern, operand)
         ):
@@ -126,7 +129,8 @@ def pool(
         values = draw_reals(rng, style, dtype, ties).astype(dtype.as_numpy_dtype)
         if dtype.is_complex:
             values.imag = draw_reals(rng, style, dtype, ties) * (0.2 if style == "positive" else 1)
-            values.imag[rng.random(POOL_SIZE) < 0.2] = 0
+            # No negative zero, whose side of a branch cut depends on the kernel's vector width.
+            values.imag[(rng.random(POOL_SIZE) < 0.2) | (values.imag == 0)] = 0
     inside = values
     for domain in domains:
         inside = inside[domain.contains(inside)]
@@ -168,14 +172,14 @@ class Drawer:
     def ordinary(self) -> list[Array]:
         return [self.draw_operand(at, "positive") for at in range(len(self.form.operands))]
 
-    def draw(self) -> list[Array]:
+    def draw(self, number: int) -> list[Array]:
         """Few scalars are odd at once, since each can spoil every element or be rejected."""
-        rng, shared = self.rng, self.rng.choice(STYLES)
+        rng, shared = self.rng, STYLES[-number % len(STYLES)]
         odd_scalars = rng.choice([0.5, 1.5, 3]) / max(self.scalars, 1)
         styles = []
         for operand in self.form.operands:
             if not operand.shape and rng.random() > odd_scalars:
                 styles.append("positive")
             else:
-                styles.append(shared if rng.random() < 0.6 else rng.choice(STYLES))
+                styles.append(shared if rng.random() < 0.7 else rng.choice(STYLES))
         return [self.draw_operand(at, style) for at, style in enumerate(styles)]

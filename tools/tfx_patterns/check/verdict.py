@@ -1,6 +1,7 @@
 """Checks the patterns that one file has for one op."""
 
 import random
+import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -10,7 +11,7 @@ import numpy as np
 from ..records import Pattern
 from ..toolchain import ToolError
 from .compare import Comparison
-from .coverage import Coverage
+from .coverage import Coverage, conditions_to_vary, unvaried_attributes
 from .form import Array, Form
 from .forms import Search
 from .isolation import CrashError, Guard, run_isolated
@@ -23,6 +24,7 @@ from .values import Drawer, domains_of, is_in_domain
 FORMS = 64
 DRAWS = 10
 ENOUGH_FAILURES = 5
+TOP_UPS = 3
 
 
 @dataclass(frozen=True)
@@ -59,9 +61,7 @@ class Checker:
         self.verdict = Verdict(job.patterns[0].op)
         self.loaded: dict[str, tuple[str | None, Any]] = {}
 
-    def try_case(
-        self, comparison: Comparison, function: Any, values: list[Array]
-    ) -> Failure | bool:
+    def try_case(self, comparison: Comparison, values: list[Array]) -> Failure | bool:
         """A failure, or else whether the kernel took the values."""
         form = comparison.form
         kernel = self.runner.kernel(form, values)
@@ -71,11 +71,14 @@ class Checker:
         pairs = zip(kernel.values, [] if form.raises else form.results, strict=False)
         if form.typing == "static" and any(value.shape != result.shape for value, result in pairs):
             return False
-        ours = self.runner.function(function, form, values)
+        ours = self.runner.function(comparison.function, form, values)
         mismatch = comparison.compare(values, kernel, ours)
         return Failure(form, values, mismatch) if mismatch else True
 
     def retry(self, pattern: Pattern, sketch: Form, values: list[Array]) -> Failure | None:
+        unique = (o.fixed for o in sketch.operands if o.source == "unique" and o.fixed is not None)
+        if any(np.unique(indices).size < indices.size for indices in unique):
+            return None
         form = self.search.complete(sketch)
         is_inside = form and all(
             domain.contains(value).all()
@@ -90,18 +93,18 @@ class Checker:
         applied, function = self.loaded[text]
         if applied != pattern.name:
             return None
-        outcome = self.try_case(Comparison(self.runner, pattern, form), function, values)
+        outcome = self.try_case(Comparison(self.runner, pattern, form, function), values)
         return outcome if isinstance(outcome, Failure) else None
 
     def try_form(self, coverage: Coverage, form: Form, function: Any) -> Failure | None:
         drawer = Drawer(form, coverage.pattern, self.rng)
-        comparison = Comparison(self.runner, coverage.pattern, form)
+        comparison = Comparison(self.runner, coverage.pattern, form, function)
         varies = any(o.fixed is None and 0 not in o.shape for o in form.operands)
         draws = round(DRAWS * max(self.job.effort, 1) ** 0.5) if varies else 1
         before = coverage.cases
         for draw in range(draws):
-            values = drawer.draw() if draw else drawer.ordinary()
-            outcome = self.try_case(comparison, function, values)
+            values = drawer.draw(draw) if draw else drawer.ordinary()
+            outcome = self.try_case(comparison, values)
             if outcome:
                 coverage.add_case(values)
             if isinstance(outcome, Failure):
@@ -135,7 +138,25 @@ class Checker:
         else:
             verdict.details.append(f"{pattern.name}: {coverage.cases} cases")
             verdict.details += [f"  {line}" for line in coverage.lines()]
-            verdict.problems += [f"{place}: {gap}" for gap in coverage.gaps(traces)]
+            failed = {t.refusals[pattern.name] for t in traces if pattern.name in t.refusals}
+            if set(conditions_to_vary(pattern)) - failed:
+                others = [form for form in forms if not any(form is f for f in coverage.forms)]
+                probes = [*self.search.neighbours(coverage.forms[0]), *others[:FORMS]]
+                failed |= self.job.rewriter.find_failed_conditions(probes, pattern)
+            verdict.problems += [f"{place}: {gap}" for gap in coverage.gaps(failed)]
+
+    def top_up(self, forms: list[Form], traces: list[Trace], count: int) -> list[Form]:
+        """More forms for the patterns that too few have reached."""
+        more, search, share = [], self.search, max(count // (2 * len(self.job.patterns)), 4)
+        for pattern in self.job.patterns:
+            pairs = zip(forms, traces, strict=True)
+            own = [f for f, t in pairs if t.applied == pattern.name and is_in_domain(pattern, f)]
+            tested = {name for condition in pattern.conditions for name in condition.names}
+            if not own:
+                more += search.forms(max(count, FORMS))
+            elif len(own) < share or unvaried_attributes(pattern, search.signature, own):
+                more += search.forms_like(own, tested, share)
+        return more
 
     def check_precedence(self, forms: list[Form], alone: list[Trace]) -> None:
         _, together = self.job.rewriter.rewrite(forms, [])
@@ -158,9 +179,12 @@ class Checker:
                 f"found no input that the kernel takes: {self.search.last_error}"
             )
             return verdict
-        module, traces = job.rewriter.rewrite(
-            forms + self.search.rejected_variants(forms), job.patterns
-        )
+        module, traces = job.rewriter.rewrite(forms, job.patterns)
+        for _ in range(TOP_UPS):
+            if not (more := self.top_up(forms, traces, round(count))):
+                break
+            forms += more
+            module, traces = job.rewriter.rewrite(forms, job.patterns)
         functions = self.runner.load(module)
         if job.shows_example and (example := pick_example(forms, traces)):
             before, after = job.rewriter.show(example, job.patterns)
@@ -169,8 +193,10 @@ class Checker:
             self.check_pattern(pattern, forms, traces, functions)
         if job.has_rivals:
             self.check_precedence(forms, traces)
-        reasons = Counter(t.reason for t in traces[: len(forms)] if t.is_valid and not t.applied)
-        verdict.details += [f"not decomposed, {n} times: {why}" for why, n in reasons.items()]
+        reasons = Counter(t.reason for t in traces if t.is_valid and not t.applied)
+        verdict.details += [
+            f"not decomposed in {n} of {len(forms)} uses: {why}" for why, n in reasons.items()
+        ]
         return verdict
 
 
@@ -188,6 +214,19 @@ def pick_example(forms: list[Form], traces: list[Trace], pattern: str = "") -> F
     return min(applied, key=oddness, default=None)
 
 
+def describe_error(job: Job, error: ToolError) -> str:
+    """The first error of a tool and its notes, without the remarks that were asked for."""
+    lines = [line for line in str(error).strip().splitlines() if ": remark: " not in line]
+    starts = [at for at, line in enumerate(lines) if "error: " in line] or [0]
+    first = "\n  ".join(lines[starts[0] : [*starts, starts[0] + 12][1]])
+    pattern = job.patterns[0]
+    text = re.sub(r'<unknown>:0: |loc\("form_\d+"\): ', "", first)
+    return (
+        f"{pattern.file}:{pattern.line}: the decomposition of tf.{pattern.op} is not valid for an "
+        f"input that the kernel takes; correct it, or add a condition:\n  {text}"
+    )
+
+
 def check(job: Job) -> Verdict:
     def run(guard: Guard) -> Verdict:
         checker = Checker(job, guard)
@@ -195,8 +234,7 @@ def check(job: Job) -> Verdict:
             with np.errstate(all="ignore"):
                 return checker.run()
         except ToolError as error:
-            lines = str(error).strip().splitlines()[:12]
-            return replace(checker.verdict, problems=["\n".join(lines)], differs=True)
+            return replace(checker.verdict, problems=[describe_error(job, error)], differs=True)
 
     try:
         return run_isolated(run)
