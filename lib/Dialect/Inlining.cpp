@@ -10,6 +10,8 @@ using namespace tf_executor;
 
 /// `-inline` would otherwise double a module's size at each level of calls.
 constexpr size_t kMaxCopiedOps = 20'000;
+/// A call that is left was too large to inline, and is asked about again for each copy.
+constexpr size_t kOpsPerCall = 200;
 
 static bool isSet(Operation *op, StringRef name) {
   auto flag = op->getAttrOfType<BoolAttr>(name);
@@ -27,7 +29,10 @@ bool Inlining::isLegalToInline(Operation *call, Operation *callee, bool wouldBeC
   if (llvm::any_of(call->getOperands(), isSwitched))
     return false;
   size_t size = 0;
-  auto count = [&](Operation *) { return WalkResult(success(++size <= kMaxCopiedOps)); };
+  auto count = [&](Operation *op) {
+    size += isa<CallOpInterface>(op) ? kOpsPerCall : 1;
+    return WalkResult(success(size <= kMaxCopiedOps));
+  };
   return !wouldBeCloned || !callee->walk(count).wasInterrupted();
 }
 

@@ -18,7 +18,7 @@ def opencv(path, feeds, output):
     (value,) = feeds.values()
     net = cv2.dnn.readNetFromTensorflow(str(path))
     net.setInput(value.transpose(0, 3, 1, 2) if value.ndim == 4 else value)
-    return net.forward(output)
+    return net.forward()
 
 
 def onnx(path, feeds, output):
@@ -46,7 +46,9 @@ def lite(path, feeds, output):
 for build, consumers in {
     models.mlp: (opencv, onnx, lite),
     models.cnn: (opencv, onnx, lite),
-    models.lstm: (onnx, lite),
+    # Lite's builtin ops cannot hold a list of tensors of unknown shape.
+    models.lstm: (onnx,),
+    models.lstm_of_fixed_batch: (onnx, lite),
     models.nested_conditions: (onnx, lite),
     models.gather_in_a_loop: (onnx, lite),
 }.items():

@@ -18,6 +18,7 @@ INTEGERS = [np.int8, np.uint8, np.int16, np.int32, np.uint32, np.int64, np.uint6
 BROADCASTS = [((), ()), ((3,), ()), ((2, 1), (3,)), ((2, 3), (2, 3)), ((0, 2), (1,))]
 # The kernels approximate these; all else must be exact.
 EPSILONS = {"Sqrt": 2, "Rsqrt": 4}
+PYTHON_NAMES = {"dim": "axis", "squeeze_dims": "axis", "reduction_indices": "axis"}
 
 
 def draw(dtype, shape, extreme=False):
@@ -104,10 +105,11 @@ def cases():
 
 def run_kernel(op, operands, attributes):
     names = [arg.name for arg in tf.Graph().op_def_for_type(op).input_arg]
+    arguments = dict(zip(names, operands, strict=True)) | attributes
+    arguments = {PYTHON_NAMES.get(name, name): value for name, value in arguments.items()}
     try:
-        return np.asarray(
-            getattr(tf.raw_ops, op)(**dict(zip(names, operands, strict=True)), **attributes)
-        )
+        result = getattr(tf.raw_ops, op)(**arguments)
+        return np.array(result.numpy(), result.dtype.as_numpy_dtype)
     except tf.errors.OpError:
         return None
 
@@ -166,7 +168,7 @@ def main():
         module += text
         runs[f"f{index}"] = op, expected, text
 
-    folded = set()
+    folded, wrong = set(), []
     for function in tfx.to_graph(tfx.opt(module, "-canonicalize")).library.function:
         op, expected, text = runs[function.signature.name]
         if [node.op for node in function.node_def] != ["Const"]:
@@ -175,7 +177,8 @@ def main():
         try:
             assert_same(op, tf.make_ndarray(function.node_def[0].attr["value"].tensor), expected)
         except AssertionError as error:
-            raise AssertionError(f"{text}{error}") from None
+            wrong.append(f"{text}{error}")
+    assert not wrong, f"{len(wrong)} wrong:\n" + "\n".join(wrong[:20])
 
     ods = "".join(path.read_text() for path in Path(sys.argv[1], "td/Dialect/TF").rglob("*.td"))
     declared = set(re.findall(r'Op<"(\w+)",[^{]*TF_Folds<', ods))

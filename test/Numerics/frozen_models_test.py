@@ -2,6 +2,7 @@
 # RUN: rm -rf %t && %python %s %t
 """Saved models give their own results after freezing, stock passes and the inference pipeline."""
 
+import re
 import sys
 
 import inference
@@ -17,14 +18,14 @@ STOCK_PASSES = [
 WRITERS = {models.counter, models.lstm_with_dropout}
 
 
-def assert_values(graph, model, expected):
+def assert_values(graph, model, expected, output="output_0:0"):
     inputs = [f"{node.name}:0" for node in graph.node if node.op == "Placeholder"]
     session = tfx.session(graph)
     for arguments, value in zip(model.calls, expected, strict=True):
-        feeds = dict(zip(inputs, arguments, strict=True))
-        if {f"{key}:0" for key in model.keys} == set(inputs):
-            feeds = inference.feed(model, arguments, ":0")
-        tfx.assert_close(session.run("output_0:0", feeds), value)
+        feeds = inference.feed(model, arguments, ":0")
+        if set(feeds) != set(inputs):
+            feeds = dict(zip(inputs, arguments, strict=True))
+        tfx.assert_close(session.run(output, feeds), value)
 
 
 def assert_weights_once(graph):
@@ -56,7 +57,8 @@ for build in [
         for passes in STOCK_PASSES:
             optimized = tfx.opt(imported, *passes)
             tfx.read_by_tensorflow(optimized)
-            assert_values(tfx.to_graph(optimized), model, expected)
+            outputs = re.findall(r'\boutputs = "([^"]+)"', optimized)
+            assert_values(tfx.to_graph(optimized), model, expected, *outputs)
 
         counts = build is models.counter
         graph = inference.freeze(imported, options=f"allow-mutable-tensors={str(counts).lower()}")

@@ -26,11 +26,12 @@ class Model:
     keys: tuple = ("x",)
 
 
-def from_keras(shape, *stack):
-    model = tf.keras.Sequential([layers.Input(shape, name="x"), *stack])
+def from_keras(shape, *stack, batch=None):
+    model = tf.keras.Sequential([layers.Input(shape, batch, name="x"), *stack])
     for weight in model.weights:
         weight.assign(np.abs(random(*weight.shape)) / 4)
-    return Model(model, lambda path: model.export(path, verbose=False), [[random(2, *shape)]])
+    options = {"verbose": False, "input_signature": [tf.TensorSpec([batch, *shape], name="x")]}
+    return Model(model, lambda path: model.export(path, **options), [[random(2, *shape)]])
 
 
 def from_function(function, variables, calls):
@@ -53,6 +54,10 @@ def cnn():
 
 def lstm():
     return from_keras([5, 3], layers.LSTM(4), layers.Dense(1))
+
+
+def lstm_of_fixed_batch():
+    return from_keras([5, 3], layers.LSTM(4), layers.Dense(1), batch=2)
 
 
 def lstm_with_dropout():
@@ -93,7 +98,7 @@ def unusual_reads():
         tf.raw_ops.DisableCopyOnRead(resource=a.handle)
         graph = v1.get_default_graph()
         attrs = {"N": v1.AttrValue(i=2), "dtypes": v1.AttrValue(list={"type": [1, 1]})}
-        reads = graph.create_op("_ReadVariablesOp", [a.handle, b.handle], attrs=attrs).outputs
+        reads = graph.create_op("_ReadVariablesOp", [a.handle, b.handle], name="r", attrs=attrs).outputs
         return tf.ensure_shape(x * reads[0] + reads[1], [3])
 
     return from_function(serve, [a, b], [[random(3)]])

@@ -110,7 +110,7 @@ ElementsAttr pick(RankedTensorType type, ElementsAttr source,
       position[axis] = 0;
   }
   if (isBool)
-    return DenseElementsAttr::get(type, ArrayRef(llvm::to_vector_of<bool>(bytes)));
+    return DenseElementsAttr::get(type, ArrayRef(SmallVector<bool>(bytes.begin(), bytes.end())));
   return DenseElementsAttr::getFromRawBuffer(type, bytes);
 }
 

@@ -291,7 +291,8 @@ void BodyExporter::finish() {
       Node &node = nodes[claim == Node::Location ? nodes.size() - 1 - step : step];
       if (node.claim != claim)
         continue;
-      bool isInternal = isLibrary || StringRef(node.def.op()).starts_with("_");
+      bool isInternal =
+          isLibrary || (claim != Node::Generated && StringRef(node.def.op()).starts_with("_"));
       node.def.set_name(makeNodeName(node.def.name(), isInternal));
       if (!taken.try_emplace(node.def.name(), 0).second)
         renamed.push_back(&node);
