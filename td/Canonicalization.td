@@ -16,7 +16,7 @@ def PlainIdentityN
 
 def CastToSameType : Pat<(TF_CastOp:$copy $x, $_), (replaceWithValue $x), [(IsPlainCopy $copy, $x)]>;
 
-// In a graph, a NoOp that passes one control edge on. One that leads nowhere may be a target.
+// In a graph, a NoOp that passes one control edge on. A named one that leads nowhere is a target.
 def OnlyRelays : Constraint<CPred<"onlyRelays(island)">>;
 def NoOutputs : NativeCodeCall<"SmallVector<Value, 4>()">;
 

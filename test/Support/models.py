@@ -98,7 +98,9 @@ def unusual_reads():
         tf.raw_ops.DisableCopyOnRead(resource=a.handle)
         graph = v1.get_default_graph()
         attrs = {"N": v1.AttrValue(i=2), "dtypes": v1.AttrValue(list={"type": [1, 1]})}
-        reads = graph.create_op("_ReadVariablesOp", [a.handle, b.handle], name="r", attrs=attrs).outputs
+        reads = graph.create_op(
+            "_ReadVariablesOp", [a.handle, b.handle], name="r", attrs=attrs
+        ).outputs
         return tf.ensure_shape(x * reads[0] + reads[1], [3])
 
     return from_function(serve, [a, b], [[random(3)]])

@@ -62,8 +62,10 @@ bool arePlainCopies(ValueRange copies, ValueRange sources) {
 
 bool onlyRelays(tf_executor::IslandOp island) {
   auto noOp = dyn_cast_or_null<NoOp>(island.getWrappedOp());
-  return noOp && island.getControlInputs().size() == 1 && !island.getControl().use_empty() &&
-         getPlacement(noOp).empty() && !noOp->hasAttr("_pivot_for_cluster");
+  if (!noOp || island.getControlInputs().size() != 1)
+    return false;
+  bool mayBeTarget = island.getControl().use_empty() && noOp.getLoc()->findInstanceOf<NameLoc>();
+  return !mayBeTarget && getPlacement(noOp).empty() && !noOp->hasAttr("_pivot_for_cluster");
 }
 
 std::optional<APInt> findSelector(Value value) {

@@ -89,11 +89,13 @@ func.func @nothing_grows_much() -> tensor<?xi32> {
 // CHECK-LABEL: @relay_in_a_graph
 // CHECK: %[[FIRST:.*]] = tf_executor.island wraps "tf.First"
 // CHECK-NEXT: tf_executor.island(%[[FIRST]]) wraps "tf.Second"
+// CHECK-NEXT: tf_executor.island(%[[FIRST]]) wraps "tf.NoOp"
 func.func @relay_in_a_graph() {
   tf_executor.graph {
     %0 = tf_executor.island wraps "tf.First"() : () -> ()
     %1 = tf_executor.island(%0) wraps "tf.NoOp"() : () -> ()
     %2 = tf_executor.island(%1) wraps "tf.Second"() : () -> ()
+    %3 = tf_executor.island(%0) wraps "tf.NoOp"() : () -> () loc("train")
     tf_executor.fetch %2 : !tf_executor.control
   }
   return
