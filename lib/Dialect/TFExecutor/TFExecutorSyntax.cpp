@@ -36,6 +36,8 @@ ParseResult parseNodeEnd(OpAsmParser &parser, OperationState &state, const Opera
   SMLoc loc = parser.getCurrentLocation();
   if (parser.parseColonType(type))
     return failure();
+  if (succeeded(parser.parseOptionalComma()))
+    return parser.emitError(loc, "takes one type: that of its data, or a function type");
   Type control = ControlType::get(parser.getContext());
   NodeTypes types;
   if (auto function = dyn_cast<FunctionType>(type)) {
@@ -54,7 +56,7 @@ ParseResult parseNodeEnd(OpAsmParser &parser, OperationState &state, const Opera
 void printNodeEnd(OpAsmPrinter &printer, Operation *node, bool isShort,
                   ArrayRef<StringRef> elided = {}) {
   printer << " : ";
-  if (isShort)
+  if (isShort && !isa<FunctionType>(node->getOperand(0).getType()))
     printer << node->getOperand(0).getType();
   else
     printer.printFunctionalType(node);
@@ -162,6 +164,11 @@ bool ExitOp::fitsCustomSyntax() { return getData().getType() == getOutput().getT
 
 void ExitOp::print(OpAsmPrinter &printer) { printNode(printer, *this, unaryTypes); }
 
+// Without operands, the parser would take the results of the next op for them.
+bool ControlTriggerOp::fitsCustomSyntax() {
+  return !getControlInputs().empty() || !(*this)->getRawDictionaryAttrs().empty();
+}
+
 // The short form spells no type per output, so a few bytes could ask for gigabytes of them.
 constexpr uint64_t kMaxShortFormOutputs = 1 << 16;
 
@@ -184,7 +191,8 @@ ParseResult SwitchNOp::parse(OpAsmParser &parser, OperationState &state) {
 }
 
 bool SwitchNOp::fitsCustomSyntax() {
-  return getNumOuts() <= kMaxShortFormOutputs &&
+  // TensorFlow does not read `of 0`.
+  return getNumOuts() != 0 && getNumOuts() <= kMaxShortFormOutputs &&
          hasTypes(*this, switchNTypes(getData().getType(), getNumOuts()));
 }
 

@@ -114,6 +114,8 @@ private:
   LogicalResult verifyFunction(func::FuncOp function, FunctionType type) {
     StringAttr visibility = function.getSymVisibilityAttr();
     bool exported = isExported(function);
+    if (Attribute names = function->getAttr(kExportedNames); names && !isa<ArrayAttr>(names))
+      return function.emitError() << kExportedNames << " must be a list of strings";
     if (exported != (!visibility || visibility == "public"))
       return function.emitError(exported ? "an exported function must be public"
                                          : "a function without exported names must be private");

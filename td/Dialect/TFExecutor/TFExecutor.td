@@ -137,11 +137,12 @@ def Executor_NextIterationSinkOp : Executor_Node<"NextIteration.Sink"> {
   let summary = "Passes `input` to its source in the next iteration";
   let arguments = (ins Executor_Token:$token, AnyType:$input,
                        Variadic<Executor_Control>:$controlInputs);
-  let assemblyFormat = "`[` $token `]` $input (`,` $controlInputs^)? `:` type($input) attr-dict";
+  let assemblyFormat =
+      "`` `[` $token `]` $input (`,` $controlInputs^)? `:` type($input) attr-dict";
   let hasVerifier = 1;
 }
 
-def Executor_ControlTriggerOp : Executor_Node<"ControlTrigger"> {
+def Executor_ControlTriggerOp : Executor_Node<"ControlTrigger", [GenericUnlessFitsSyntax]> {
   let summary = "Joins control edges, and is live even when they are dead";
   let arguments = (ins Variadic<Executor_Control>:$controlInputs);
   let results = (outs Executor_Control:$control);

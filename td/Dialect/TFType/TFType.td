@@ -37,6 +37,12 @@ def TFType_String : TFType_Type<"String", "string"> { let summary = "byte string
 foreach name = ["Qint8", "Qint16", "Qint32", "Quint8", "Quint16"] in
   def TFType_ # name : TFType_Type<name, !tolower(name)> { let summary = "quantized integer"; }
 
+// TensorFlow's `tfg` dialect uses these two.
+def TFType_Control : TFType_Type<"GraphControl", "control"> { let summary = "control edge"; }
+def TFType_OpaqueTensor : TFType_Type<"OpaqueTensor", "tensor"> {
+  let summary = "tensor of unknown dtype and shape";
+}
+
 def RefType : TypeInterface<"RefType"> {
   let cppNamespace = "::mlir::tf_type";
   let description = "The element type of a mutable TF1 tensor.";
@@ -100,6 +106,12 @@ def TFType_TensorProtoAttr : TFType_Attr<"TensorProto", "tensor_proto", [Element
   let parameters = (ins AttributeSelfTypeParameter<"", "::mlir::ShapedType">:$type,
                         StringRefParameter<>:$value);
   let hasCustomAssemblyFormat = 1;
+}
+
+def TFType_GpuDeviceMetadataAttr : TFType_Attr<"GpuDeviceMetadata", "gpu_device_metadata"> {
+  let summary = "compute capability of a GPU in `tf.devices`";
+  let parameters = (ins "int32_t":$cc_major, "int32_t":$cc_minor);
+  let assemblyFormat = "`<` struct(params) `>`";
 }
 
 // No pass looks into these two, so they keep their spelling.
