@@ -8,6 +8,7 @@ target_link_options(tfx-opt PRIVATE -Wl,--whole-archive ${for_plugins} -Wl,--no-
 set_target_properties(tfx-opt PROPERTIES ENABLE_EXPORTS ON)
 
 tfx_tool(tfx-translate TFXTools TFXSavedModel)
+target_sources(tfx-translate PRIVATE tfx-translate/Flags.cpp)
 
 tfx_tool(tfx-freeze TFXTools TFXSavedModel)
 target_sources(tfx-freeze PRIVATE tfx-freeze/Check.cpp tfx-freeze/Summary.cpp)
@@ -19,7 +20,8 @@ configure_file(tfx-import ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/tfx-import COPYONLY)
 
 if(TFX_TENSORFLOW_DIR)
   # Built with the wheel's own protobuf and abseil, and with nothing of MLIR.
-  add_executable(tfx-graph-runner tfx-graph-runner/tfx-graph-runner.cpp tfx-graph-runner/Passes.cpp)
+  add_executable(tfx-graph-runner tfx-graph-runner/tfx-graph-runner.cpp tfx-graph-runner/Passes.cpp
+                 tfx-graph-runner/Shapes.cpp)
   set_target_properties(tfx-graph-runner PROPERTIES CXX_STANDARD 17 INSTALL_RPATH ${TFX_TENSORFLOW_DIR})
   target_include_directories(tfx-graph-runner PRIVATE ${PROJECT_SOURCE_DIR}/lib)
   target_include_directories(tfx-graph-runner SYSTEM PRIVATE ${TFX_TENSORFLOW_DIR}/include)

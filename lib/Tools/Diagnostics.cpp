@@ -27,11 +27,23 @@ std::string describeAtNodes(StringRef path, Diagnostic &diagnostic) {
     os << part << '\n';
   };
   print(diagnostic);
+  if (auto node = diagnostic.getLocation()->findInstanceOf<NameLoc>())
+    node.getChildLoc()->walk([&](Location part) {
+      if (auto frame = dyn_cast<FileLineColLoc>(part))
+        os << frame.getFilename().getValue() << ':' << frame.getLine()
+           << ": note: the node was made here\n";
+      return WalkResult::advance();
+    });
   llvm::for_each(diagnostic.getNotes(), print);
   return text;
 }
 
 void shortenDiagnostics(MLIRContext *context, StringRef path, StringRef text) {
+  context->getDiagEngine().registerHandler(makeShortDiagnosticsHandler(path, text));
+}
+
+std::function<LogicalResult(Diagnostic &)> makeShortDiagnosticsHandler(StringRef path,
+                                                                       StringRef text) {
   auto longLines = std::make_shared<std::optional<DenseSet<unsigned>>>();
   auto isOnLongLine = [=](const Diagnostic &diagnostic) -> bool {
     constexpr size_t kMaxQuotedLine = 2000;
@@ -45,7 +57,7 @@ void shortenDiagnostics(MLIRContext *context, StringRef path, StringRef text) {
     auto loc = dyn_cast<FileLineColLoc>(diagnostic.getLocation());
     return loc && loc.getFilename() == path && (*longLines)->contains(loc.getLine());
   };
-  context->getDiagEngine().registerHandler([=](Diagnostic &diagnostic) {
+  return [=](Diagnostic &diagnostic) {
     if (!isOnLongLine(diagnostic) && llvm::none_of(diagnostic.getNotes(), isOnLongLine))
       return failure();
     auto print = [](const Diagnostic &part) {
@@ -57,7 +69,7 @@ void shortenDiagnostics(MLIRContext *context, StringRef path, StringRef text) {
     print(diagnostic);
     llvm::for_each(diagnostic.getNotes(), print);
     return success();
-  });
+  };
 }
 
 } // namespace mlir::tfx

@@ -51,7 +51,7 @@ private:
       return;
     case '<':
       // The `<=` of an affine set opens nothing.
-      if (text.substr(position).starts_with("="))
+      if (text.substr(position).ltrim().starts_with("="))
         break;
       [[fallthrough]];
     case '(':

@@ -44,6 +44,11 @@ static llvm::Error checkUtf8(StringRef text) {
 }
 
 llvm::Error readProtoFile(StringRef path, google::protobuf::Message &message) {
+  auto file = readProtoBytes(path);
+  return file ? parseProto((*file)->getBuffer(), message) : file.takeError();
+}
+
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readProtoBytes(StringRef path) {
   auto file = readFile(path);
   if (!file)
     return file.takeError();
@@ -53,13 +58,13 @@ llvm::Error readProtoFile(StringRef path, google::protobuf::Message &message) {
   if (bytes.trim().empty())
     return createStringError("the file is empty");
   if (isBinaryProto(bytes))
-    return parseProto(bytes, message);
+    return file;
   if (llvm::Error error = checkUtf8(bytes))
     return error;
   // Protobuf ends a comment only at a line feed, so it would take such a file for one comment.
   if (!bytes.contains('\n') && bytes.contains('\r'))
     return createStringError("the lines end in CR alone; save the file with LF or CRLF line ends");
-  return parseProto(bytes, message);
+  return file;
 }
 
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readMlirFile(StringRef path) {

@@ -1,6 +1,7 @@
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/IR/Operation.h"
 #include "tfx/Tools/Files.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <filesystem>
@@ -70,7 +71,16 @@ LogicalResult writeFile(StringRef path, function_ref<LogicalResult(raw_ostream &
 LogicalResult writeMlir(Operation *module, raw_ostream &os, bool bytecode) {
   if (bytecode)
     return writeBytecodeToFile(module, os);
-  module->print(os, OpPrintingFlags().enableDebugInfo().useLocalScope().assumeVerified());
+  auto isGiven = [](StringRef name) {
+    const llvm::cl::Option *flag = llvm::cl::getRegisteredOptions().lookup(name);
+    return flag && flag->getNumOccurrences() != 0;
+  };
+  OpPrintingFlags flags;
+  if (!isGiven("mlir-print-debuginfo"))
+    flags.enableDebugInfo(true, flags.shouldPrintDebugInfoPrettyForm());
+  if (!isGiven("mlir-print-local-scope"))
+    flags.useLocalScope();
+  module->print(os, flags.assumeVerified());
   os << '\n';
   return success();
 }

@@ -1,14 +1,12 @@
 #include "Passes.h"
 
+#include "Shapes.h"
 #include "Target/Proto/RunnerProtocol.h"
+#include "tensorflow/compiler/tf2xla/functionalize_control_flow.h"
 #include "tensorflow/core/common_runtime/device_factory.h"
 #include "tensorflow/core/common_runtime/device_set.h"
-#include "tensorflow/core/common_runtime/function_body.h"
-#include "tensorflow/core/common_runtime/function_def_utils.h"
-#include "tensorflow/core/common_runtime/graph_constructor.h"
 #include "tensorflow/core/common_runtime/optimization_registry.h"
-#include "tensorflow/core/common_runtime/shape_refiner.h"
-#include "tensorflow/core/graph/algorithm.h"
+#include "tensorflow/core/graph/tensor_id.h"
 #include "tensorflow/core/grappler/clusters/virtual_cluster.h"
 #include "tensorflow/core/grappler/grappler_item.h"
 #include "tensorflow/core/grappler/optimizers/meta_optimizer.h"
@@ -34,10 +32,24 @@ struct Machine {
   tf::DeviceSet devices;
 };
 
-absl::Status toGraph(const tf::GraphDef &def, tf::Graph &graph) {
-  tf::GraphConstructorOptions options;
-  options.allow_internal_ops = true;
-  return tf::ConvertGraphDefToGraph(options, def, &graph);
+/// TensorFlow's code may add functions to the graph's library or to `library`.
+absl::Status fromGraph(const tf::Graph &graph, tf::FunctionLibraryDefinition &library,
+                       tf::GraphDef &def) {
+  graph.ToGraphDef(&def);
+  for (const tf::FunctionDef &function : def.library().function())
+    if (!library.Contains(function.signature().name()))
+      TF_RETURN_IF_ERROR(library.AddFunctionDef(function));
+  *def.mutable_library() = library.ToProto();
+  return absl::OkStatus();
+}
+
+absl::Status functionalize(tf::GraphDef &def) {
+  tf::Graph graph(tf::OpRegistry::Global());
+  TF_RETURN_IF_ERROR(toGraph(def, graph));
+  tf::FunctionLibraryDefinition library(graph.flib_def());
+  TF_RETURN_IF_ERROR(
+      tf::FunctionalizeControlFlow(&graph, &library, {}, /*include_functions=*/true));
+  return fromGraph(graph, library, def);
 }
 
 absl::Status runRegistered(tf::GraphOptimizationPass &pass, Registry::Grouping phase,
@@ -65,13 +77,7 @@ absl::Status runRegistered(tf::GraphOptimizationPass &pass, Registry::Grouping p
 
   for (tf::Node *node : current->op_nodes())
     node->set_assigned_device_name("");
-  current->ToGraphDef(&def);
-  // A pass may add functions to either library.
-  for (const tf::FunctionDef &function : def.library().function())
-    if (!library.Contains(function.signature().name()))
-      TF_RETURN_IF_ERROR(library.AddFunctionDef(function));
-  *def.mutable_library() = library.ToProto();
-  return absl::OkStatus();
+  return fromGraph(*current, library, def);
 }
 
 /// The results, or if the graph names none, the nodes that no other node uses.
@@ -91,7 +97,23 @@ std::vector<std::string> findFetches(const tf::GraphDef &def) {
   return fetches;
 }
 
+/// Visits the nodes of the graph and of its library.
+void forEachNode(tf::GraphDef &def, const std::function<void(tf::NodeDef &)> &visit) {
+  for (tf::NodeDef &node : *def.mutable_node())
+    visit(node);
+  for (tf::FunctionDef &function : *def.mutable_library()->mutable_function())
+    for (tf::NodeDef &node : *function.mutable_node_def())
+      visit(node);
+}
+
 absl::Status runGrappler(const std::string &optimizer, tf::GraphDef &def) {
+  // Grappler fuses only nodes that are placed. This name for the CPU is one that no graph has. The
+  // body of a function that is inlined must instead take the device of its call.
+  const std::string unplaced = "/job:tfx_unplaced/replica:0/task:0/device:CPU:0";
+  forEachNode(def, [&](tf::NodeDef &node) {
+    if (node.device().empty() && optimizer != "function")
+      node.set_device(unplaced);
+  });
   tf::grappler::GrapplerItem item;
   item.id = "tfx";
   item.graph = def;
@@ -110,29 +132,13 @@ absl::Status runGrappler(const std::string &optimizer, tf::GraphDef &def) {
   Machine machine;
   tf::grappler::VirtualCluster cluster(&machine.devices);
   def.Clear();
-  return tf::grappler::RunMetaOptimizer(std::move(item), config, machine.cpu.get(), &cluster, &def);
-}
-
-void annotate(const tf::Graph &graph, int producer,
-              tf::protobuf::RepeatedPtrField<tf::NodeDef> &defs) {
-  tf::ShapeRefiner refiner(producer, graph.op_registry());
-  refiner.set_require_shape_inference_fns(false);
-  std::vector<tf::Node *> order;
-  tf::GetReversePostOrder(graph, &order, {},
-                          [](const tf::Edge &edge) { return !edge.src()->IsNextIteration(); });
-  for (const tf::Node *node : order)
-    refiner.AddNode(node).IgnoreError();
-
-  auto nodes = graph.BuildNodeNameIndex();
-  for (tf::NodeDef &def : defs) {
-    auto node = nodes.find(def.name());
-    tf::shape_inference::InferenceContext *shapes =
-        node == nodes.end() ? nullptr : refiner.GetContext(node->second);
-    for (int output = 0; shapes && output < shapes->num_outputs(); ++output)
-      shapes->ShapeHandleToProto(
-          shapes->output(output),
-          (*def.mutable_attr())[mlir::tfx::graph::kInferredShapes].mutable_list()->add_shape());
-  }
+  TF_RETURN_IF_ERROR(
+      tf::grappler::RunMetaOptimizer(std::move(item), config, machine.cpu.get(), &cluster, &def));
+  forEachNode(def, [&](tf::NodeDef &node) {
+    if (node.device() == unplaced)
+      node.clear_device();
+  });
+  return absl::OkStatus();
 }
 
 } // namespace
@@ -155,17 +161,10 @@ Passes findPasses() {
   return passes;
 }
 
-void annotateShapes(tf::GraphDef &def) {
-  tf::Graph graph(tf::OpRegistry::Global());
-  if (!toGraph(def, graph).ok())
-    return;
-  int producer = def.has_versions() ? def.versions().producer() : graph.versions().producer();
-  annotate(graph, producer, *def.mutable_node());
-  for (tf::FunctionDef &function : *def.mutable_library()->mutable_function()) {
-    std::unique_ptr<tf::FunctionBody> body;
-    if (tf::FunctionDefToBodyHelper(function, tf::AttrSlice(), &graph.flib_def(), &body).ok())
-      annotate(*body->graph, producer, *function.mutable_node_def());
-  }
+Passes findImportSteps() {
+  return {{mlir::tfx::graph::kFunctionalizeStep, functionalize},
+          {mlir::tfx::graph::kInferShapesStep,
+           [](tf::GraphDef &def) { return annotateShapes(def, /*usesOutputShapes=*/true); }}};
 }
 
 } // namespace tfx

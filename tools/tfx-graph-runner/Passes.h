@@ -14,8 +14,8 @@ using Passes = std::map<std::string, std::function<absl::Status(tensorflow::Grap
 /// The passes of TensorFlow's registry, and Grappler's optimizers as `grappler:NAME`.
 Passes findPasses();
 
-/// Gives each node the attribute `_tfx_shapes`, as far as TensorFlow can infer it.
-void annotateShapes(tensorflow::GraphDef &graph);
+/// The steps of RunnerProtocol.h.
+Passes findImportSteps();
 
 } // namespace tfx
 

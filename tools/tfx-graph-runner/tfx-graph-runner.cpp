@@ -3,6 +3,7 @@
 
 #include "Passes.h"
 
+#include "Shapes.h"
 #include "Target/Proto/RunnerProtocol.h"
 #include "tensorflow/core/framework/common_shape_fns.h"
 #include "tensorflow/core/framework/op.h"
@@ -58,9 +59,12 @@ int main(int argc, char **argv) {
   }
   const std::string &output = arguments[2];
   std::vector<std::string> names(arguments.begin() + 3, arguments.end());
+  tfx::Passes steps = tfx::findImportSteps();
   for (const std::string &name : names)
-    if (passes.count(name) == 0)
+    if (passes.count(name) == 0 && steps.count(name) == 0)
       return finish(kUnknownPass, output, listing(passes));
+  bool areSteps = steps.count(names.front()) != 0;
+  passes.merge(steps);
 
   tf::GraphDef graph;
   absl::Status status = tf::ReadBinaryProto(tf::Env::Default(), arguments[0], &graph);
@@ -71,6 +75,8 @@ int main(int argc, char **argv) {
     if (!status.ok())
       return finish(kPassFailed, output, name + ": " + std::string(status.message()));
   }
-  tfx::annotateShapes(graph);
+  // The nodes that a pass made get what shapes there are to be had.
+  if (!areSteps)
+    tfx::annotateShapes(graph, /*usesOutputShapes=*/false).IgnoreError();
   return finish(kDone, output, graph.SerializeAsString());
 }

@@ -28,6 +28,17 @@ struct ImportOptions {
   bool pruneUnusedNodes = false;
   /// Takes the arguments and results from the `_Arg` and `_Retval` nodes.
   bool graphAsFunction = false;
+  /// Takes the shapes of types from `_output_shapes` too, unless an input contradicts its node.
+  bool useOutputShapes = true;
+  /// Makes a Placeholder of each LegacyFedInput node.
+  bool convertLegacyFedInputs = false;
+  /// Names the resources that are known only by their nodes, and turns TF1 control flow into If
+  /// and While. The latter needs tfx-graph-runner.
+  bool upgradeLegacy = false;
+  /// Gives the types the shapes that TensorFlow infers. It needs tfx-graph-runner.
+  bool inferShapes = false;
+  /// Puts in each node's location the stack that made it.
+  const proto::GraphDebugInfo *debugInfo = nullptr;
 };
 
 /// Returns a verified module, or null after an error at `loc` or at the node at fault.
@@ -48,6 +59,17 @@ struct ExportedNames {
 
 LogicalResult exportGraphDef(ModuleOp module, proto::GraphDef &graph, StringRef entry,
                              ExportedNames &names);
+
+struct ExportOptions {
+  StringRef entry;
+  /// Makes `_Arg` and `_Retval` nodes of the entry's arguments and results.
+  bool graphAsFunction = false;
+  /// Makes the entry a function of the library, and leaves the graph without nodes.
+  bool entryToLibrary = false;
+};
+
+LogicalResult exportGraphDef(ModuleOp module, proto::GraphDef &graph, const ExportOptions &options,
+                             ExportedNames *names = nullptr);
 
 bool isBinaryProto(StringRef bytes);
 

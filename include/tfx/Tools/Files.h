@@ -16,9 +16,10 @@ namespace mlir::tfx {
 /// No real model nests brackets a tenth as deep. MLIR's parser and printer recurse.
 inline constexpr unsigned kMaxNesting = 1000;
 
-/// These two read a file, or standard input for `-`. They refuse the wrong kind of file with the
+/// These three read a file, or standard input for `-`. They refuse the wrong kind of file with the
 /// next step to take.
 llvm::Error readProtoFile(StringRef path, google::protobuf::Message &message);
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readProtoBytes(StringRef path);
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readMlirFile(StringRef path);
 
 /// Refuses MLIR text that nests deeper than kMaxNesting, or whose aliases blow up when printed.
@@ -39,6 +40,9 @@ LogicalResult report(StringRef path, llvm::Error error);
 
 /// From now on, diagnostics do not quote source lines that are too long to read, such as weights.
 void shortenDiagnostics(MLIRContext *context, StringRef path, StringRef text);
+/// The handler that does so, for a shorter time than the context lives.
+std::function<LogicalResult(Diagnostic &)> makeShortDiagnosticsHandler(StringRef path,
+                                                                       StringRef text);
 
 } // namespace mlir::tfx
 

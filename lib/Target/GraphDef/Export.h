@@ -12,7 +12,8 @@ namespace mlir::tfx::graph {
 /// Exports a module that is lowered already. With `origins`, which it fills, the entry's arguments
 /// and results become `_Arg` and `_Retval` nodes, for a graph that will be imported again.
 LogicalResult exportModule(ModuleOp module, func::FuncOp entry, proto::GraphDef &graph,
-                           Origins *origins, ExportedNames *names = nullptr);
+                           Origins *origins, const ExportOptions &options = {},
+                           ExportedNames *names = nullptr);
 
 /// What the functions of one module share.
 struct ExportState {
@@ -20,6 +21,8 @@ struct ExportState {
   llvm::StringMap<Signature> library;
   Origins *origins;
   bool isForInference;
+  /// Whether the entry's arguments and results become `_Arg` and `_Retval` nodes.
+  bool hasArgNodes;
   ExportedNames names;
 };
 

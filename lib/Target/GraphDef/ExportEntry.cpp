@@ -43,7 +43,7 @@ public:
         return failure();
     ValueRange results = entry.front().back().getOperands();
     if (failed(body.exportBlock(entry.front())) ||
-        failed(state.origins ? addRetvals(results) : addOutputs(results)))
+        failed(state.hasArgNodes ? addRetvals(results) : addOutputs(results)))
       return failure();
     body.finish();
     if (state.origins)
@@ -76,7 +76,7 @@ private:
     if (index < names.size())
       name = splitTensorName(names[index]).second == 0 ? splitTensorName(names[index]).first
                                                        : names[index];
-    Node *node = body.addNode(state.origins ? "_Arg" : "Placeholder", name, Node::Interface, {},
+    Node *node = body.addNode(state.hasArgNodes ? "_Arg" : "Placeholder", name, Node::Interface, {},
                               argument.getType(), entry.getLoc());
     if (!node)
       return failure();
@@ -84,18 +84,42 @@ private:
     if (auto device = attrs ? attrs.getAs<StringAttr>("tf.device") : nullptr)
       node->def.set_device(device.str());
     AttrEntries &entries = *node->def.mutable_attr();
-    if (state.origins) {
+    if (state.hasArgNodes)
       setAttr(entries, "index").set_i(index);
-      *setAttr(entries, "_output_shapes").mutable_list()->add_shape() =
+    if (state.hasArgNodes && isa<RankedTensorType>(argument.getType()))
+      *setAttr(entries, kOutputShapes).mutable_list()->add_shape() =
           Converter::exportShape(argument.getType());
+    return success(succeeded(checkExport(
+                       exportPrefixed(state.converter, attrs, entries, "tf.device"), entry)) &&
+                   succeeded(checkExport(
+                       state.converter.exportHandleData(argument.getType(), entries), entry)));
+  }
+
+  /// Gives a result's node the device and the attributes that any node may have.
+  LogicalResult describeResult(unsigned index, Node &node) {
+    SmallVector<NamedAttribute> attrs;
+    for (NamedAttribute attr : function_interface_impl::getResultAttrs(entry, index)) {
+      if (auto device = dyn_cast<StringAttr>(attr.getValue());
+          device && attr.getName() == "tf.device")
+        node.def.set_device(device.str());
+      else if (attr.getName().getValue().starts_with("tf._"))
+        attrs.push_back(attr);
     }
-    return checkExport(exportPrefixed(state.converter, attrs, entries, "tf.device"), entry);
+    return checkExport(state.converter.exportAttrs(attrs, "tf.", *node.def.mutable_attr()), entry);
   }
 
   LogicalResult addRetvals(ValueRange results) {
+    // In a graph that is imported again, the ops keep their names.
+    SmallVector<StringRef> names = getEntryNames(entry, "outputs");
+    bool isNamed = !state.origins && names.size() == results.size();
     for (auto [index, result] : llvm::enumerate(results)) {
-      Node *node = body.addNode("_Retval", "retval", Node::Generated, result, {}, entry.getLoc());
-      if (!node)
+      Node *node =
+          body.addNode("_Retval", isNamed ? names[index] : "retval",
+                       isNamed ? Node::Interface : Node::Generated, result, {}, entry.getLoc());
+      if (!node || failed(describeResult(index, *node)) ||
+          failed(checkExport(
+              state.converter.exportHandleData(result.getType(), *node->def.mutable_attr()),
+              entry)))
         return failure();
       setAttr(*node->def.mutable_attr(), "index").set_i(static_cast<int64_t>(index));
     }
@@ -140,6 +164,10 @@ private:
         return failure();
       outputNodes[name] = producer;
     }
+    for (auto [index, slot] : llvm::enumerate(resultSlots))
+      if (Node &node = *outputNodes[slot.first]; !node.origin && node.inputs.size() == 1)
+        if (failed(describeResult(index, node)))
+          return failure();
 
     SmallVector<StringRef> targets = getEntryNames(entry, "control_outputs");
     llvm::StringSet<> existing;

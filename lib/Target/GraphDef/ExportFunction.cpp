@@ -53,6 +53,9 @@ static Error exportFunctionAttrs(ExportState &state, func::FuncOp function,
     if (Error failure = exportPrefixed(state.converter, function.getArgAttrDict(index),
                                        *attrs.mutable_value()->mutable_attr()))
       return failure;
+    if (Error failure = state.converter.exportHandleData(function.getArgumentTypes()[index],
+                                                         *attrs.mutable_value()->mutable_attr()))
+      return failure;
     if (!attrs.value().attr().empty())
       def.mutable_arg_attr()->Add(std::move(attrs));
     if (auto id = function.getArgAttrOfType<IntegerAttr>(index, kUniqueId)) {

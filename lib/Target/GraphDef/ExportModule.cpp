@@ -1,17 +1,25 @@
 #include "Export.h"
 #include "tfx/Analysis/ReachableFunctions.h"
+#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TFSavedModel.h"
 
 namespace mlir::tfx {
 namespace graph {
 namespace {
 
+/// That of the pinned TensorFlow. It would take a graph without a producer for a legacy one.
+constexpr int32_t kCurrentProducer = 2474;
+
 void exportVersions(DictionaryAttr attrs, proto::VersionDef &versions) {
+  versions.set_producer(kCurrentProducer);
+  if (!attrs)
+    return;
   auto number = [](Attribute value) {
     auto integer = dyn_cast_or_null<IntegerAttr>(value);
     return integer ? static_cast<int32_t>(integer.getValue().sextOrTrunc(32).getSExtValue()) : 0;
   };
-  versions.set_producer(number(attrs.get("producer")));
+  if (Attribute producer = attrs.get("producer"))
+    versions.set_producer(number(producer));
   versions.set_min_consumer(number(attrs.get("min_consumer")));
   if (auto bad = attrs.getAs<ArrayAttr>("bad_consumers"))
     for (Attribute consumer : bad)
@@ -47,6 +55,25 @@ void renameOpLikeFunctions(ModuleOp module) {
   for (auto function : module.getOps<func::FuncOp>())
     if (!llvm::errorToBool(findSignature(function.getSymName()).takeError()))
       (void)symbols.renameToUnique(function, {&symbols});
+}
+
+/// Gives the arguments and results the names that they would have in the graph.
+LogicalResult prepareForLibrary(func::FuncOp entry) {
+  for (unsigned index : llvm::seq(entry.getNumArguments()))
+    if (entry.getArgAttr(index, tf_saved_model::kBoundInput))
+      return emitError(entry.getLoc(), "cannot be exported to the library, because it has bound "
+                                       "inputs; freeze it first");
+  auto legalize = [&](StringRef name) {
+    name.consume_back(":0");
+    return StringAttr::get(entry.getContext(), makeNodeName(name));
+  };
+  for (auto [index, name] : llvm::zip(llvm::seq(entry.getNumArguments()),
+                                      tf_saved_model::getEntryNames(entry, "inputs")))
+    entry.setArgAttr(index, kName, legalize(name));
+  for (auto [index, name] :
+       llvm::zip(llvm::seq(entry.getNumResults()), tf_saved_model::getEntryNames(entry, "outputs")))
+    entry.setResultAttr(index, kName, legalize(name));
+  return success();
 }
 
 func::FuncOp findEntry(ModuleOp module, StringRef name) {
@@ -89,21 +116,24 @@ Error mergeExtra(Attribute extra, google::protobuf::Message &message) {
 }
 
 LogicalResult exportModule(ModuleOp module, func::FuncOp entry, proto::GraphDef &graph,
-                           Origins *origins, ExportedNames *names) {
+                           Origins *origins, const ExportOptions &options, ExportedNames *names) {
   ExportState state{Converter(module.getContext()),
                     {},
                     origins,
                     !origins && module->hasAttr(tf_saved_model::kForInference),
+                    origins || options.graphAsFunction,
                     {}};
   state.converter.expandsSplats = state.isForInference;
   SmallVector<func::FuncOp> functions;
   if (failed(findLibrary(module, entry, functions)))
     return failure();
+  if (options.entryToLibrary)
+    functions.insert(functions.begin(), entry);
   for (func::FuncOp function : functions)
     if (failed(checkExport(
             exportSignature(state, function, state.library[function.getSymName()].def), function)))
       return failure();
-  if (failed(exportEntry(state, entry, graph)))
+  if (!options.entryToLibrary && failed(exportEntry(state, entry, graph)))
     return failure();
   if (names)
     *names = std::move(state.names);
@@ -116,27 +146,32 @@ LogicalResult exportModule(ModuleOp module, func::FuncOp entry, proto::GraphDef 
       pair.set_gradient_func(gradient.getValue().str());
     }
   }
-  if (auto versions = module->getAttrOfType<DictionaryAttr>(kVersions))
-    exportVersions(versions, *graph.mutable_versions());
+  exportVersions(module->getAttrOfType<DictionaryAttr>(kVersions), *graph.mutable_versions());
   return checkExport(mergeExtra(module->getAttr(kExtra), graph), module);
 }
 
 } // namespace graph
 
 LogicalResult exportGraphDef(ModuleOp module, proto::GraphDef &graph, StringRef entry) {
-  ExportedNames names;
-  return exportGraphDef(module, graph, entry, names);
+  return exportGraphDef(module, graph, ExportOptions{entry});
 }
 
 LogicalResult exportGraphDef(ModuleOp module, proto::GraphDef &graph, StringRef entry,
                              ExportedNames &names) {
+  return exportGraphDef(module, graph, ExportOptions{entry}, &names);
+}
+
+LogicalResult exportGraphDef(ModuleOp module, proto::GraphDef &graph, const ExportOptions &options,
+                             ExportedNames *names) {
   OwningOpRef<ModuleOp> lowered = module.clone();
-  func::FuncOp function = graph::findEntry(*lowered, entry);
-  if (!function || failed(lowerSavedModelState(*lowered, function)) ||
+  func::FuncOp function = graph::findEntry(*lowered, options.entry);
+  if (!function ||
+      failed(options.entryToLibrary ? graph::prepareForLibrary(function)
+                                    : lowerSavedModelState(*lowered, function)) ||
       failed(lowerToGraphOps(*lowered)))
     return failure();
   graph::renameOpLikeFunctions(*lowered);
-  return graph::exportModule(*lowered, function, graph, nullptr, &names);
+  return graph::exportModule(*lowered, function, graph, nullptr, options, names);
 }
 
 } // namespace mlir::tfx

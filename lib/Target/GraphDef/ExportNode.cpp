@@ -48,17 +48,37 @@ findSizes(const Args &args, size_t total, const AttrEntries &attrs, DenseI32Arra
   return sizes;
 }
 
+namespace {
+
+/// What the arguments so far say about the attributes that they share with later ones.
+struct Bindings {
+  llvm::SmallDenseMap<StringRef, proto::DataType> dtypes;
+  llvm::SmallDenseMap<StringRef, int32_t> lengths;
+  llvm::SmallDenseMap<StringRef, TypeRange> lists;
+};
+
+} // namespace
+
 static Error deriveAttrs(const Args &args, ArrayRef<int32_t> sizes, TypeRange types,
-                         const Converter &converter,
-                         llvm::SmallDenseMap<StringRef, proto::DataType> &bound,
-                         AttrEntries &attrs) {
+                         const Converter &converter, Bindings &bound, AttrEntries &attrs) {
   for (auto [arg, size] : llvm::zip(args, sizes)) {
+    TypeRange own = types.take_front(size);
+    types = types.drop_front(size);
+    if (StringRef name = lengthAttr(arg); !name.empty())
+      if (int32_t length = bound.lengths.try_emplace(name, size).first->second; length != size)
+        return error("'{0}' must have {1} values, not {2}", arg.name(), length, size);
     if (!arg.number_attr().empty())
       setAttr(attrs, arg.number_attr()).set_i(size);
-    proto::AttrValue::List *list = arg.type_list_attr().empty()
-                                       ? nullptr
-                                       : setAttr(attrs, arg.type_list_attr()).mutable_list();
-    for (Type type : types.take_front(size)) {
+    proto::AttrValue::List *list = nullptr;
+    if (!arg.type_list_attr().empty()) {
+      list = setAttr(attrs, arg.type_list_attr()).mutable_list();
+      TypeRange first = bound.lists.try_emplace(arg.type_list_attr(), own).first->second;
+      for (auto [index, type, expected] : llvm::enumerate(own, first))
+        if (tf_type::getPlainElementType(type) != tf_type::getPlainElementType(expected))
+          return error("value #{0} of '{1}' must be like {2}, not {3}", index, arg.name(), expected,
+                       type);
+    }
+    for (Type type : own) {
       Expected<proto::DataType> exact = isa<TensorType>(type)
                                             ? converter.exportType(type)
                                             : error("{0} is not a tensor type", type);
@@ -69,16 +89,15 @@ static Error deriveAttrs(const Args &args, ArrayRef<int32_t> sizes, TypeRange ty
         list->add_type(dtype);
         continue;
       }
-      proto::DataType expected = arg.type_attr().empty()
-                                     ? arg.type()
-                                     : bound.try_emplace(arg.type_attr(), dtype).first->second;
+      proto::DataType expected =
+          arg.type_attr().empty() ? arg.type()
+                                  : bound.dtypes.try_emplace(arg.type_attr(), dtype).first->second;
       if (dtype != expected)
         return error("'{0}' must be {1}, not {2}", arg.name(), proto::DataType_Name(expected),
                      type);
       if (!arg.type_attr().empty())
         setAttr(attrs, arg.type_attr()).set_type(dtype);
     }
-    types = types.drop_front(size);
   }
   return Error::success();
 }
@@ -103,7 +122,7 @@ Error ExportedNode::applySignature(Converter &converter, TypeRange inputTypes,
     return origin ? origin->getAttrOfType<DenseI32ArrayAttr>(name) : nullptr;
   };
   SmallVector<int32_t> inputSizes;
-  llvm::SmallDenseMap<StringRef, proto::DataType> bound;
+  Bindings bound;
   const proto::OpDef &op = signature->def;
   if (Error failure =
           findSizes(op.input_arg(), inputTypes.size(), attrs, segments("operandSegmentSizes"))

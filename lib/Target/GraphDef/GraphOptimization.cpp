@@ -42,44 +42,6 @@ SmallVector<StringAttr> findGraphs(ModuleOp module) {
   return entries.empty() ? others : entries;
 }
 
-/// TensorFlow's order can depend on hashing. Old nodes keep theirs, and new ones follow by name.
-void sortNodes(NodeDefs &nodes, const NodeDefs *before) {
-  llvm::StringMap<int> positions;
-  for (int position = 0; before && position < before->size(); ++position)
-    positions[(*before)[position].name()] = position - before->size();
-  auto key = [&](const proto::NodeDef *node) {
-    return std::pair(positions.lookup(node->name()), StringRef(node->name()));
-  };
-  std::sort(nodes.pointer_begin(), nodes.pointer_end(),
-            [&](auto *lhs, auto *rhs) { return key(lhs) < key(rhs); });
-}
-
-/// The names of the nodes and functions, and nothing else.
-proto::GraphDef outline(const proto::GraphDef &graph) {
-  proto::GraphDef names;
-  for (const proto::NodeDef &node : graph.node())
-    names.add_node()->set_name(node.name());
-  for (const proto::FunctionDef &function : graph.library().function()) {
-    proto::FunctionDef &copy = *names.mutable_library()->add_function();
-    copy.mutable_signature()->set_name(function.signature().name());
-    for (const proto::NodeDef &node : function.node_def())
-      copy.add_node_def()->set_name(node.name());
-  }
-  return names;
-}
-
-void restoreOrder(proto::GraphDef &graph, const proto::GraphDef &before) {
-  sortNodes(*graph.mutable_node(), &before.node());
-  llvm::StringMap<const NodeDefs *> bodies;
-  for (const proto::FunctionDef &function : before.library().function())
-    bodies[function.signature().name()] = &function.node_def();
-  auto &functions = *graph.mutable_library()->mutable_function();
-  std::sort(functions.pointer_begin(), functions.pointer_end(),
-            [](auto *lhs, auto *rhs) { return lhs->signature().name() < rhs->signature().name(); });
-  for (proto::FunctionDef &function : functions)
-    sortNodes(*function.mutable_node_def(), bodies.lookup(function.signature().name()));
-}
-
 /// Removes the node that stands for the control results, and returns their names.
 std::vector<std::string> takeControlOutputs(proto::GraphDef &graph) {
   std::vector<std::string> names;
@@ -144,10 +106,10 @@ private:
     Origins origins;
     if (failed(exportModule(module, entry, graph, &origins)))
       return failure();
-    proto::GraphDef before = outline(graph);
+    NodeOrder order(graph);
     if (Error failure = runPasses(graph))
       return emitError(module.getLoc(), toString(std::move(failure)));
-    restoreOrder(graph, before);
+    order.restore(graph);
     ImportOptions options;
     options.graphAsFunction = true;
     options.controlOutputs = takeControlOutputs(graph);

@@ -24,12 +24,16 @@ struct Origins {
 OwningOpRef<ModuleOp> importModule(const proto::GraphDef &graph, Location loc,
                                    const ImportOptions &options, const Origins *origins);
 
+inline bool isArgOp(StringRef op) { return op == "_Arg" || op == "_DeviceArg"; }
+inline bool isRetvalOp(StringRef op) { return op == "_Retval" || op == "_DeviceRetval"; }
+
 /// A node, with what follows from its signature and attributes.
 struct ImportedNode {
   const proto::NodeDef *def = nullptr;
   const Signature *signature = nullptr;
   bool callsLibrary = false;
   bool isLegacy = false;
+  bool usesOutputShapes = true;
   /// The op that the node was exported from, if it was.
   Operation *origin = nullptr;
 
@@ -60,6 +64,9 @@ struct ImportState {
   size_t numValues = 0;
   /// Whether the graph is so old that a Placeholder's empty shape means an unknown one.
   bool isLegacy = false;
+  bool usesOutputShapes = true;
+  /// The stack that made each node, by `node` or `node@function`.
+  llvm::StringMap<LocationAttr> sources = {};
 };
 
 /// What `importModule` does before and after it imports the graph's own nodes.
@@ -90,6 +97,8 @@ public:
   Value addArgument(Type type, StringRef name);
   /// Makes the users of `tensor` use `argument`.
   void feed(Tensor tensor, Value argument);
+  /// Gives the nodes the types that they have without `_output_shapes`.
+  Error ignoreOutputShapes();
   /// Leaves a node out, as for `_Retval`.
   void skip(int node) { nodes[node].isSkipped = true; }
 

@@ -30,12 +30,14 @@ LogicalResult BodyImporter::check(Error failure, int node) {
 }
 
 Location BodyImporter::locate(const Node &node) {
-  Twine name(node.def->name());
   if (node.origin && !isa<FileLineColLoc, UnknownLoc>(node.origin->getLoc()))
     return node.origin->getLoc();
-  return NameLoc::get(isLibrary ? builder.getStringAttr(name + "@" + function.getSymName())
-                                : builder.getStringAttr(name),
-                      node.origin ? node.origin->getLoc() : builder.getUnknownLoc());
+  Twine own(node.def->name());
+  StringAttr name = isLibrary ? builder.getStringAttr(own + "@" + function.getSymName())
+                              : builder.getStringAttr(own);
+  LocationAttr source =
+      node.origin ? LocationAttr(node.origin->getLoc()) : state.sources.lookup(name);
+  return NameLoc::get(name, source ? Location(source) : builder.getUnknownLoc());
 }
 
 LogicalResult BodyImporter::addNodes(ArrayRef<const proto::NodeDef *> defs) {
@@ -44,6 +46,7 @@ LogicalResult BodyImporter::addNodes(ArrayRef<const proto::NodeDef *> defs) {
     Node &node = nodes[position];
     node.def = defs[position];
     node.isLegacy = state.isLegacy;
+    node.usesOutputShapes = state.usesOutputShapes;
     if (node.def->name().empty())
       return error("node #{0} has no name", position);
     if (!nodesByName.try_emplace(node.def->name(), position).second ||
@@ -82,6 +85,15 @@ void BodyImporter::feed(Tensor tensor, Value argument) {
   Node &node = nodes[tensor.node];
   node.values[tensor.index] = argument;
   node.isSkipped = !llvm::is_contained(node.values, nullptr);
+}
+
+Error BodyImporter::ignoreOutputShapes() {
+  for (Node &node : nodes) {
+    node.usesOutputShapes = false;
+    if (Error failure = node.applySignature(state.converter))
+      return failure;
+  }
+  return Error::success();
 }
 
 Expected<int> BodyImporter::findNode(StringRef name) const {

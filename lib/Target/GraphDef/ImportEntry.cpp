@@ -6,6 +6,15 @@
 namespace mlir::tfx::graph {
 namespace {
 
+/// Whether `stated` allows each shape that `given` allows.
+bool isWithin(TensorType given, TensorType stated) {
+  return !stated.hasRank() ||
+         (given.hasRank() &&
+          llvm::all_of_zip(given.getShape(), stated.getShape(), [](int64_t size, int64_t bound) {
+            return size == bound || ShapedType::isDynamic(bound);
+          }));
+}
+
 class EntryImporter : public FunctionImporter {
 public:
   using FunctionImporter::FunctionImporter;
@@ -24,8 +33,12 @@ private:
     inputNames.push_back(name);
     NamedAttrList &target = argumentAttrs.emplace_back();
     const proto::NodeDef &def = *body.getNode(tensor.node).def;
-    if (def.op() != "Placeholder" && def.op() != "_Arg")
-      return Error::success();
+    return def.op() == "Placeholder" || isArgOp(def.op()) ? addNodeAttrs(def, target)
+                                                          : Error::success();
+  }
+
+  /// For a node that becomes an argument or a result.
+  Error addNodeAttrs(const proto::NodeDef &def, NamedAttrList &target) {
     if (!def.device().empty())
       target.set("tf.device", builder.getStringAttr(def.device()));
     return addAttrs(def.attr(), target, {"T", "dtype", "index", "shape", kInferredShapes});
@@ -33,6 +46,7 @@ private:
 
   Error readFeeds(const ImportOptions &options) {
     DenseSet<std::pair<int, int>> fed;
+    bool contradictsGraph = false;
     for (const ImportOptions::Input &input : options.inputs) {
       Expected<Tensor> tensor = body.findTensor(input.name);
       if (!tensor)
@@ -44,14 +58,21 @@ private:
       if (input.dtype != proto::DT_INVALID)
         if (Error failure = converter.importType(input.dtype).moveInto(element))
           return failure;
+      if (!input.subtypes.empty())
+        if (Error failure = converter.importSubtypes(element, input.subtypes).moveInto(element))
+          return error("input array '{0}': {1}", input.name, toString(std::move(failure)));
       type = type.cloneWith(std::nullopt, element);
       if (input.shape)
         if (Error failure = converter.importTensorType(element, &*input.shape).moveInto(type))
           return failure;
+      contradictsGraph |= !isWithin(type, cast<TensorType>(body.getType(*tensor)));
       if (Error failure = addFeed(*tensor, type, input.name))
         return failure;
+      if (input.shape)
+        argumentAttrs.back().erase(("tf." + Twine(kOutputShapes)).str());
     }
-    return Error::success();
+    // The nodes' `_output_shapes` were inferred for other inputs.
+    return contradictsGraph ? body.ignoreOutputShapes() : Error::success();
   }
 
   Error readArgsAndRetvals(const proto::GraphDef &graph) {
@@ -59,10 +80,10 @@ private:
     std::map<int64_t, int> retvals;
     for (int position = 0; position < graph.node_size(); ++position) {
       const proto::NodeDef &def = graph.node(position);
-      if (def.op() != "_Arg" && def.op() != "_Retval")
+      if (!isArgOp(def.op()) && !isRetvalOp(def.op()))
         continue;
       const proto::AttrValue *index = findAttr(def.attr(), "index");
-      if (!index || !(def.op() == "_Arg" ? args : retvals).emplace(index->i(), position).second)
+      if (!index || !(isArgOp(def.op()) ? args : retvals).emplace(index->i(), position).second)
         return error("node '{0}' needs an index of its own", def.name());
     }
     for (auto [index, position] : args) {
@@ -82,6 +103,8 @@ private:
         if (Error failure =
                 body.findNode(control.ltrim('^')).moveInto(controlOutputs.emplace_back()))
           return error("node '{0}': {1}", def.name(), toString(std::move(failure)));
+      if (Error failure = addNodeAttrs(def, resultAttrs.emplace_back()))
+        return error("node '{0}': {1}", def.name(), toString(std::move(failure)));
       outputNames.push_back(def.name());
       body.skip(position);
     }

@@ -45,12 +45,14 @@ private:
     const Args &args = def.signature().input_arg();
     argumentAttrs.resize(args.size());
     SmallVector<const proto::TensorShape *> shapes(args.size());
+    SmallVector<const AttrEntries *> entries(args.size());
     for (const auto &entry : def.arg_attr()) {
       if (entry.key() >= shapes.size())
         return error("arg_attr describes argument {0}, which does not exist", entry.key());
       if (Error failure = addAttrs(entry.value().attr(), argumentAttrs[entry.key()]))
         return failure;
-      if (const auto *known = findAttr(entry.value().attr(), "_output_shapes");
+      entries[entry.key()] = &entry.value().attr();
+      if (const auto *known = findAttr(entry.value().attr(), kOutputShapes);
           known && known->list().shape_size() == 1)
         shapes[entry.key()] = &known->list().shape(0);
     }
@@ -67,6 +69,9 @@ private:
         return error("duplicate argument name '{0}'", arg.name());
       if (Error failure = describeArg(arg, argumentAttrs[index]).moveInto(type))
         return failure;
+      if (entries[index])
+        if (Error failure = converter.importHandleData(type, *entries[index]).moveInto(type))
+          return failure;
       if (Error failure = converter.importTensorType(type, shapes[index]).moveInto(type))
         return failure;
       body.addArgument(restoreArgumentType(index, type), arg.name());

@@ -2,6 +2,7 @@
 #define TFX_LIB_TARGET_GRAPHDEF_IMPORTFUNCTION_H
 
 #include "Import.h"
+#include "mlir/IR/TypeUtilities.h"
 
 namespace mlir::tfx::graph {
 
@@ -34,11 +35,33 @@ protected:
 
   Error addAttrs(const AttrEntries &entries, NamedAttrList &target,
                  ArrayRef<StringRef> skipped = {}) {
-    for (const proto::AttrEntry &entry : entries)
-      if (!llvm::is_contained(skipped, entry.key()))
+    for (const proto::AttrEntry &entry : entries) {
+      if (llvm::is_contained(skipped, entry.key()))
+        continue;
+      if (!entry.value().has_func()) {
         if (Error failure = converter.importAttr(entry, "tf.", target))
           return failure;
+        continue;
+      }
+      // As with `_implements`, the name need not be that of a function of the library.
+      NamedAttrList own;
+      for (const proto::AttrEntry &inner : entry.value().func().attr())
+        if (Error failure = converter.importAttr(inner, "", own))
+          return failure;
+      target.set("tf." + entry.key(),
+                 builder.getAttr<tf_type::FuncAttr>(
+                     SymbolRefAttr::get(builder.getContext(), entry.value().func().name()),
+                     own.getDictionary(builder.getContext())));
+    }
     return Error::success();
+  }
+
+  /// Drops the attributes that `type` says too, so that they cannot go stale.
+  static void dropHandleData(Type type, NamedAttrList &target) {
+    if (getElementTypeOrSelf(type) == tf_type::getPlainElementType(type) || tf_type::isRef(type))
+      return;
+    target.erase(("tf." + kHandleDtypes).str());
+    target.erase(("tf." + kHandleShapes).str());
   }
 
   LogicalResult finish(bool prune) {
@@ -48,6 +71,8 @@ protected:
       return list.getDictionary(builder.getContext());
     };
     resultAttrs.resize(outputs.size());
+    for (auto [type, list] : llvm::zip(function.getArgumentTypes(), argumentAttrs))
+      dropHandleData(type, list);
     function->setDiscardableAttrs(toDictionary(attrs));
     function.setAllArgAttrs(llvm::map_to_vector(argumentAttrs, toDictionary));
     function.setAllResultAttrs(llvm::map_to_vector(resultAttrs, toDictionary));

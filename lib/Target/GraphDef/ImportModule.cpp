@@ -1,4 +1,6 @@
 #include "ImportFunction.h"
+#include "Prepare.h"
+#include "SourceLocations.h"
 #include "mlir/IR/Verifier.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFExecutor.h"
@@ -20,12 +22,28 @@ func::FuncOp addFunction(ModuleOp module, StringRef name) {
   return func::FuncOp::create(builder, module.getLoc(), name, builder.getFunctionType({}, {}));
 }
 
+/// `@main` stands for the graph. A library function of that name is all that there is if the graph
+/// is empty, and otherwise gets another name.
+LogicalResult settleMain(ModuleOp module, func::FuncOp entry, bool isEmpty) {
+  SymbolTable symbols(module);
+  auto function = symbols.lookup<func::FuncOp>("main");
+  if (isEmpty) {
+    function.setPublic();
+    entry.erase();
+    return success();
+  }
+  if (failed(symbols.renameToUnique(function, {&symbols})))
+    return failure();
+  entry.setSymName("main");
+  return success();
+}
+
 } // namespace
 
 LogicalResult declareLibrary(ImportState &state, const proto::GraphDef &graph, Location loc) {
   loc.getContext()->loadDialect<func::FuncDialect, TF::TFDialect, tf_executor::TFExecutorDialect>();
   constexpr int kLastLegacyProducer = 21;
-  state.isLegacy = graph.has_versions() && graph.versions().producer() <= kLastLegacyProducer;
+  state.isLegacy = graph.versions().producer() <= kLastLegacyProducer;
   for (const proto::FunctionDef &def : graph.library().function()) {
     const std::string &name = def.signature().name();
     if (name.empty() || !state.library.try_emplace(name, Signature{def.signature(), {}}).second)
@@ -67,8 +85,8 @@ LogicalResult importLibrary(ImportState &state, const proto::GraphDef &graph, Mo
   extra.set_version(graph.version());
   if (extra.ByteSizeLong() != 0)
     module->setAttr(kExtra, builder.getStringAttr(toText(extra)));
-  if (graph.has_versions())
-    module->setAttr(kVersions, importVersions(graph.versions(), builder));
+  // No versions mean producer 0, while a module without them is taken for a current one.
+  module->setAttr(kVersions, importVersions(graph.versions(), builder));
   return success();
 }
 
@@ -77,14 +95,18 @@ OwningOpRef<ModuleOp> importModule(const proto::GraphDef &graph, Location loc,
   ImportState state{Converter(loc.getContext()), {}};
   if (failed(declareLibrary(state, graph, loc)))
     return nullptr;
-  if (state.library.contains("main") && !origins)
-    return emitError(loc, "a library function has the name 'main', which stands for the graph"),
-           nullptr;
+  state.usesOutputShapes = options.useOutputShapes;
+  if (options.debugInfo)
+    state.sources = importSourceLocations(*options.debugInfo, loc.getContext());
+  // No function of a library has the empty name.
+  bool isMainTaken = !origins && state.library.contains("main");
+  StringRef name = isMainTaken ? "" : "main";
   OwningOpRef<ModuleOp> module = ModuleOp::create(loc);
-  func::FuncOp main =
-      addFunction(*module, origins ? func::FuncOp(origins->entry.op).getSymName() : "main");
-  if (failed(importEntry(state, main, origins ? &origins->entry : nullptr, graph, options)) ||
-      failed(importLibrary(state, graph, *module, origins)))
+  func::FuncOp entry =
+      addFunction(*module, origins ? func::FuncOp(origins->entry.op).getSymName() : name);
+  if (failed(importEntry(state, entry, origins ? &origins->entry : nullptr, graph, options)) ||
+      failed(importLibrary(state, graph, *module, origins)) ||
+      (isMainTaken && failed(settleMain(*module, entry, graph.node().empty()))))
     return nullptr;
   return module;
 }
@@ -93,8 +115,24 @@ OwningOpRef<ModuleOp> importModule(const proto::GraphDef &graph, Location loc,
 
 OwningOpRef<ModuleOp> importGraphDef(const proto::GraphDef &graph, Location loc,
                                      const ImportOptions &options) {
-  OwningOpRef<ModuleOp> module = graph::importModule(graph, loc, options, nullptr);
-  return module && succeeded(verify(*module)) ? std::move(module) : nullptr;
+  auto import = [&](const proto::GraphDef &source) {
+    OwningOpRef<ModuleOp> module = graph::importModule(source, loc, options, nullptr);
+    return module && succeeded(verify(*module)) ? std::move(module) : nullptr;
+  };
+  if (!options.convertLegacyFedInputs && !options.upgradeLegacy && !options.inferShapes)
+    return import(graph);
+
+  proto::GraphDef prepared = graph;
+  auto fails = [&](llvm::Error failure) {
+    return failure && failed(emitError(loc, toString(std::move(failure))));
+  };
+  if ((options.convertLegacyFedInputs && fails(graph::convertLegacyFedInputs(prepared, options))) ||
+      (options.upgradeLegacy && fails(graph::upgradeLegacyGraph(prepared, options))))
+    return nullptr;
+  OwningOpRef<ModuleOp> module = import(prepared);
+  if (!module || !options.inferShapes)
+    return module;
+  return succeeded(graph::inferShapes(prepared, *module)) ? import(prepared) : nullptr;
 }
 
 } // namespace mlir::tfx

@@ -26,7 +26,15 @@ StringRef ImportedNode::getPlainOp() const {
 
 static Error expandArgs(const ImportedNode &node, const Args &args, const Converter &converter,
                         SmallVectorImpl<int32_t> &sizes, SmallVectorImpl<Type> &types) {
+  sizes.clear();
+  types.clear();
   for (const proto::OpDef::Arg &arg : args) {
+    // An empty list needs no dtype.
+    if (const auto *number = arg.number_attr().empty() ? nullptr : node.findAttr(arg.number_attr());
+        number && number->i() == 0) {
+      sizes.push_back(0);
+      continue;
+    }
     for (StringRef name : {StringRef(arg.type_attr()), lengthAttr(arg)})
       if (!name.empty() && !node.findAttr(name))
         return error("attribute '{0}' is missing", name);
@@ -61,15 +69,20 @@ static const proto::TensorShape *findShape(const ImportedNode &node, int output)
   if (const auto *value = node.findAttr("value"); value && op == "Const")
     return &value->tensor().tensor_shape();
   if (const auto *shape = node.findAttr("shape");
-      shape && llvm::is_contained(
-                   {"Placeholder", "PlaceholderV2", "PlaceholderWithDefault", "VariableV2"}, op))
-    return node.isLegacy && op == "Placeholder" && shape->shape().dim().empty() ? nullptr
-                                                                                : &shape->shape();
+      shape && llvm::is_contained({"InfeedDequeue", "Placeholder", "PlaceholderV2",
+                                   "PlaceholderWithDefault", "VariableV2"},
+                                  op))
+    if (!node.isLegacy || op != "Placeholder" || !shape->shape().dim().empty())
+      return &shape->shape();
   // A dataset's `output_shapes` describe its elements, not its output.
-  bool describesOutputs = llvm::is_contained({"Case", "If", "IteratorGetNext", "While"}, op);
+  StringRef own = op == "InfeedDequeueTuple" ? "shapes" : "";
+  if (llvm::is_contained({"Case", "If", "IteratorGetNext", "IteratorGetNextSync",
+                          "MultiDeviceIteratorGetNextFromShard", "While"},
+                         op))
+    own = "output_shapes";
+  bool usesOutputShapes = node.usesOutputShapes || isArgOp(op);
   for (StringRef name :
-       {StringRef(kInferredShapes), StringRef(describesOutputs ? "output_shapes" : ""),
-        StringRef("_output_shapes")})
+       {StringRef(kInferredShapes), own, StringRef(usesOutputShapes ? kOutputShapes : "")})
     if (const auto *shapes = node.findAttr(name);
         shapes && shapes->list().shape_size() == std::ssize(node.outputTypes))
       return &shapes->list().shape(output);
@@ -79,6 +92,8 @@ static const proto::TensorShape *findShape(const ImportedNode &node, int output)
 /// A variable's handle and a tensor list carry the type of their content.
 static Expected<Type> addSubtype(const ImportedNode &node, const Converter &converter,
                                  Type element) {
+  if (isArgOp(node.getPlainOp()) || node.getPlainOp() == "Placeholder")
+    return converter.importHandleData(element, node.def->attr());
   bool isVariable = node.getPlainOp() == "VarHandleOp";
   if (!isVariable && !isa<tf_type::VariantType>(element))
     return element;
@@ -141,7 +156,8 @@ Expected<NamedAttrList> ImportedNode::importAttrs(Converter &converter, Builder 
   bool isFunctional = llvm::is_contained({"Case", "If", "While"}, op);
   const Signature &spelling = isFunctional ? llvm::cantFail(findSignature(op)) : *signature;
   auto isImplied = [&](StringRef name) {
-    if (name == kInferredShapes || (op == "VarHandleOp" && (name == "dtype" || name == "shape")))
+    if (name == kInferredShapes || (name == kOutputShapes && !usesOutputShapes) ||
+        (op == "VarHandleOp" && (name == "dtype" || name == "shape")))
       return true;
     return llvm::is_contained(spelling.implied, name) &&
            (followsFrom(name, signature->def.input_arg(), inputSizes,

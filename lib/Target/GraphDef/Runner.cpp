@@ -45,13 +45,15 @@ Error unknownPass(ArrayRef<std::string> names, StringRef listing) {
                llvm::join(ArrayRef(known).take_front(3), ", "));
 }
 
-Error runInTensorFlow(ArrayRef<std::string> names, proto::GraphDef &graph) {
+/// `purpose` is empty for passes that the user named.
+Error runInTensorFlow(ArrayRef<std::string> names, proto::GraphDef &graph, StringRef purpose = "") {
   std::string runner = findRunner();
   if (!fs::can_execute(runner))
-    return error("could not find pass {0}: TensorFlow's passes need tfx-graph-runner, which is "
-                 "missing at {1}; "
-                 "`tools/dev runner` builds it",
-                 names.front(), runner);
+    return error("{0} tfx-graph-runner, which is missing at {1}; `tools/dev runner` builds it",
+                 purpose.empty()
+                     ? "could not find pass " + names.front() + ": TensorFlow's passes need"
+                     : purpose.str() + " needs",
+                 runner);
 
   // TempFile also removes itself when this process is interrupted.
   enum : uint8_t { Input, ExtraOps, Output, Log, Count };
@@ -95,7 +97,9 @@ Error runInTensorFlow(ArrayRef<std::string> names, proto::GraphDef &graph) {
                ? Error::success()
                : error("tfx-graph-runner did not write a graph");
   case kPassFailed:
-    return error("{0}", read(Output));
+    return purpose.empty()
+               ? error("{0}", read(Output))
+               : error("{0} failed: {1}", purpose, StringRef(read(Output)).split(": ").second);
   case kUnknownPass:
     return unknownPass(names, read(Output));
   default:
@@ -126,6 +130,39 @@ Error runGraphPasses(ArrayRef<std::string> names, proto::GraphDef &graph) {
     names = names.drop_front(std::max<size_t>(batch.size(), 1));
   }
   return Error::success();
+}
+
+Error runImportStep(StringRef step, StringRef purpose, proto::GraphDef &graph) {
+  return runInTensorFlow(step.str(), graph, purpose);
+}
+
+NodeOrder::NodeOrder(const proto::GraphDef &graph) {
+  auto add = [&](StringRef function, const NodeDefs &nodes) {
+    llvm::StringMap<int> &body = positions[function];
+    for (int position = 0; position < nodes.size(); ++position)
+      body[nodes[position].name()] = position - nodes.size();
+  };
+  add("", graph.node());
+  for (const proto::FunctionDef &function : graph.library().function())
+    add(function.signature().name(), function.node_def());
+}
+
+void NodeOrder::restore(proto::GraphDef &graph) const {
+  auto sortNodes = [&](StringRef function, NodeDefs &nodes) {
+    auto body = positions.find(function);
+    auto key = [&](const proto::NodeDef *node) {
+      return std::pair(body == positions.end() ? 0 : body->second.lookup(node->name()),
+                       StringRef(node->name()));
+    };
+    std::sort(nodes.pointer_begin(), nodes.pointer_end(),
+              [&](auto *lhs, auto *rhs) { return key(lhs) < key(rhs); });
+  };
+  sortNodes("", *graph.mutable_node());
+  auto &functions = *graph.mutable_library()->mutable_function();
+  std::sort(functions.pointer_begin(), functions.pointer_end(),
+            [](auto *lhs, auto *rhs) { return lhs->signature().name() < rhs->signature().name(); });
+  for (proto::FunctionDef &function : functions)
+    sortNodes(function.signature().name(), *function.mutable_node_def());
 }
 
 } // namespace graph

@@ -97,6 +97,64 @@ proto::TensorShape Converter::exportShape(Type type) {
   return shape;
 }
 
+Expected<Type> Converter::importSubtypes(Type element,
+                                         ArrayRef<proto::DtypeAndShape> subtypes) const {
+  SmallVector<TensorType> tensors;
+  for (const proto::DtypeAndShape &subtype : subtypes) {
+    Type content;
+    if (Error failure = importType(subtype.dtype()).moveInto(content))
+      return failure;
+    if (Error failure =
+            importTensorType(content, &subtype.shape()).moveInto(tensors.emplace_back()))
+      return failure;
+  }
+  if (isa<tf_type::ResourceType>(element))
+    return tf_type::ResourceType::get(context, tensors);
+  if (isa<tf_type::VariantType>(element))
+    return tf_type::VariantType::get(context, tensors);
+  return error("only a resource or a variant holds another type, not {0}", element);
+}
+
+Expected<Type> Converter::importHandleData(Type element, const AttrEntries &entries) const {
+  const proto::AttrValue *contents = findAttr(entries, kHandleDtypes);
+  const proto::AttrValue *shapes = findAttr(entries, kHandleShapes);
+  if (!contents || !isa<tf_type::ResourceType, tf_type::VariantType>(element))
+    return element;
+  SmallVector<proto::DtypeAndShape, 1> subtypes;
+  for (int index = 0; index < contents->list().type_size(); ++index) {
+    proto::DtypeAndShape &subtype = subtypes.emplace_back();
+    subtype.set_dtype(contents->list().type(index));
+    // TensorFlow writes this for a list whose dtype it does not know.
+    if (subtype.dtype() == proto::DT_INVALID)
+      return element;
+    if (shapes && index < shapes->list().shape_size())
+      *subtype.mutable_shape() = shapes->list().shape(index);
+    else
+      subtype.mutable_shape()->set_unknown_rank(true);
+  }
+  return importSubtypes(element, subtypes);
+}
+
+Error Converter::exportHandleData(Type type, AttrEntries &entries) const {
+  ArrayRef<TensorType> subtypes;
+  if (auto resource = dyn_cast<tf_type::ResourceType>(getElementTypeOrSelf(type)))
+    subtypes = resource.getSubtypes();
+  else if (auto variant = dyn_cast<tf_type::VariantType>(getElementTypeOrSelf(type)))
+    subtypes = variant.getSubtypes();
+  if (subtypes.empty())
+    return Error::success();
+  proto::AttrValue::List &contents = *setAttr(entries, kHandleDtypes).mutable_list();
+  proto::AttrValue::List &shapes = *setAttr(entries, kHandleShapes).mutable_list();
+  for (TensorType subtype : subtypes) {
+    Expected<proto::DataType> dtype = exportType(subtype);
+    if (!dtype)
+      return dtype.takeError();
+    contents.add_type(*dtype);
+    *shapes.add_shape() = exportShape(subtype);
+  }
+  return Error::success();
+}
+
 } // namespace mlir::tfx::graph
 
 namespace mlir::tfx {

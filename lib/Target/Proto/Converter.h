@@ -26,6 +26,13 @@ public:
   Expected<TensorType> importTensorType(Type element, const proto::TensorShape *shape) const;
   static proto::TensorShape exportShape(Type type);
 
+  /// Makes a resource or a variant say what it holds.
+  Expected<Type> importSubtypes(Type element, ArrayRef<proto::DtypeAndShape> subtypes) const;
+  /// The same, from `_handle_dtypes` and `_handle_shapes`. Any other `element` stays as it is.
+  Expected<Type> importHandleData(Type element, const AttrEntries &entries) const;
+  /// Sets those two, if `type` has subtypes.
+  Error exportHandleData(Type type, AttrEntries &entries) const;
+
   Expected<ElementsAttr> importTensor(const proto::Tensor &tensor);
   Error exportTensor(ElementsAttr value, proto::Tensor &tensor);
 

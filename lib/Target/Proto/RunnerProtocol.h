@@ -13,6 +13,12 @@ enum RunnerStatus : uint8_t { kDone = 0, kUsage = 1, kPassFailed = 10, kUnknownP
 /// The output shapes that the runner inferred for a node.
 inline constexpr const char *kInferredShapes = "_tfx_shapes";
 
+inline constexpr const char *kOutputShapes = "_output_shapes";
+
+/// What an import may ask for in the place of a pass. They are not listed with the passes.
+inline constexpr const char *kFunctionalizeStep = "import:functionalize";
+inline constexpr const char *kInferShapesStep = "import:infer-shapes";
+
 /// The node that the control results of a graph with `_Retval` nodes lead to.
 inline constexpr const char *kControlSink = "tfx_control_outputs";
 

@@ -67,6 +67,8 @@ Expected<const Signature &> findSignature(StringRef op) {
     return known->second;
   if (const OpSignature *row = TF::findOpSignature(op))
     return registry().signatures[op] = convert(*row);
+  if (op == "LegacyFedInput")
+    return error("op '{0}' no longer exists; -tf-convert-legacy-fed-inputs makes it an input", op);
   return error("op '{0}' has no signature; give those of custom ops with --extra-ops", op);
 }
 

@@ -25,6 +25,9 @@ inline constexpr llvm::StringLiteral kName = "tfx.name";
 /// The names of a library function's control results, where they are not those of the nodes.
 inline constexpr llvm::StringLiteral kControlNames = "tfx.control_names";
 
+inline constexpr llvm::StringLiteral kHandleDtypes = "_handle_dtypes";
+inline constexpr llvm::StringLiteral kHandleShapes = "_handle_shapes";
+
 inline constexpr llvm::StringLiteral kStateful = "tf.signature.is_stateful";
 inline constexpr llvm::StringLiteral kGradient = "tf.gradient";
 inline constexpr llvm::StringLiteral kUniqueId = "tf._resource_arg_unique_id";

@@ -1,0 +1,114 @@
+#include "Prepare.h"
+
+#include "Export.h"
+#include "Runner.h"
+#include "tfx/Conversion/Nodes.h"
+
+namespace mlir::tfx::graph {
+namespace {
+
+/// Visits the nodes of the graph, for which `function` is empty, and those of its library.
+void forEachNode(proto::GraphDef &graph,
+                 function_ref<void(proto::NodeDef &node, StringRef function)> visit) {
+  for (proto::NodeDef &node : *graph.mutable_node())
+    visit(node, "");
+  for (proto::FunctionDef &function : *graph.mutable_library()->mutable_function())
+    for (proto::NodeDef &node : *function.mutable_node_def())
+      visit(node, function.signature().name());
+}
+
+bool isKnownByNodeName(const proto::NodeDef &node) {
+  Expected<const Signature &> signature = findSignature(node.op());
+  if (!signature)
+    return llvm::consumeError(signature.takeError()), false;
+  const proto::AttrValue *name = findAttr(node.attr(), "shared_name");
+  return signature->findAttr("shared_name") && (!name || name->s().empty()) &&
+         (node.op() == "Variable" || node.op() == "VariableV2" ||
+          signature->findAttr("use_node_name_sharing"));
+}
+
+/// A While takes the place of the Exit nodes, so an Identity keeps the name of one that is asked
+/// for.
+void keepExitNames(proto::GraphDef &graph, const ImportOptions &options) {
+  llvm::StringSet<> wanted;
+  for (StringRef name : llvm::concat<const std::string>(options.outputs, options.controlOutputs))
+    wanted.insert(name.split(':').first);
+  for (const ImportOptions::Input &input : options.inputs)
+    wanted.insert(StringRef(input.name).split(':').first);
+  for (int position : llvm::seq(graph.node_size())) {
+    proto::NodeDef &node = *graph.mutable_node(position);
+    if (node.op() != "Exit" || !wanted.contains(node.name()))
+      continue;
+    proto::NodeDef &exit = *graph.add_node() = node;
+    exit.set_name(node.name() + "/tfx_exit");
+    node.set_op("Identity");
+    node.clear_input();
+    node.add_input(exit.name());
+  }
+}
+
+} // namespace
+
+Error convertLegacyFedInputs(proto::GraphDef &graph, const ImportOptions &options) {
+  for (proto::NodeDef &node : *graph.mutable_node()) {
+    if (node.op() != "LegacyFedInput")
+      continue;
+    const proto::AttrValue *types = findAttr(node.attr(), "output_types");
+    proto::DataType dtype =
+        types && types->list().type_size() != 0 ? types->list().type(0) : proto::DT_INVALID;
+    for (const ImportOptions::Input &input : options.inputs)
+      if (StringRef(input.name).split(':').first == node.name() && input.dtype != proto::DT_INVALID)
+        dtype = input.dtype;
+    if (dtype == proto::DT_INVALID)
+      return error("node '{0}' has no output_types; give its dtype with -tf-input-data-types",
+                   node.name());
+    node.set_op("Placeholder");
+    node.clear_input();
+    node.clear_attr();
+    setAttr(*node.mutable_attr(), "dtype").set_type(dtype);
+  }
+  return Error::success();
+}
+
+Error upgradeLegacyGraph(proto::GraphDef &graph, const ImportOptions &options) {
+  bool hasControlFlow = false;
+  forEachNode(graph, [&](proto::NodeDef &node, StringRef function) {
+    hasControlFlow |= llvm::is_contained(
+        {"Switch", "RefSwitch", "Merge", "RefMerge", "Enter", "RefEnter"}, StringRef(node.op()));
+    if (isKnownByNodeName(node))
+      setAttr(*node.mutable_attr(), "shared_name")
+          .set_s(function.empty() ? node.name() : node.name() + "@" + function.str());
+  });
+  if (!hasControlFlow)
+    return Error::success();
+  keepExitNames(graph, options);
+  NodeOrder order(graph);
+  if (Error failure = runImportStep(kFunctionalizeStep, "upgrading TF1 control flow", graph))
+    return failure;
+  order.restore(graph);
+  return Error::success();
+}
+
+LogicalResult inferShapes(proto::GraphDef &graph, ModuleOp imported) {
+  // In the module's own graph the inputs are fed and the unused nodes are gone.
+  proto::GraphDef probe;
+  Origins origins;
+  if (failed(exportModule(imported, imported.lookupSymbol<func::FuncOp>("main"), probe, &origins)))
+    return failure();
+  if (Error failure = runImportStep(kInferShapesStep, "shape inference", probe))
+    return emitError(imported.getLoc(), toString(std::move(failure)));
+
+  DenseMap<std::pair<StringRef, StringRef>, const proto::AttrValue *> shapes;
+  forEachNode(probe, [&](proto::NodeDef &node, StringRef function) {
+    const Origins::Function &owner = function.empty() ? origins.entry : origins.library[function];
+    if (Operation *op = owner.nodes.lookup(node.name()))
+      shapes[{function, getNodeName(op->getLoc())}] = findAttr(node.attr(), kInferredShapes);
+  });
+  forEachNode(graph, [&](proto::NodeDef &node, StringRef function) {
+    if (const proto::AttrValue *found = shapes.lookup({function, node.name()}))
+      setAttr(*node.mutable_attr(), kInferredShapes) = *found;
+  });
+  return success();
+}
+
+} // namespace mlir::tfx::graph
