@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import tfx
+from expected_errors import find_fault
 from graphs import assert_same_graph
 from tfx import tf
 
@@ -19,12 +20,12 @@ def files(pattern):
     return found
 
 
-def rejects(text, *flags):
+def refusal(text):
     try:
-        tfx.opt(text, *flags)
-    except tfx.ToolError:
-        return True
-    return False
+        tfx.opt(text, "-allow-unregistered-dialect")
+    except tfx.ToolError as error:
+        return str(error)
+    return ""
 
 
 for path in files("corpus/*.mlir"):
@@ -54,9 +55,13 @@ for path in files("corpus/*.pb"):
     tfx.read_by_tensorflow(imported)
     assert_same_graph(tfx.to_graph(imported), graph)
 
-for path in files("upstream/inputs/*_invalid.mlir"):
-    for piece in path.read_text().split("// -----"):
-        assert "expected-error" not in piece or rejects(piece, "-allow-unregistered-dialect"), piece
+faults = [
+    f"{path.name}: {fault}"
+    for path in files("upstream/inputs/*_invalid.mlir")
+    for piece in path.read_text().split("// -----")
+    if "expected-error" in piece and (fault := find_fault(piece, refusal(piece)))
+]
+assert not faults, "\n".join(faults)
 
 for path in files("upstream/inputs/decompose_resource_ops.mlir"):
     for flag in (DECOMPOSE, f"{DECOMPOSE}-in-cluster"):
