@@ -49,6 +49,7 @@ for build, consumers in {
     # Lite's builtin ops cannot hold a list of tensors of unknown shape.
     models.lstm: (onnx,),
     models.lstm_of_fixed_batch: (onnx, lite),
+    models.bidirectional: (onnx, lite),
     models.nested_conditions: (onnx, lite),
     models.gather_in_a_loop: (onnx, lite),
 }.items():

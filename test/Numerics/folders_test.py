@@ -1,6 +1,6 @@
 # REQUIRES: tensorflow
 # RUN: %python %s %root
-"""Whatever a folder gives is what the kernel gives, and it gives nothing where the kernel raises."""
+"""A folder gives what the kernel gives, and nothing where the kernel raises an error."""
 
 import itertools
 import re

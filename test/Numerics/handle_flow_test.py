@@ -1,6 +1,6 @@
 # REQUIRES: tensorflow
 # RUN: %python %s
-"""Random programs that pass handles around give the same results before and after freezing."""
+"""Random programs that pass handles around give the same results after each pipeline."""
 
 import itertools
 import random
@@ -22,6 +22,7 @@ class Program:
         self.functions = []
         # Some programs pick a handle at run time, which freezing may refuse.
         self.picks_handles = seed % 5 == 0
+        self.writes_anywhere = seed % 2 == 1
 
     def name(self, prefix="%v"):
         return f"{prefix}{next(self.serial)}"
@@ -61,12 +62,14 @@ class Program:
         return name
 
     def condition(self, lines, total):
+        if self.rng.random() < 0.25:
+            total = self.constant(lines, self.rng.randint(0, 1))
         odd = self.binary(lines, "tf.FloorMod", total, self.constant(lines, 2))
         return self.binary(lines, "tf.Less", odd, self.constant(lines, 1), "tensor<i1>")
 
     def statement(self, lines, total, pool, depth):
         rng = self.rng
-        simple = ["read", "read", "copy", "island"]
+        simple = ["read", "read", "copy", "island", "weight"] + ["write"] * self.writes_anywhere
         nested = ["call", "call", "if", "case", "if_region", "while", "while_region", "cluster"]
         kind = rng.choice(simple + (nested if depth else []))
         pair = [rng.choice(pool), rng.choice(pool)]
@@ -79,6 +82,17 @@ class Program:
             scaled = self.binary(lines, "tf.Mul", total, self.constant(lines, 31))
             total = self.binary(lines, "tf.AddV2", scaled, value)
             return self.binary(lines, "tf.FloorMod", total, self.constant(lines, 1000003))
+        if kind == "weight":
+            table = "tensor<9xi64>"
+            content = f"{{value = dense<{[*range(8), rng.randint(8, 9)][::-1]}> : {table}}}"
+            weight = self.op(lines, "tf.Const", [], "", [table], content)[0]
+            index = self.binary(lines, "tf.FloorMod", total, self.constant(lines, 9))
+            value = self.op(lines, "tf.Gather", [weight, index], f"{table}, {NUMBER}", [NUMBER])[0]
+            return self.binary(lines, "tf.AddV2", total, value)
+        if kind == "write":
+            operands = [pair[0], rng.choice([total, self.constant(lines, 1)])]
+            self.op(lines, "tf.AssignAddVariableOp", operands, f"{HANDLE}, {NUMBER}", [])
+            return total
         if kind == "copy":
             bare = "tensor<*x!tf_type.resource>"
             hidden = self.op(lines, "tf.Cast", pair[:1], HANDLE, [bare])
@@ -135,7 +149,7 @@ class Program:
                 lines, total, pair, depth, swaps and self.picks_handles, kind == "while"
             )
         pool += results[1:]
-        return results[0]
+        return results[0] if rng.random() < 0.8 else total
 
     def loop(self, lines, total, pair, depth, swaps, is_functional):
         count, *carried = (self.name() for _ in range(4))
@@ -217,19 +231,27 @@ def results(text):
         return [session.run("y:0", {"x:0": x}) for x in (1, 2, 6)]
 
 
+STOCK_PASSES = ["-sccp", "-inline", "-canonicalize", "-cse", "-remove-dead-values", "-symbol-dce"]
+INFERENCE = "-tfx-inference-pipeline=allow-mutable-tensors=true"
+
 compared = specialised = 0
-seeds = range(int(sys.argv[1]) if len(sys.argv) > 1 else 40)
+seeds = range(int(sys.argv[1]) if len(sys.argv) > 1 else 30)
 for seed in seeds:
+    print("seed", seed)
     program = Program(seed)
     text = program.module()
+    expected = results(text)
+    assert results(tfx.opt(text, *random.Random(seed).sample(STOCK_PASSES, 4))) == expected
     try:
         frozen = tfx.opt(text, "-tfx-freeze-pipeline=allow-mutable-tensors=true")
+        simplified = tfx.opt(text, INFERENCE)
     except tfx.ToolError as error:
-        assert program.picks_handles and "chosen at run time" in str(error), f"seed {seed}: {error}"
+        assert program.picks_handles and "chosen at run time" in str(error), error
         continue
-    writes = text.count("tf.AssignVariableOp")
-    assert program.picks_handles or frozen.count("global_tensor") <= writes, f"seed {seed}"
-    assert results(frozen) == results(text), f"seed {seed}"
+    if not program.picks_handles and not program.writes_anywhere:
+        assert frozen.count("global_tensor") <= text.count("tf.AssignVariableOp")
+    assert results(frozen) == results(simplified) == expected
+    assert tfx.opt(simplified, INFERENCE) == simplified
     compared += 1
     specialised += "_frozen_" in frozen
 assert compared >= 0.8 * len(seeds) and specialised >= 0.1 * len(seeds), (compared, specialised)

@@ -18,7 +18,7 @@ def random(*shape):
 
 @dataclass
 class Model:
-    """`serve` is the function that is saved, `calls` are arguments for it, and `keys` their names."""
+    """`serve` is the saved function, `calls` are arguments for it, and `keys` their names."""
 
     serve: object
     save: object
@@ -58,6 +58,10 @@ def lstm():
 
 def lstm_of_fixed_batch():
     return from_keras([5, 3], layers.LSTM(4), layers.Dense(1), batch=2)
+
+
+def bidirectional():
+    return from_keras([3, 2], layers.Bidirectional(layers.GRU(2)), batch=2)
 
 
 def lstm_with_dropout():

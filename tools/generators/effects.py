@@ -24,6 +24,8 @@ FRESH = re.compile(
     r"Placeholder\w*|(Mutable|MutableDense)?HashTable(OfTensors)?V2|Multinomial|Random[A-Z]\w+"
     r"|TruncatedNormal"
 )
+# A loop fills its list in place, and tf2onnx cannot convert two loops that start from one.
+NEW_LISTS = ("TensorListReserve", "EmptyTensorList")
 # Stateless by the registry, yet they touch memory, files or the graph's structure.
 NOT_PURE = re.compile(
     r"Debug\w+|Inplace\w+|_Parallel\w+|_Scoped\w+|TensorArray\w+|ReadFile|MatchingFiles|Batch"
@@ -45,6 +47,8 @@ def effect_of(op: OpDef) -> Effect:
         return Effect.READS
     if any(arg.is_ref for arg in args) or not op.output_arg or names_functions(op):
         return Effect.ANY
+    if op.name in NEW_LISTS:
+        return Effect.FRESH
     if FRESH.fullmatch(op.name) and not re.search("Dataset|Queue|IndexShuffle", op.name):
         return Effect.FRESH if op.is_stateful or "Placeholder" in op.name else Effect.NONE
     is_real = is_public(op) or op.name.startswith("_")

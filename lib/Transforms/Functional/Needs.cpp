@@ -14,6 +14,15 @@ static bool isCopy(Operation *op) {
          llvm::none_of(op->getOperandTypes(), tf_type::isRef);
 }
 
+/// Such as a new list, which is never merged with another, but is the same in each run.
+static bool isStatelessYetFresh(Operation *op) {
+  if (!isa_and_nonnull<TF::TFDialect>(op->getDialect()))
+    return false;
+  const TF::OpSignature *signature = TF::findOpSignature(op->getName().stripDialect());
+  return signature && signature->effect == TF::OpSignature::Effect::Fresh &&
+         !(signature->flags & TF::OpSignature::Stateful);
+}
+
 unsigned countReservedValues(Operation *op) {
   bool isTF2Loop = isa<TF::WhileOp>(op) && op->hasAttr("_num_original_outputs");
   return isTF2Loop ? std::min(op->getNumOperands(), 2U) : 0;
@@ -176,7 +185,7 @@ void Needs::addEffects(Operation *op, func::FuncOp function) {
     return;
   }
   if (op->hasTrait<OpTrait::IsTerminator>() || op->hasTrait<OpTrait::HasRecursiveMemoryEffects>() ||
-      isMemoryEffectFree(op))
+      isMemoryEffectFree(op) || isStatelessYetFresh(op))
     return;
   imply(self, {function, State});
   if (wouldOpBeTriviallyDead(op))
