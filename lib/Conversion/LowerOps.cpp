@@ -62,6 +62,8 @@ private:
         loc, (parent + "_" + role + "_" + Twine(count++)).str(),
         builder.getFunctionType(block.getArgumentTypes(), terminator.getOperandTypes()));
     function.setPrivate();
+    if (!llvm::all_of(block, [](Operation &op) { return isMemoryEffectFree(&op); }))
+      function->setAttr("tf.signature.is_stateful", builder.getUnitAttr());
     function.getBody().takeBody(region);
     return FlatSymbolRefAttr::get(symbols.insert(function));
   }

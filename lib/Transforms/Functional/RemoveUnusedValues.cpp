@@ -160,7 +160,7 @@ struct RemoveUnusedValues : impl::RemoveUnusedValuesPassBase<RemoveUnusedValues>
     for (auto function : module.getOps<FuncOp>()) {
       if (function.isExternal())
         continue;
-      if (function.isPrivate())
+      if (function.isPrivate() || !sites.getSites(function).empty())
         markWhetherStateful(function, needs);
       eraseUnneeded(function, needs);
     }
