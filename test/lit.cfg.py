@@ -16,7 +16,9 @@ config.excludes = ["Inputs"]
 config.test_source_root = str(source / "test")
 config.test_exec_root = str(build / "test")
 
-folders = [build / "bin", Path(config.llvm_root) / "bin", Path(python).parent]
+llvm = Path(config.llvm_root)
+# conda-forge keeps FileCheck and the like in libexec.
+folders = [build / "bin", llvm / "bin", llvm / "libexec/llvm", Path(python).parent]
 config.environment["PATH"] = os.pathsep.join([*map(str, folders), os.environ["PATH"]])
 config.environment["PYTHONPATH"] = str(source / "test/Support")
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"

@@ -5,11 +5,17 @@ if(NOT LLVM_VERSION_MAJOR EQUAL 22)
   message(FATAL_ERROR "TFX needs MLIR 22, found ${LLVM_PACKAGE_VERSION}. Set MLIR_DIR.")
 endif()
 
-set(Protobuf_USE_STATIC_LIBS ON)
-find_package(Protobuf REQUIRED)
+# From version 22 protobuf needs abseil, which only its own package knows. Debian's has no package.
+find_package(Protobuf CONFIG QUIET)
+if(Protobuf_FOUND)
+  get_target_property(Protobuf_INCLUDE_DIRS protobuf::libprotobuf INTERFACE_INCLUDE_DIRECTORIES)
+else()
+  set(Protobuf_USE_STATIC_LIBS ON)
+  find_package(Protobuf MODULE REQUIRED)
+endif()
 find_package(Threads REQUIRED)
 
-# Debian's MLIR archives ask for libLLVM.so, which takes 16 ms to load. Give them the few LLVM
+# Packaged MLIR archives ask for libLLVM.so, which takes 16 ms to load. Give them the few LLVM
 # archives that they use. LLVMSupport names Z3, which nothing here calls.
 function(tfx_link_llvm_statically)
   foreach(target IN LISTS MLIR_EXPORTED_TARGETS ITEMS LLVMSupport)

@@ -86,7 +86,9 @@ void IdentityRemover::passOnControlEdges(IslandOp island, Operation *identity) {
 /// Gives `node` the inputs of the `passed` joins in the place of those, and each control once.
 static void lookThrough(const DenseSet<Operation *> &passed, Operation *node) {
   OperandRange data = tf_executor::getDataOperands(node);
-  auto pending = llvm::to_vector(llvm::reverse(node->getOperands().drop_front(data.size())));
+  // GCC 16's library cannot copy from a reversed range of operands.
+  SmallVector<Value> pending(node->getOperands().drop_front(data.size()));
+  std::ranges::reverse(pending);
   SmallVector<Value> operands(data);
   DenseSet<Value> seen;
   while (!pending.empty()) {
@@ -94,7 +96,8 @@ static void lookThrough(const DenseSet<Operation *> &passed, Operation *node) {
     if (!seen.insert(control).second)
       continue;
     if (Operation *join = control.getDefiningOp(); passed.contains(join))
-      llvm::append_range(pending, llvm::reverse(join->getOperands()));
+      for (unsigned index : llvm::reverse(llvm::seq(join->getNumOperands())))
+        pending.push_back(join->getOperand(index));
     else
       operands.push_back(control);
   }
