@@ -32,6 +32,8 @@ def read_checked(tablegen: TableGen, file: Path) -> list[Pattern]:
             f"{file}:1:1: error: the file starts with a byte order mark, which TableGen cannot "
             "read; save it as UTF-8 without one"
         )
+    if b"include" not in file.read_bytes():
+        raise ToolError(f'{file}:1:1: error: the file is empty or lacks include "{VOCABULARY}"')
     try:
         records = Records(tablegen, file)
     except ToolError as error:

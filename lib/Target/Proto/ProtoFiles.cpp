@@ -34,9 +34,11 @@ llvm::Error graph::mergeText(StringRef text, Message &message, TextFormat::Parse
 #else
     void AddError(int line, int column, const std::string &what) override {
 #endif
+      StringRef cause(what.data(), what.size());
+      if (cause.starts_with("Interpreting non ascii"))
+        cause = "a character that is not ASCII, such as a no-break space, is outside a string";
       if (text.empty())
-        text = llvm::formatv("line {0}, column {1}: {2}", line + 1, column + 1,
-                             StringRef(what.data(), what.size()));
+        text = llvm::formatv("line {0}, column {1}: {2}", line + 1, column + 1, cause);
     }
     std::string text;
   } first;
@@ -47,11 +49,12 @@ llvm::Error graph::mergeText(StringRef text, Message &message, TextFormat::Parse
   return parser.Merge(&stream, &message) ? Error::success() : error("{0}", first.text);
 }
 
+static bool isControl(char c) { return static_cast<unsigned char>(c) < ' ' && !llvm::isSpace(c); }
+
 // The binary form has a field tag that is a control character within its first node.
 bool isBinaryProto(StringRef bytes) {
   constexpr size_t kProbedBytes = 4096;
-  return llvm::any_of(bytes.take_front(kProbedBytes),
-                      [](unsigned char c) { return c < ' ' && !llvm::isSpace(c); });
+  return llvm::any_of(bytes.take_front(kProbedBytes), isControl);
 }
 
 llvm::Error parseProto(StringRef bytes, Message &message) {
@@ -63,8 +66,10 @@ llvm::Error parseProto(StringRef bytes, Message &message) {
   google::protobuf::LogSilencer quiet;
 #endif
   if (!message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())))
-    return error("not a binary {0}, or a truncated one",
-                 std::string(message.GetDescriptor()->name()));
+    return error("not a binary {0}, or a truncated one; nor text, since line {1} has a control "
+                 "character",
+                 std::string(message.GetDescriptor()->name()),
+                 bytes.take_until(isControl).count('\n') + 1);
   return llvm::Error::success();
 }
 
