@@ -1,6 +1,7 @@
 // The effects of `tf` ops, and the interfaces that ops outside ODS get from their signatures.
 
 #include "Rules.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFExecutor.h"
 
@@ -38,6 +39,9 @@ struct EffectsFromSignature : MemoryEffectOpInterface::FallbackModel<EffectsFrom
 /// Of all that MLIR verifies, only this interface reaches an op that is not registered.
 struct VerifierFromSignature : SymbolUserOpInterface::FallbackModel<VerifierFromSignature> {
   LogicalResult verifySymbolUses(Operation *op, SymbolTableCollection &) const {
+    // MLIR lets an unregistered op end a block, since it might be a terminator.
+    if (!op->getNextNode() && isa<FunctionOpInterface>(op->getParentOp()))
+      return op->emitOpError("cannot end a function; a return is missing");
     return verifySignature(op, *findSignatureOf(op));
   }
 };

@@ -41,6 +41,8 @@ LogicalResult findLibrary(ModuleOp module, func::FuncOp entry,
       return emitError(function.getLoc(), "cannot be exported: ")
              << SymbolRefAttr::get(function)
              << (function.isExternal() ? " has no body" : " has several blocks");
+    if (!isa<func::ReturnOp>(function.front().back()))
+      return emitError(function.getLoc(), "cannot be exported: it does not end in a return");
     if (!llvm::all_of(function.getArgumentTypes(), llvm::IsaPred<TensorType>))
       return emitError(function.getLoc(), "cannot be exported: an argument is not a tensor");
     if (function != entry)

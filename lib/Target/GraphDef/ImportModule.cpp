@@ -111,13 +111,38 @@ OwningOpRef<ModuleOp> importModule(const proto::GraphDef &graph, Location loc,
   return module;
 }
 
+/// TensorFlow runs a graph whose `_output_shapes` are stale, so they are no reason to refuse it.
+static OwningOpRef<ModuleOp> importVerified(const proto::GraphDef &graph, Location loc,
+                                            ImportOptions options) {
+  auto attempt = [&] {
+    OwningOpRef<ModuleOp> module = importModule(graph, loc, options, nullptr);
+    return module && succeeded(verify(*module)) ? std::move(module) : nullptr;
+  };
+  if (!options.useOutputShapes)
+    return attempt();
+  std::optional<std::pair<Location, std::string>> fault;
+  {
+    ScopedDiagnosticHandler keep(loc.getContext(), [&](Diagnostic &diagnostic) {
+      if (!fault)
+        fault.emplace(diagnostic.getLocation(), diagnostic.str());
+    });
+    if (OwningOpRef<ModuleOp> module = attempt())
+      return module;
+  }
+  options.useOutputShapes = false;
+  OwningOpRef<ModuleOp> module = attempt();
+  if (module && fault)
+    emitWarning(fault->first, "dropped the graph's _output_shapes, since with them: ")
+        << fault->second;
+  return module;
+}
+
 } // namespace graph
 
 OwningOpRef<ModuleOp> importGraphDef(const proto::GraphDef &graph, Location loc,
                                      const ImportOptions &options) {
   auto import = [&](const proto::GraphDef &source) {
-    OwningOpRef<ModuleOp> module = graph::importModule(source, loc, options, nullptr);
-    return module && succeeded(verify(*module)) ? std::move(module) : nullptr;
+    return graph::importVerified(source, loc, options);
   };
   if (!options.convertLegacyFedInputs && !options.upgradeLegacy && !options.inferShapes)
     return import(graph);

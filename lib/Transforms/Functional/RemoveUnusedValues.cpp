@@ -63,6 +63,8 @@ void bypassUnchangedValues(Operation *site, const CallSites &sites) {
     return sites.getSites(sites.getCallee(call)).size() == 1;
   });
   Block *body = isa<TF::WhileOp>(site) ? &sites.getCallee(flow.calls.back()).front() : nullptr;
+  if (body && !isa<func::ReturnOp>(body->back()))
+    return;
   for (auto [index, operand] : llvm::enumerate(flow.calls.front().operands)) {
     if (body && (index < countReservedValues(site) ||
                  !isUnchanged(body->back().getOperand(index), body->getArgument(index))))
