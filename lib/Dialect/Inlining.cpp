@@ -40,6 +40,12 @@ bool Inlining::isLegalToInline(Operation *op, Region *, bool wouldBeCloned, IRMa
   // Each copy of a call_once would run once, and frames have names that must stay unique.
   if (isa<TFL::CallOnceOp, EnterOp>(op))
     return false;
+  // MLIR lets a function end in any unregistered op, but would inline that as its `return`.
+  if (op == &op->getBlock()->back() && !op->hasTrait<OpTrait::IsTerminator>())
+    return false;
+  // A `func.call` does not ask this dialect about its callee.
+  if (isSet(op->getParentOp(), "tf._noinline"))
+    return false;
   return !wouldBeCloned || !TF::hasStateOfItsOwn(op);
 }
 

@@ -1,6 +1,7 @@
 // MLIR's `-inline` works from the callees up, so it moves an op once for each level above it. This
 // goes from the callers down, which is linear, and it knows the final size before it starts.
 
+#include "Transforms/Utils/CallSites.h"
 #include "Transforms/Utils/Editing.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Transforms/InliningUtils.h"
@@ -186,7 +187,7 @@ private:
       return WalkResult(success(legality.isLegalToInline(op, region, !isOnlyCopy, none)));
     };
     // The limit on the size of a copy is this pass's own.
-    return callee.getBody().hasOneBlock() &&
+    return isOneReturningBlock(callee) &&
            legality.isLegalToInline(call, callee, /*wouldBeCloned=*/false) &&
            fit(call.getArgOperands().getTypes(), callee.getArgumentTypes()) &&
            fit(callee.getResultTypes(), call->getResultTypes()) &&

@@ -84,7 +84,7 @@ void Needs::visit(Operation *op, func::FuncOp function) {
   imply(self, {parent, Itself});
   // Only in the regions of control flow is it known what runs, and where values go.
   bool isInPlainRegion = parent == function || isa<RegionBranchOpInterface>(parent);
-  if (!isInPlainRegion || op->hasTrait<OpTrait::IsTerminator>())
+  if (!isInPlainRegion || op == &op->getBlock()->back())
     imply({parent, Itself}, self);
 
   DenseSet<OpOperand *> passed;

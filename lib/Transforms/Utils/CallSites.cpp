@@ -27,7 +27,7 @@ CallSites::CallSites(ModuleOp module) : symbols(module) {
 
 void CallSites::visit(Operation *op) {
   if (auto function = dyn_cast<func::FuncOp>(op);
-      function && (!function.isPrivate() || !function.getBody().hasOneBlock() ||
+      function && (!function.isPrivate() || !isOneReturningBlock(function) ||
                    function->getParentOp() != symbols.getOp()))
     fix(function);
 

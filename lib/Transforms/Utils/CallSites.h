@@ -7,6 +7,11 @@
 
 namespace mlir::tfx {
 
+/// MLIR also lets a function end in any unregistered op.
+inline bool isOneReturningBlock(func::FuncOp function) {
+  return function.getBody().hasOneBlock() && isa<func::ReturnOp>(function.front().back());
+}
+
 /// The functions whose signatures a pass may change, and the ops that then change with them.
 class CallSites {
 public:

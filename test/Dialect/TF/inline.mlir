@@ -1,5 +1,6 @@
 // RUN: tfx-opt %s -inline | FileCheck %s
 // RUN: tfx-opt %s -tfx-inline-calls -symbol-dce | FileCheck %s
+// RUN: tfx-opt %s -remove-dead-values | tfx-opt
 
 !handle = tensor<!tf_type.resource>
 
@@ -33,18 +34,21 @@ func.func private @unranked(%x: tensor<*xf32>) -> tensor<*xf32> {
 
 // CHECK-LABEL: @calls_that_stay
 // CHECK-NEXT: f = @marked
+// CHECK-NEXT: call @marked
 // CHECK-NEXT: f = @recursive
 // CHECK-NEXT: f = @seeded
 // CHECK-NEXT: f = @seeded
 func.func @calls_that_stay(%x: tensor<f32>, %shape: tensor<0xi32>) -> (tensor<f32>, tensor<f32>, tensor<f32>) {
   %0 = "tf.PartitionedCall"(%x) {f = @marked} : (tensor<f32>) -> tensor<f32>
-  %1 = "tf.PartitionedCall"(%0) {f = @recursive} : (tensor<f32>) -> tensor<f32>
+  %again = call @marked(%0) : (tensor<f32>) -> tensor<f32>
+  %1 = "tf.PartitionedCall"(%again) {f = @recursive} : (tensor<f32>) -> tensor<f32>
   %2 = "tf.LegacyCall"(%shape) {f = @seeded} : (tensor<0xi32>) -> tensor<f32>
   %3 = "tf.LegacyCall"(%shape) {f = @seeded} : (tensor<0xi32>) -> tensor<f32>
   return %1, %2, %3 : tensor<f32>, tensor<f32>, tensor<f32>
 }
 func.func private @marked(%x: tensor<f32>) -> tensor<f32> attributes {tf._noinline = true} {
-  return %x : tensor<f32>
+  %0 = "tf.Cosh"(%x) : (tensor<f32>) -> tensor<f32>
+  return %0 : tensor<f32>
 }
 func.func private @recursive(%x: tensor<f32>) -> tensor<f32> {
   %0 = "tf.PartitionedCall"(%x) {f = @recursive} : (tensor<f32>) -> tensor<f32>
@@ -54,4 +58,14 @@ func.func private @recursive(%x: tensor<f32>) -> tensor<f32> {
 func.func private @seeded(%shape: tensor<0xi32>) -> tensor<f32> {
   %0 = "tf.RandomUniform"(%shape) {seed = 1, seed2 = 2} : (tensor<0xi32>) -> tensor<f32>
   return %0 : tensor<f32>
+}
+
+// CHECK-LABEL: @forgotten_return
+// CHECK-NEXT: f = @unfinished
+func.func @forgotten_return(%x: tensor<f32>) -> tensor<f32> {
+  %0 = "tf.PartitionedCall"(%x) {f = @unfinished} : (tensor<f32>) -> tensor<f32>
+  return %0 : tensor<f32>
+}
+func.func private @unfinished(%x: tensor<f32>) -> tensor<f32> {
+  %0 = "tf.Cosh"(%x) : (tensor<f32>) -> tensor<f32>
 }
