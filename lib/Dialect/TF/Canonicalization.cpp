@@ -2,6 +2,7 @@
 
 #include "Rules.h"
 #include "mlir/IR/PatternMatch.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFExecutor.h"
 
@@ -20,6 +21,9 @@ bool accepts(OpOperand &use, Value source) {
   const OpSignature *signature = findSignatureOf(user);
   if (!signature || !(signature->flags & (OpSignature::Broadcasts | OpSignature::KeepsShape)))
     return true;
+  // TensorFlow's verifier tells variants apart by their subtypes in such an op.
+  if (getElementTypeOrSelf(source) != getElementTypeOrSelf(use.get()))
+    return false;
   auto types = llvm::map_to_vector(user->getOperands(), [&](Value operand) {
     return operand == use.get() ? source.getType() : operand.getType();
   });
