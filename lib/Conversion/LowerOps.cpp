@@ -1,4 +1,5 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/IR/IRMapping.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "tfx/Conversion/Lowering.h"
 #include "tfx/Dialect/TF.h"
@@ -54,8 +55,14 @@ private:
     block.back().erase();
     builder.setInsertionPointToEnd(&block);
     auto terminator = func::ReturnOp::create(builder, loc, results);
+    // To go through the uses of a value would also visit those in all other regions.
+    IRMapping arguments;
     for (Value value : captured)
-      replaceAllUsesInRegionWith(value, block.addArgument(value.getType(), loc), region);
+      arguments.map(value, block.addArgument(value.getType(), loc));
+    region.walk([&](Operation *op) {
+      for (OpOperand &use : op->getOpOperands())
+        use.set(arguments.lookupOrDefault(use.get()));
+    });
 
     StringRef parent = region.getParentOfType<func::FuncOp>().getSymName();
     auto function = func::FuncOp::create(

@@ -237,6 +237,15 @@ static bool isRoot(Operation *member) {
 
 LogicalResult BodyExporter::exportGraph(Operation *op) {
   auto graph = cast<GraphOp>(op);
+  // Each further graph waits for these too. The last read stays, to show that there are such ops.
+  gather(order.after);
+  if (order.reads.empty()) {
+    gather(order.writes);
+  } else {
+    Node *last = order.reads.pop_back_val();
+    gather(order.reads);
+    order.reads.push_back(last);
+  }
   Order outside = order;
   order.always.append(llvm::to_vector(getPendingEffects()));
   order.always.append(order.after);
