@@ -13,6 +13,7 @@ macro(generate_classes source kind)
 endmacro()
 
 generate_classes(Interfaces.td op-interface)
+generate_classes(VariableAccess.td op-interface)
 foreach(kind dialect typedef attrdef)
   generate_classes(TFType/TFType.td ${kind})
 endforeach()

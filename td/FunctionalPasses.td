@@ -54,12 +54,15 @@ def PromoteResourcesToArgsPass : Pass<"tf-promote-resources-to-args", "::mlir::M
     tensor in its place, and each variable that a `tf.VarHandleOp` names becomes one more argument.
     Each variable that may be written is also returned, after the function's own results, and its
     argument has that result's number in `tf.aliasing_output`. `tf.resource_name` holds the name of
-    the variable or global tensor. A `tf.VarHandleOp` with `_is_initialized = false` stays.
+    the variable or global tensor. A variable that is only written is an argument too. A
+    `tf.VarHandleOp` with `_is_initialized = false` stays.
 
-    The values follow the handles through calls, branches, loops and clusters. A function is copied
-    once for each way in which its handles coincide. A variable has the type that its handles and
-    its reads state, or else that of the values that are assigned to it. Handle arguments are taken
-    to be different variables, unless their `tf._resource_arg_unique_id` or name is the same.
+    The values follow the handles through calls, branches, loops and clusters. The functions on the
+    way change their signatures, even public ones. One is copied for each further way in which its
+    handles coincide, and if code that is not promoted needs it. A variable has the type that its
+    handles and its reads state, or else that of the values that are assigned to it. Handle
+    arguments are taken to be different variables, unless their `tf._resource_arg_unique_id` or name
+    is the same.
 
     Only reads and assignments can be promoted, so leave the executor form and decompose first, as
     [`-tfx-pure-function-pipeline`](../pure-functions.md) does. Anything else is an error, and the
@@ -88,6 +91,24 @@ def SavedModelToFunctionsPass : Pass<"tfx-saved-model-to-functions", "::mlir::Mo
     it has variables, a new function `NAME_initial_state` returns their first values, in the order
     of the arguments. These are the values of the global tensors, or what the session initializers
     assign. The initializers become private, and the `tf_saved_model` ops and attributes go.
+  }];
+  let dependentDialects = ["::mlir::TF::TFDialect"];
+}
+
+def MergeEqualOpsPass : Pass<"tfx-merge-equal-ops", "::mlir::ModuleOp"> {
+  let summary = "Merge equal ops, in time that is linear in their number";
+  let description = [{
+    Merges what `-cse` would: equal ops without effects, and equal reads with no write between them.
+    It leaves dead ops, and merges nothing between the blocks of one region.
+  }];
+}
+
+def CleanUpPass : Pass<"tfx-clean-up", "::mlir::ModuleOp"> {
+  let summary = "Merge, fold, inline and drop ops until nothing changes";
+  let description = [{
+    Does the work of `-tfx-merge-equal-ops`, and of `-canonicalize` on `tf` ops. While the module has
+    calls, regions or private functions, it also runs `-tfx-inline-calls`, `-symbol-dce` and
+    `-tfx-remove-unused-values`.
   }];
   let dependentDialects = ["::mlir::TF::TFDialect"];
 }

@@ -71,12 +71,18 @@ void HandleFlow::connect(Operation *op) {
     connect(call);
 }
 
-void HandleFlow::connect(const OpFlow::Call &call) {
+func::FuncOp HandleFlow::getCallee(const OpFlow::Call &call) const {
   auto callee = symbols.lookup<func::FuncOp>(call.callee.getRootReference());
   bool follows = callee && !callee.isExternal() &&
                  haveHandlesAlike(call.arguments, callee.getArgumentTypes()) &&
                  (call.results ? haveHandlesAlike(*call.results, callee.getResultTypes())
                                : llvm::none_of(callee.getResultTypes(), tf_type::isHandle));
+  return follows ? callee : nullptr;
+}
+
+void HandleFlow::connect(const OpFlow::Call &call) {
+  func::FuncOp callee = getCallee(call);
+  bool follows = callee != nullptr;
   for (auto [index, operand] : llvm::enumerate(call.operands))
     if (isHandle(operand))
       followed.try_emplace(&call.operands.getBase()[index], true).first->second &= follows;

@@ -34,9 +34,11 @@ void addSimplification(OpPassManager &manager) {
     round.addPass(createInlineCallsPass());
     round.addPass(createSymbolDCEPass());
     round.addPass(createShareWeightsPass());
-    // To merge constants here would lose their names. CSE keeps the first.
-    round.addPass(createCanonicalizerPass(GreedyRewriteConfig().enableConstantCSE(false)));
-    round.addPass(createCSEPass());
+    // To merge constants here would lose their names. The next pass keeps the first.
+    // From the bottom up, each copy in a chain would move all uses of the last one again.
+    round.addPass(createCanonicalizerPass(
+        GreedyRewriteConfig().enableConstantCSE(false).setUseTopDownTraversal()));
+    round.addPass(createMergeEqualOpsPass());
     round.addPass(createRemoveUnusedValuesPass({.unobservedWrites = true}));
   };
   manager.addPass(createCompositeFixedPointPass("Simplify", addRound, kMaxRounds));

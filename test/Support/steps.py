@@ -70,6 +70,7 @@ class Pure:
 
     def __init__(self, text, state, name=None):
         header = _header(text, name)
+        name = re.search(r"@(\w+)", header)[1]
         arguments = re.split(r"%arg\d+:", header.split(") ->")[0])[1:]
         inputs = _names(header, "inputs")
         self.state, self.feeds, self.variables, self.aliases = dict(state), [], {}, {}
@@ -84,7 +85,7 @@ class Pure:
                 self.aliases[variable] = int(alias[1])
         self.fetches = [_tensor(output) for output in _names(header, "outputs")]
         with tf.Graph().as_default() as graph:
-            tf.import_graph_def(tfx.to_graph(text, *([f"--entry={name}"] if name else [])), name="")
+            tf.import_graph_def(tfx.to_graph(text, f"--entry={name}"), name="")
         self.session = _open(graph)
 
     def __call__(self, *inputs):

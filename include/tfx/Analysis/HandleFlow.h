@@ -41,6 +41,9 @@ public:
   /// Like `findWrite`, for a function that is called from outside: a returned handle escapes.
   OpOperand *findWriteOrReturn(BlockArgument argument) const;
 
+  /// The function that handles are followed into. Null if it has no body or does not fit the call.
+  func::FuncOp getCallee(const OpFlow::Call &call) const;
+
   const SymbolTable &getSymbols() const { return symbols; }
 
 private:

@@ -1,6 +1,7 @@
 #include "tfx/Dialect/TF.h"
 
 #include "Dialect/OpModel.h"
+#include "tfx/Dialect/VariableAccess.h"
 
 #include "tfx/Dialect/TFBase.dialect.cpp.inc"
 #define GET_OP_CLASSES
@@ -16,6 +17,7 @@ void TFDialect::initialize() {
       >(this);
   addGeneratedOps();
   addFunctionUserOps();
+  tfx::attachVariableAccesses(*getContext());
 }
 
 SmallVector<Value> pickValues(Operation *op, unsigned operandMask, unsigned resultMask) {

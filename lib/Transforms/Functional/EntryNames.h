@@ -2,15 +2,27 @@
 #define TFX_LIB_TRANSFORMS_FUNCTIONAL_ENTRYNAMES_H
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "llvm/ADT/StringMap.h"
 
 namespace mlir::tfx {
 
-/// `name` without the commas and colons that structure the lists of `tf.entry_function`.
-std::string toEntryName(StringRef name);
+/// The lists of `tf.entry_function`, whose entries name the nodes of the exported graph.
+struct EntryNames {
+  EntryNames() = default;
+  explicit EntryNames(func::FuncOp function);
 
-/// Sets `tf.entry_function`, with no control outputs.
-void setEntryNames(func::FuncOp function, ArrayRef<std::string> inputs,
-                   ArrayRef<std::string> outputs);
+  /// A name like `wish` that a node can have, and that no entry has.
+  std::string claim(const Twine &wish);
+
+  /// Sets the attribute, with no control outputs.
+  void setOn(func::FuncOp function) const;
+
+  SmallVector<std::string> inputs;
+  SmallVector<std::string> outputs;
+
+private:
+  llvm::StringMap<unsigned> taken;
+};
 
 } // namespace mlir::tfx
 

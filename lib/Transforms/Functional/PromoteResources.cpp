@@ -43,7 +43,7 @@ public:
       if (!type)
         return failure();
       convention.types.push_back(type);
-      if (input.use.isWritten())
+      if (input.use.isWritten)
         convention.returned.push_back(index);
     }
     convention.isEntry = true;
@@ -112,16 +112,15 @@ private:
     SmallVector<DictionaryAttr> resultAttrs;
     function.getAllArgAttrs(argumentAttrs);
     function.getAllResultAttrs(resultAttrs);
-    auto inputNames = llvm::to_vector_of<std::string>(getEntryNames(original, "inputs"));
-    auto outputNames = llvm::to_vector_of<std::string>(getEntryNames(original, "outputs"));
+    EntryNames names(original);
     unsigned result = original.getNumResults();
     for (const Input &input : inputs) {
-      std::string name =
-          input.name ? toEntryName(input.name) : "arg" + std::to_string(input.position);
-      if (input.position == inputNames.size() && input.position >= original.getNumArguments())
-        inputNames.push_back(name);
-      else if (input.position < inputNames.size() && !input.name)
-        name = StringRef(inputNames[input.position]).split(':').first;
+      bool isListed =
+          input.position < std::min<size_t>(names.inputs.size(), original.getNumArguments());
+      std::string name = isListed ? StringRef(names.inputs[input.position]).split(':').first.str()
+                                  : names.claim(input.name ? input.name.getValue() : "variable");
+      if (input.position == names.inputs.size())
+        names.inputs.push_back(name);
 
       NamedAttrList attrs(argumentAttrs[input.position]);
       attrs.erase(kBoundInput);
@@ -129,14 +128,14 @@ private:
         attrs.set(kResourceName, input.name);
       if (isExported(original) && !attrs.get(kIndexPath))
         attrs.set(kIndexPath, builder.getStrArrayAttr(StringRef(name)));
-      if (input.use.isWritten()) {
-        name += "_new";
+      if (input.use.isWritten) {
+        name = names.claim(name + "_new");
         attrs.set(kAliasingOutput, builder.getI64IntegerAttr(result));
         if (isExported(original))
           resultAttrs[result] = builder.getDictionaryAttr(
               builder.getNamedAttr(kIndexPath, builder.getStrArrayAttr(StringRef(name))));
-        if (result++ == outputNames.size())
-          outputNames.push_back(name);
+        if (result++ == names.outputs.size())
+          names.outputs.push_back(name);
       }
       argumentAttrs[input.position] = attrs.getDictionary(builder.getContext());
     }
@@ -144,7 +143,7 @@ private:
     function.setAllResultAttrs(resultAttrs);
     // The control outputs were there to make the writes happen.
     if (function->hasAttr(kEntryFunction))
-      setEntryNames(function, inputNames, outputNames);
+      names.setOn(function);
   }
 
   func::FuncOp original;
@@ -166,6 +165,8 @@ struct PromoteResourcesToArgs : impl::PromoteResourcesToArgsPassBase<PromoteReso
     for (auto function : module.getOps<func::FuncOp>()) {
       StringRef name = function.getSymName();
       bool isAskedFor = functions.empty() ? name == "main" : llvm::is_contained(functions, name);
+      if (isAskedFor && !function.isExternal() && failed(checkIsOneBlock(function)))
+        return failure();
       if (!variables.isAffected(function))
         continue;
       if (isAskedFor && variables.isReferenced(function))
@@ -184,16 +185,25 @@ struct PromoteResourcesToArgs : impl::PromoteResourcesToArgsPassBase<PromoteReso
     if (failed(findEntries(variables, entries)))
       return failure();
     auto isUnaffected = [&](Operation *op) { return !variables.isAffected(op); };
-    DenseSet<Operation *> reached(llvm::from_range,
-                                  getReachableFunctions(entries.getArrayRef(), isUnaffected));
+    DenseSet<Operation *> replaced(llvm::from_range,
+                                   getReachableFunctions(entries.getArrayRef(), isUnaffected));
+    replaced.insert_range(entries);
     bool passes = true;
-    for (auto function : getOperation().getOps<func::FuncOp>())
-      if (entries.contains(function) || (reached.contains(function) && !function.isExternal()))
+    SmallVector<Operation *> others = variables.getOtherReferrers();
+    for (auto function : getOperation().getOps<func::FuncOp>()) {
+      if (replaced.contains(function) && !function.isExternal())
         passes &= succeeded(variables.check(function));
+      if (function->hasAttr(kEntryFunction) && !entries.contains(function))
+        replaced.erase(function);
+      if (!replaced.contains(function))
+        others.push_back(function);
+    }
     if (!passes)
       return failure();
+    for (Operation *stillNeeded : getReachableFunctions(others))
+      replaced.erase(stillNeeded);
 
-    PureCopies copies(getOperation(), variables);
+    PureCopies copies(getOperation(), variables, std::move(replaced));
     for (Operation *entry : entries)
       if (failed(Entry(cast<func::FuncOp>(entry), variables).promote(copies)))
         return failure();

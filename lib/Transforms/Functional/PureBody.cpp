@@ -57,7 +57,7 @@ public:
 private:
   struct Variable {
     Type type;
-    /// Null for a local variable that has not been assigned.
+    /// Null before a local variable is assigned, and after any is destroyed.
     Value value;
   };
 
@@ -99,7 +99,7 @@ private:
           auto found = numbers.find(origin);
           return found == numbers.end() ? std::nullopt : std::optional(found->second);
         });
-    if (llvm::all_equal(candidates) && candidates.front())
+    if (!candidates.empty() && llvm::all_equal(candidates) && candidates.front())
       return candidates.front();
     fail(user) << "'" << user->getName() << "' takes a handle that is chosen at run time";
     return std::nullopt;
@@ -128,8 +128,8 @@ private:
   Value read(unsigned variable, Type type, Operation *user) {
     if (Value value = variables[variable].value)
       return castTo(value, type, user->getLoc());
-    fail(user) << "'" << user->getName() << "' needs the value of a local variable that may "
-               << "not have been assigned";
+    fail(user) << "'" << user->getName() << "' needs the value of a variable that may be "
+               << "unassigned or destroyed";
     return TF::CastOp::create(builder, user->getLoc(), type, makeTrue(user->getLoc()), BoolAttr());
   }
 
@@ -222,28 +222,30 @@ private:
       return;
     }
     target.erased.add(op->getLoc());
-    if (isa<TF::ReadVariableOp>(op)) {
-      if (std::optional<unsigned> variable = findVariable(op, op->getOperand(0)))
-        replace(op->getResult(0), read(*variable, op->getResult(0).getType(), op));
-    } else if (auto assign = dyn_cast<TF::AssignVariableOp>(op)) {
-      if (std::optional<unsigned> variable = findVariable(op, assign.getResource()))
-        variables[*variable].value = mapping.lookupOrDefault<Value>(assign.getValue());
-    } else if (isa<TF::VariableShapeOp>(op)) {
-      if (std::optional<unsigned> variable = findVariable(op, op->getOperand(0)))
-        map(op->getResults(), TF::ShapeOp::create(builder, op->getLoc(), op->getResultTypes(),
-                                                  append(Values(), *variable, op))
-                                  ->getResults());
-    } else if (isa<TF::VarIsInitializedOp>(op)) {
-      if (llvm::any_of(analysis.getFlow().getOrigins(op->getOperand(0)),
-                       [&](unsigned origin) { return analysis.isLocal(origin); }))
-        fail(op) << "'" << op->getName() << "' asks about a local variable";
-      map(op->getResults(), makeTrue(op->getLoc()));
+    if (auto user = dyn_cast<VariableAccessOpInterface>(op)) {
+      for (const VariableAccess &access : user.getVariableAccesses())
+        if (std::optional<unsigned> variable = findVariable(op, access.handle))
+          apply(access, *variable, op);
     } else if (op->getNumRegions() != 0) {
       copyRegions(op);
     } else if (OpFlow flow(op); !flow.calls.empty()) {
       copyCalls(op, flow.calls);
     } else if (!llvm::all_of(op->getResults(), isHandle)) {
       map(op->getResults(), create(op, {}, {}, getGeneralAttrs(op))->getResults());
+    }
+  }
+
+  void apply(const VariableAccess &access, unsigned variable, Operation *op) {
+    Value value = access.value;
+    if (access.writes()) {
+      variables[variable].value = mapping.lookupOrDefault(value);
+    } else if (access.kind == VariableAccess::Read) {
+      replace(value, read(variable, value.getType(), op));
+    } else {
+      Value current = read(variable, variables[variable].type, op);
+      map(value, access.kind == VariableAccess::HasValue
+                     ? makeTrue(op->getLoc())
+                     : TF::ShapeOp::create(builder, op->getLoc(), value.getType(), current));
     }
   }
 
@@ -255,7 +257,7 @@ private:
       if (analysis.isLocal(origin) && op->isAncestor(analysis.getMaker(origin)))
         continue;
       used.all.insert(numbers.at(origin));
-      if (use.isWritten())
+      if (use.isWritten)
         written.insert(numbers.at(origin));
     }
     used.written.assign(written.begin(), written.end());
@@ -362,7 +364,7 @@ private:
     convention.types = append(SmallVector<Type>(), taken);
     for (unsigned variable : returned)
       convention.returned.push_back(positions.at(variable));
-    func::FuncOp callee = analysis.getCallee(call);
+    func::FuncOp callee = analysis.getFlow().getCallee(call);
     for (unsigned origin : llvm::make_first_range(analysis.getUses(callee))) {
       if (analysis.isLocal(origin))
         continue;
@@ -392,7 +394,7 @@ private:
                     used.written);
       };
       return foldConditionIntoBody(
-          op, analysis.getCallee(calls[0]).getArgumentTypes(), used.written,
+          op, analysis.getFlow().getCallee(calls[0]).getArgumentTypes(), used.written,
           [&](ValueRange in) { return emitCall(calls[0], in); },
           [&](ValueRange in) { return emitCall(calls[1], in); });
     }

@@ -1,12 +1,8 @@
 #include "PureCopies.h"
 
-#include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Dialect/TFSavedModel.h"
 
 namespace mlir::tfx::promote {
-
-PureCopies::PureCopies(ModuleOp module, const Variables &variables)
-    : module(module), variables(variables) {}
 
 StringAttr PureCopies::makeName(func::FuncOp original) {
   StringAttr name;
@@ -70,7 +66,8 @@ func::FuncOp PureCopies::request(func::FuncOp original, Convention convention) {
   function.setAllArgAttrs(inputAttrs);
   function.setAllResultAttrs(resultAttrs);
   function->removeAttr("tf._input_shapes");
-  if (!convention.isEntry) {
+  bool takesPlace = replaced.contains(original) && counts.try_emplace(original, 1).second;
+  if (!takesPlace) {
     function.setSymNameAttr(makeName(original));
     function.setPrivate();
     function->removeAttr(tf_saved_model::kEntryFunction);
@@ -106,7 +103,6 @@ LogicalResult PureCopies::build() {
 }
 
 void PureCopies::commit() {
-  SetVector<Operation *> replaced;
   for (Copy &copy : copies) {
     for (auto [op, block, previous] : llvm::reverse(copy.moves))
       op->moveBefore(block, previous ? std::next(previous->getIterator()) : block->begin());
@@ -114,21 +110,10 @@ void PureCopies::commit() {
       from.replaceAllUsesWith(to);
     copy.erased.dropColocations(*copy.function);
     OpBuilder(copy.original).insert(copy.function.release());
-    if (copy.convention.isEntry)
-      copy.original.erase();
-    else if (copy.original.isPrivate())
-      replaced.insert(copy.original);
   }
-  if (replaced.empty())
-    return;
-  SmallVector<Operation *> others;
-  for (Operation &op : module.getOps())
-    if (!replaced.contains(&op))
-      others.push_back(&op);
-  DenseSet<Operation *> needed(llvm::from_range, getReachableFunctions(others));
-  for (Operation *original : replaced)
-    if (!needed.contains(original))
-      original->erase();
+  for (Copy &copy : copies)
+    if (replaced.erase(copy.original))
+      copy.original.erase();
 }
 
 } // namespace mlir::tfx::promote

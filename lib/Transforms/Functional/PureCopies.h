@@ -19,7 +19,7 @@ struct Convention {
   SmallVector<Type> types;
   /// The variables that it returns, after the original's other results.
   SmallVector<unsigned> returned;
-  /// The first variables take the places of the handle arguments instead, and the name stays.
+  /// The first variables take the places of the handle arguments instead.
   bool isEntry = false;
 };
 
@@ -43,7 +43,9 @@ public:
     ErasedNodes erased;
   };
 
-  PureCopies(ModuleOp module, const Variables &variables);
+  /// The first copy of each of the `replaced` functions takes its place.
+  PureCopies(ModuleOp module, const Variables &variables, DenseSet<Operation *> replaced)
+      : module(module), variables(variables), replaced(std::move(replaced)) {}
 
   /// The copy for this convention, as yet without a body.
   func::FuncOp request(func::FuncOp original, Convention convention);
@@ -51,7 +53,7 @@ public:
   /// Gives a body to each copy, also to those that the bodies request.
   LogicalResult build();
 
-  /// Moves the copies into the module, and erases the originals that nothing needs any more.
+  /// Moves the copies into the module.
   void commit();
 
 private:
@@ -59,6 +61,7 @@ private:
 
   ModuleOp module;
   const Variables &variables;
+  DenseSet<Operation *> replaced;
   std::deque<Copy> copies;
   std::map<std::vector<uintptr_t>, func::FuncOp> known;
   DenseMap<Operation *, unsigned> counts;

@@ -17,6 +17,14 @@ struct Flags : PassPipelineOptions<Flags> {
   Option<bool> trace{
       *this, "trace",
       cl::desc("Add a remark that names each pattern that is applied (default: false)")};
+  Option<bool> explain{
+      *this, "explain",
+      cl::desc("Add a remark for each pattern that is tried and does not apply (default: false)")};
+  ListOption<std::string> only{
+      *this, "only", cl::desc("Use only these ops' patterns, patterns or families (default: all)")};
+  ListOption<std::string> skip{*this, "skip", cl::desc("Do not use these (default: none)")};
+  ListOption<std::string> with{*this, "with",
+                               cl::desc("Turn on these opt-in families, or `all` (default: none)")};
   Option<std::string> savedModelDir{
       *this, "saved-model-dir",
       cl::desc("The folder that asset paths are relative to (default: none)")};
@@ -33,15 +41,17 @@ void buildPureFunctionPipeline(OpPassManager &manager,
   manager.addNestedPass<func::FuncOp>(createFlattenDeviceOpsPass());
   manager.addPass(createFreezeAssetsPass({.savedModelDir = savedModelDir.str()}));
   buildFreezePipeline(manager, {.allowMutableTensors = true});
-  // Inlining comes first, so that patterns see their callers' types and constants. It must not
-  // canonicalize: an unused read may be all that gives a handle its type.
-  manager.addPass(createInlinerPass({}, [](OpPassManager &) {}));
-  manager.addNestedPass<func::FuncOp>(createDecomposeResourceOpsPass(decomposition));
+  // Inlining comes first, so that patterns see their callers' types and constants. Cleaning up
+  // comes last: an unused read may be all that gives a handle its type.
+  manager.addPass(createInlineCallsPass());
+  manager.addPass(createSymbolDCEPass());
+  // Promotion takes this op as it is, also where no pattern could tell its variable's type.
+  DecomposeResourceOpsPassOptions options = decomposition;
+  options.skip.emplace_back("tf.VariableShape");
+  manager.addNestedPass<func::FuncOp>(createDecomposeResourceOpsPass(options));
   manager.addPass(createPromoteResourcesToArgsPass());
   manager.addPass(createSavedModelToFunctionsPass());
-  manager.addPass(createCanonicalizerPass());
-  manager.addPass(createCSEPass());
-  manager.addPass(createSymbolDCEPass());
+  manager.addPass(createCleanUpPass());
 }
 
 void buildPureFunctionPipeline(OpPassManager &manager) { buildPureFunctionPipeline(manager, {}); }
@@ -57,6 +67,10 @@ void registerPureFunctionPipeline() {
         decomposition.assumeUniqueIndices = flags.assumeUniqueIndices;
         decomposition.strict = flags.strict;
         decomposition.trace = flags.trace;
+        decomposition.explain = flags.explain;
+        decomposition.only = llvm::to_vector(flags.only);
+        decomposition.skip = llvm::to_vector(flags.skip);
+        decomposition.with = llvm::to_vector(flags.with);
         buildPureFunctionPipeline(manager, decomposition, flags.savedModelDir);
       });
 }

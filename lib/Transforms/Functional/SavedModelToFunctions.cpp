@@ -1,7 +1,7 @@
 #include "EntryNames.h"
+#include "Transforms/Utils/Editing.h"
 #include "Variables.h"
 #include "mlir/IR/IRMapping.h"
-#include "tfx/Dialect/TFGeneratedOps.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Passes.h"
 
@@ -14,13 +14,58 @@ namespace {
 
 using namespace tf_saved_model;
 using promote::isHandle;
+using promote::kResourceName;
 
-/// Emits the ops that give the variables their first values.
+/// The ops that give the variables their first values.
 class InitialState {
 public:
-  InitialState(const SymbolTable &symbols, Block *block)
-      : symbols(symbols), builder(OpBuilder::atBlockEnd(block)) {}
+  InitialState(const SymbolTable &symbols, ArrayRef<func::FuncOp> initializers)
+      : symbols(symbols), builder(symbols.getOp()->getContext()) {
+    builder.setInsertionPointToEnd(&ops);
+    for (func::FuncOp initializer : initializers) {
+      if (initializer.isExternal())
+        continue;
+      for (auto [index, argument] : llvm::enumerate(initializer.getArguments()))
+        if (auto bound = initializer.getArgAttrOfType<FlatSymbolRefAttr>(index, kBoundInput))
+          names[argument] = bound.getAttr();
+      for (Operation &op : initializer.front().without_terminator())
+        replay(&op);
+    }
+  }
 
+  /// Null if `function` has no variables, or one whose first value is not known.
+  OwningOpRef<func::FuncOp> buildFor(func::FuncOp function) {
+    SmallVector<Value> results;
+    SmallVector<DictionaryAttr> resultAttrs;
+    EntryNames entry;
+    for (auto [index, type] : llvm::enumerate(function.getArgumentTypes())) {
+      auto name = function.getArgAttrOfType<StringAttr>(index, kResourceName);
+      if (!name)
+        continue;
+      if (!results.emplace_back(get(name, type))) {
+        emitWarning(function.getLoc(), "there is no function for the initial state: the model has "
+                                       "no first value for the variable ")
+            << name;
+        return nullptr;
+      }
+      resultAttrs.push_back(builder.getDictionaryAttr(builder.getNamedAttr(kResourceName, name)));
+      entry.outputs.push_back(entry.claim(name.getValue()));
+    }
+    if (results.empty())
+      return nullptr;
+    auto built = func::FuncOp::create(function.getLoc(), "initial_state",
+                                      builder.getFunctionType({}, ValueRange(results).getTypes()));
+    built.setAllResultAttrs(resultAttrs);
+    entry.setOn(built);
+    auto body = OpBuilder::atBlockEnd(built.addEntryBlock());
+    IRMapping copies;
+    for (Operation *op : findNeeded(func::ReturnOp::create(builder, function.getLoc(), results)))
+      body.clone(*op, copies);
+    ops.back().erase();
+    return built;
+  }
+
+private:
   /// Null if the value is not known.
   Value get(StringAttr name, Type type) {
     auto [entry, isNew] = values.try_emplace(name);
@@ -28,38 +73,32 @@ public:
         isNew && tensor && tensor.getValueAttr())
       entry->second = TF::ConstOp::create(builder, NameLoc::get(name), tensor.getValueAttr());
     Value value = entry->second;
-    if (!value || value.getType() == type)
-      return value;
-    return TF::CastOp::create(builder, value.getLoc(), type, value, BoolAttr());
+    return value ? castIfNeeded(builder, value.getLoc(), value, type) : nullptr;
   }
 
-  /// Follows the reads and assignments of an initializer. Its other resources do not matter.
-  void replay(func::FuncOp initializer) {
-    if (initializer.isExternal())
-      return;
-    for (auto [index, argument] : llvm::enumerate(initializer.getArguments()))
-      if (auto bound = initializer.getArgAttrOfType<FlatSymbolRefAttr>(index, kBoundInput))
-        names[argument] = bound.getAttr();
-    for (Operation &op : initializer.front().without_terminator())
-      replay(&op);
-  }
-
-private:
+  /// Follows reads and assignments. An initializer's other resources do not matter.
   void replay(Operation *op) {
     if (auto variable = dyn_cast<TF::VarHandleOp>(op)) {
       names[variable] = promote::getVariableName(variable);
-    } else if (isa<TF::IdentityOp, TF::CastOp>(op) && isHandle(op->getResult(0))) {
-      names[op->getResult(0)] = StringAttr(names.lookup(op->getOperand(0)));
-    } else if (isa<TF::ReadVariableOp>(op)) {
-      StringAttr name = names.lookup(op->getOperand(0));
-      if (Value value = name ? get(name, op->getResult(0).getType()) : nullptr)
-        mapping.map(op->getResult(0), value);
-    } else if (auto assign = dyn_cast<TF::AssignVariableOp>(op)) {
-      if (StringAttr name = names.lookup(assign.getResource()))
-        values[name] = mapping.lookupOrNull<Value>(assign.getValue());
+    } else if (auto user = dyn_cast<VariableAccessOpInterface>(op)) {
+      llvm::for_each(user.getVariableAccesses(), [&](auto &access) { replay(access); });
+    } else if (OpFlow flow(op); flow.calls.empty() && flow.edges.size() == 1 &&
+                                op->getNumRegions() == 0 &&
+                                llvm::all_of(op->getResults(), isHandle)) {
+      for (auto [from, to] : llvm::zip(flow.edges[0].from, flow.edges[0].to))
+        names[to] = StringAttr(names.lookup(from));
     } else {
       replayOther(op);
     }
+  }
+
+  void replay(const VariableAccess &access) {
+    StringAttr name = names.lookup(access.handle);
+    if (name && access.writes())
+      values[name] = mapping.lookupOrNull(access.value);
+    else if (name && access.kind == VariableAccess::Read)
+      if (Value value = get(name, access.value.getType()))
+        mapping.map(access.value, value);
   }
 
   void replayOther(Operation *op) {
@@ -69,7 +108,7 @@ private:
       for (Value operand : inner->getOperands()) {
         isKnown &=
             mapping.contains(operand) || op->isAncestor(operand.getParentBlock()->getParentOp());
-        if (StringAttr name = names.lookup(operand); name && !isa<TF::VarIsInitializedOp>(inner))
+        if (StringAttr name = names.lookup(operand))
           values[name] = nullptr;
       }
     });
@@ -77,57 +116,32 @@ private:
       builder.clone(*op, mapping);
   }
 
+  /// `last` and the ops that it depends on, in order.
+  SmallVector<Operation *> findNeeded(Operation *last) {
+    SetVector<Operation *, SmallVector<Operation *>> needed;
+    needed.insert(last);
+    for (size_t next = 0; next < needed.size(); ++next) // NOLINT(modernize-loop-convert): it grows
+      needed[next]->walk([&](Operation *op) {
+        for (Value operand : op->getOperands())
+          if (operand.getParentBlock() == &ops)
+            needed.insert(operand.getDefiningOp());
+      });
+    SmallVector<Operation *> sorted = needed.takeVector();
+    llvm::sort(sorted, [](Operation *lhs, Operation *rhs) { return lhs->isBeforeInBlock(rhs); });
+    return sorted;
+  }
+
   const SymbolTable &symbols;
+  Block ops;
   OpBuilder builder;
   IRMapping mapping;
   DenseMap<Value, StringAttr> names;
   DenseMap<StringAttr, Value> values;
 };
 
-/// Null if the function has no variables, or one whose first value is not known.
-OwningOpRef<func::FuncOp> buildInitialState(func::FuncOp function, const SymbolTable &symbols,
-                                            ArrayRef<func::FuncOp> initializers) {
-  OpBuilder builder(function.getContext());
-  OwningOpRef<func::FuncOp> built =
-      func::FuncOp::create(function.getLoc(), "initial_state", builder.getFunctionType({}, {}));
-  Block *block = built->addEntryBlock();
-  InitialState state(symbols, block);
-  for (func::FuncOp initializer : initializers)
-    state.replay(initializer);
-
-  SmallVector<Value> results;
-  SmallVector<DictionaryAttr> resultAttrs;
-  SmallVector<std::string> names;
-  for (auto [index, type] : llvm::enumerate(function.getArgumentTypes())) {
-    auto name = function.getArgAttrOfType<StringAttr>(index, promote::kResourceName);
-    if (!name)
-      continue;
-    results.push_back(state.get(name, type));
-    if (!results.back()) {
-      emitWarning(function.getLoc(), "there is no function for the initial state: the model has "
-                                     "no first value for the variable ")
-          << name;
-      return nullptr;
-    }
-    resultAttrs.push_back(
-        builder.getDictionaryAttr(builder.getNamedAttr(promote::kResourceName, name)));
-    names.push_back(toEntryName(name));
-  }
-  if (results.empty())
-    return nullptr;
-  builder.setInsertionPointToEnd(block);
-  func::ReturnOp::create(builder, function.getLoc(), results);
-  for (Operation &op : llvm::make_early_inc_range(llvm::drop_begin(llvm::reverse(*block))))
-    if (op.use_empty())
-      op.erase();
-  built->setFunctionType(builder.getFunctionType({}, ValueRange(results).getTypes()));
-  built->setAllResultAttrs(resultAttrs);
-  setEntryNames(*built, {}, names);
-  return built;
-}
-
 /// Takes the index paths and bindings out of `all`, and returns a name for each entry.
-SmallVector<std::string> takeNames(MutableArrayRef<DictionaryAttr> all, StringRef prefix) {
+SmallVector<std::string> takeNames(MutableArrayRef<DictionaryAttr> all, StringRef prefix,
+                                   EntryNames &entry) {
   SmallVector<std::string> names;
   for (DictionaryAttr &dictionary : all) {
     NamedAttrList attrs(dictionary);
@@ -135,8 +149,8 @@ SmallVector<std::string> takeNames(MutableArrayRef<DictionaryAttr> all, StringRe
     auto path = cast_or_null<ArrayAttr>(attrs.erase(kIndexPath));
     auto name = path && !path.empty() ? dyn_cast<StringAttr>(path.getValue().back()) : nullptr;
     name = name ? name : dyn_cast_or_null<StringAttr>(attrs.get("tf._user_specified_name"));
-    names.push_back(name && !name.empty() ? toEntryName(name)
-                                          : (prefix + Twine(names.size())).str());
+    names.push_back(name && !name.empty() ? entry.claim(name.getValue())
+                                          : entry.claim(prefix + Twine(names.size())));
     dictionary = attrs.getDictionary(dictionary.getContext());
   }
   return names;
@@ -147,8 +161,10 @@ void makePlain(func::FuncOp function) {
   SmallVector<DictionaryAttr> results;
   function.getAllArgAttrs(arguments);
   function.getAllResultAttrs(results);
-  SmallVector<std::string> inputs = takeNames(arguments, "input_");
-  setEntryNames(function, inputs, takeNames(results, "output_"));
+  EntryNames entry;
+  entry.inputs = takeNames(arguments, "input_", entry);
+  entry.outputs = takeNames(results, "output_", entry);
+  entry.setOn(function);
   function.setAllArgAttrs(arguments);
   function.setAllResultAttrs(results);
   function->removeAttr(kExportedNames);
@@ -176,9 +192,9 @@ struct SavedModelToFunctions : impl::SavedModelToFunctionsPassBase<SavedModelToF
       }
     }
 
-    auto states = llvm::map_to_vector(exported, [&](func::FuncOp function) {
-      return buildInitialState(function, symbols, initializers);
-    });
+    InitialState initial(symbols, initializers);
+    auto states = llvm::map_to_vector(
+        exported, [&](func::FuncOp function) { return initial.buildFor(function); });
     for (func::FuncOp initializer : initializers) {
       makePlain(initializer);
       initializer->removeAttr(kEntryFunction);

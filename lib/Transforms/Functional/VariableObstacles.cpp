@@ -4,7 +4,6 @@
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Dialect/TFExecutor.h"
-#include "tfx/Dialect/TFGeneratedOps.h"
 #include "tfx/Transforms/Decompose.h"
 
 namespace mlir::tfx::promote {
@@ -16,9 +15,10 @@ static bool hasDecomposition(Operation *op) {
                       [&](auto &pattern) { return pattern->getRootKind() == op->getName(); });
 }
 
-static bool haveHandlesAlike(TypeRange lhs, TypeRange rhs) {
-  return std::ranges::equal(llvm::map_to_vector(lhs, tf_type::isHandle),
-                            llvm::map_to_vector(rhs, tf_type::isHandle));
+static bool isPlain(VariableAccessOpInterface op) {
+  VariableAccesses accesses = op.getVariableAccesses();
+  return accesses.size() >= op->getNumResults() &&
+         llvm::none_of(accesses, [](auto &each) { return each.value && isHandle(each.value); });
 }
 
 /// Whether the op is a loop, or else runs one of its regions once and returns what that yields.
@@ -41,16 +41,12 @@ std::string Variables::findObstacle(Operation *op) const {
     return "gives a TF1 reference; build the model with resource variables";
   if (op->getNumRegions() != 0 && !hasPlainRegions(op))
     return "uses resources in regions that do not run one after the other";
-  if (isa<TF::ReadVariableOp, TF::AssignVariableOp, TF::VarIsInitializedOp, TF::VariableShapeOp>(
-          op))
-    return {};
+  if (auto user = dyn_cast<VariableAccessOpInterface>(op))
+    return isPlain(user) ? "" : "has a value that is not a variable's, or is itself a handle";
 
   OpFlow passedOn(op);
   for (const OpFlow::Call &call : passedOn.calls) {
-    func::FuncOp callee = getCallee(call);
-    if (!callee || !haveHandlesAlike(call.arguments, callee.getArgumentTypes()) ||
-        (call.results ? !haveHandlesAlike(*call.results, callee.getResultTypes())
-                      : llvm::any_of(callee.getResultTypes(), tf_type::isHandle)))
+    if (!flow->getCallee(call))
       return "calls a function that has no body or does not fit the call";
     if (!takesMoreArguments(op, call))
       return "cannot pass variables to its function by value";
@@ -90,10 +86,16 @@ std::string Variables::findObstacle(Operation *op) const {
   return {};
 }
 
+LogicalResult checkIsOneBlock(func::FuncOp function) {
+  if (function.getBody().hasOneBlock() && isa<func::ReturnOp>(function.front().back()))
+    return success();
+  return emitError(function.getLoc(), "cannot promote the variables of '")
+         << function.getSymName() << "': it must be one block that ends in func.return";
+}
+
 LogicalResult Variables::check(func::FuncOp function) const {
-  if (!function.getBody().hasOneBlock() || !isa<func::ReturnOp>(function.front().back()))
-    return emitError(function.getLoc(), "cannot promote the variables of '")
-           << function.getSymName() << "': it must be one block that ends in func.return";
+  if (failed(checkIsOneBlock(function)))
+    return failure();
   bool passes = true;
   function.getBody().walk<WalkOrder::PreOrder>([&](Operation *op) {
     if (!isAffected(op))

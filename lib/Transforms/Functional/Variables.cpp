@@ -2,7 +2,6 @@
 
 #include "mlir/IR/TypeUtilities.h"
 #include "tfx/Analysis/ReachableFunctions.h"
-#include "tfx/Dialect/TFGeneratedOps.h"
 
 namespace mlir::tfx::promote {
 
@@ -23,7 +22,8 @@ StringAttr getVariableName(TF::VarHandleOp op) {
 //===----------------------------------------------------------------------===//
 
 bool VariableUse::add(const VariableUse &other) {
-  bool grew = declared.set_union(other.declared);
+  bool grew = other.isWritten && !std::exchange(isWritten, true);
+  grew |= declared.set_union(other.declared);
   return assigned.set_union(other.assigned) || grew;
 }
 
@@ -102,11 +102,6 @@ StringAttr Variables::getName(unsigned origin) const {
   return variable ? getVariableName(variable) : nullptr;
 }
 
-func::FuncOp Variables::getCallee(const OpFlow::Call &call) const {
-  auto callee = flow->getSymbols().lookup<func::FuncOp>(call.callee.getRootReference());
-  return callee && !callee.isExternal() ? callee : nullptr;
-}
-
 void Variables::findAffected(ModuleOp module) {
   SmallVector<Operation *> worklist;
   auto addValues = [&](Operation *owner, ValueRange values) {
@@ -115,7 +110,7 @@ void Variables::findAffected(ModuleOp module) {
         continue;
       auto variable = dyn_cast<TF::VarHandleOp>(owner);
       if (variable && isUninitialized(variable) &&
-          llvm::all_of(value.getUsers(), llvm::IsaPred<TF::ReadVariableOp, TF::AssignVariableOp>))
+          llvm::all_of(value.getUsers(), llvm::IsaPred<VariableAccessOpInterface>))
         continue;
       worklist.push_back(owner);
       llvm::append_range(worklist, value.getUsers());
@@ -125,8 +120,10 @@ void Variables::findAffected(ModuleOp module) {
     addValues(block->getParentOp(), block->getArguments());
     for (Operation &op : *block) {
       addValues(&op, op.getResults());
-      forEachSymbolRef(
-          &op, [&](SymbolRefAttr name) { referrers[name.getRootReference()].push_back(&op); });
+      forEachSymbolRef(&op, [&](SymbolRefAttr name) {
+        referrers[name.getRootReference()].push_back(&op);
+        ++referenceCounts[&op];
+      });
     }
   });
   while (!worklist.empty()) {
@@ -140,18 +137,28 @@ void Variables::findAffected(ModuleOp module) {
   }
 }
 
-void Variables::addAccess(Operation *op, VariableUses &found) const {
-  if (!isa<TF::ReadVariableOp, TF::AssignVariableOp, TF::VariableShapeOp>(op))
-    return;
-  for (unsigned origin : flow->getOrigins(op->getOperand(0))) {
-    if (origin == HandleFlow::kElsewhere)
-      continue;
-    VariableUse &use = found[origin];
-    use.addSubtypeOf(op->getOperand(0));
-    if (auto assign = dyn_cast<TF::AssignVariableOp>(op))
-      use.assigned.insert(assign.getValue().getType());
-    else if (isa<TF::ReadVariableOp>(op))
-      use.declared.insert(op->getResult(0).getType());
+SmallVector<Operation *> Variables::getOtherReferrers() const {
+  SmallVector<Operation *> others;
+  for (auto [op, count] : referenceCounts)
+    if (!isAffected(op) || count != OpFlow(op).calls.size())
+      others.push_back(op);
+  return others;
+}
+
+void Variables::addAccesses(Operation *op, VariableUses &found) const {
+  auto user = dyn_cast<VariableAccessOpInterface>(op);
+  for (auto &access : user ? user.getVariableAccesses() : VariableAccesses()) {
+    for (unsigned origin : flow->getOrigins(access.handle)) {
+      if (origin == HandleFlow::kElsewhere)
+        continue;
+      VariableUse &use = found[origin];
+      use.addSubtypeOf(access.handle);
+      use.isWritten |= access.writes();
+      if (access.kind == VariableAccess::Read)
+        use.declared.insert(access.value.getType());
+      else if (access.kind == VariableAccess::Assign)
+        use.assigned.insert(access.value.getType());
+    }
   }
 }
 
@@ -165,7 +172,7 @@ SmallVector<unsigned, 1> Variables::toCaller(const OpFlow::Call &call, unsigned 
 }
 
 void Variables::addUses(const OpFlow::Call &call, VariableUses &found) const {
-  if (func::FuncOp callee = getCallee(call))
+  if (func::FuncOp callee = flow->getCallee(call))
     for (const auto &[origin, use] : getUses(callee))
       for (unsigned outer : toCaller(call, origin))
         found[outer].add(use);
@@ -175,7 +182,7 @@ void Variables::addUses(Region &region, VariableUses &found) const {
   region.walk([&](Operation *op) {
     if (!isAffected(op))
       return;
-    addAccess(op, found);
+    addAccesses(op, found);
     for (const OpFlow::Call &call : OpFlow(op).calls)
       addUses(call, found);
   });
@@ -189,9 +196,9 @@ void Variables::summarize(ModuleOp module) {
     function.getBody().walk([&](Operation *op) {
       if (!isAffected(op))
         return;
-      addAccess(op, own);
+      addAccesses(op, own);
       for (const OpFlow::Call &call : OpFlow(op).calls)
-        callers[getCallee(call)].emplace_back(function, call);
+        callers[flow->getCallee(call)].emplace_back(function, call);
     });
     for (unsigned origin : llvm::make_first_range(own))
       changed.emplace_back(function, origin);

@@ -3,6 +3,7 @@
 
 #include "tfx/Analysis/HandleFlow.h"
 #include "tfx/Dialect/TF.h"
+#include "tfx/Dialect/VariableAccess.h"
 
 #include <map>
 
@@ -16,12 +17,13 @@ inline bool isHandle(Value value) { return tf_type::isHandle(value.getType()); }
 /// The name under which handles share a variable, or null for a variable that has only this one.
 StringAttr getVariableName(TF::VarHandleOp op);
 
+LogicalResult checkIsOneBlock(func::FuncOp function);
+
 /// What some code does with one variable.
 struct VariableUse {
   /// Returns whether that added anything.
   bool add(const VariableUse &other);
   void addSubtypeOf(Value handle);
-  bool isWritten() const { return !assigned.empty(); }
 
   /// A type for all that the variable holds. Emits an error, after `describe`, if there is none.
   TensorType findType(function_ref<InFlightDiagnostic()> describe) const;
@@ -29,6 +31,7 @@ struct VariableUse {
   /// The types of its reads, and the subtypes of its handles.
   llvm::SmallSetVector<Type, 1> declared;
   llvm::SmallSetVector<Type, 1> assigned;
+  bool isWritten = false;
 };
 
 /// By origin, as HandleFlow numbers them: arguments first, then the variables that ops make.
@@ -46,6 +49,9 @@ public:
     return referrers.contains(function.getSymNameAttr());
   }
 
+  /// The ops that name functions, other than in the calls that promotion rewrites.
+  SmallVector<Operation *> getOtherReferrers() const;
+
   const VariableUses &getUses(func::FuncOp function) const { return uses.find(function)->second; }
   void addUses(Region &region, VariableUses &found) const;
   void addUses(const OpFlow::Call &call, VariableUses &found) const;
@@ -56,9 +62,6 @@ public:
   StringAttr getName(unsigned origin) const;
   bool isLocal(unsigned origin) const { return getMaker(origin) && !getName(origin); }
 
-  /// Null unless the function has a body.
-  func::FuncOp getCallee(const OpFlow::Call &call) const;
-
   /// Reports each op in `function` that keeps its variables from being promoted.
   LogicalResult check(func::FuncOp function) const;
 
@@ -66,7 +69,7 @@ public:
 
 private:
   void findAffected(ModuleOp module);
-  void addAccess(Operation *op, VariableUses &found) const;
+  void addAccesses(Operation *op, VariableUses &found) const;
   void summarize(ModuleOp module);
   /// The origins in the caller of what is `origin` in the callee.
   SmallVector<unsigned, 1> toCaller(const OpFlow::Call &call, unsigned origin) const;
@@ -75,6 +78,7 @@ private:
   SmallVector<Operation *> makers;
   std::optional<HandleFlow> flow;
   DenseMap<StringAttr, SmallVector<Operation *, 1>> referrers;
+  llvm::MapVector<Operation *, unsigned> referenceCounts;
   DenseSet<Operation *> affected;
   DenseMap<Operation *, VariableUses> uses;
 };

@@ -94,9 +94,27 @@ func.func @unassigned(%p: tensor<i1>, %x: !t) {
     "tf.AssignVariableOp"(%h, %x) : (!h, !t) -> ()
     "tf.Yield"() : () -> ()
   }, {
-    // expected-error @+1 {{needs the value of a local variable that may not have been assigned}}
+    // expected-error @+1 {{needs the value of a variable that may be unassigned or destroyed}}
     "tf.Yield"() : () -> ()
   }) {is_stateless = false} : (tensor<i1>) -> ()
+  return
+}
+
+// -----
+
+!h = tensor<!tf_type.resource<tensor<f32>>>
+func.func @destroyed(%h: !h) {
+  "tf.DestroyResourceOp"(%h) : (!h) -> ()
+  // expected-error @+1 {{needs the value of a variable that may be unassigned or destroyed}}
+  return
+}
+
+// -----
+
+!bare = tensor<!tf_type.resource>
+func.func @holds_handle(%h: !bare) {
+  // expected-error @+1 {{or is itself a handle}}
+  "tf.AssignVariableOp"(%h, %h) : (!bare, !bare) -> ()
   return
 }
 

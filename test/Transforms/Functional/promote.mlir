@@ -25,6 +25,17 @@ func.func @signature(%r: !h {tf._output_shapes = [#tf_type.shape<>]}, %p: tensor
   return %2 : tensor<i1>
 }
 
+// New entries are names that nodes can have, and that are not taken.
+// CHECK-LABEL: @entry_names(
+// CHECK-SAME: inputs = "x:0,x_1,a_b", outputs = "a_b_new,a_b_new_1"
+func.func @entry_names(%x: !t) -> !t attributes {tf.entry_function = {inputs = "x:0", outputs = "a_b_new"}} {
+  %from = "tf.VarHandleOp"() {shared_name = "x"} : () -> !h
+  %to = "tf.VarHandleOp"() {shared_name = "__a,b"} : () -> !h
+  %0 = "tf.ReadVariableOp"(%from) : (!h) -> !t
+  "tf.AssignVariableOp"(%to, %0) : (!h, !t) -> ()
+  return %0 : !t
+}
+
 // CHECK-LABEL: @same_and_different(
 // CHECK-SAME: %arg0: tensor<f32> {tf.aliasing_output = 2 : i64}, %arg1: tensor<f32>, %arg2: tensor<f32>,
 // CHECK-SAME: {{.*}}tf.resource_name = "v"}, {{.*}}tf.resource_name = "other:v"})
@@ -73,10 +84,10 @@ func.func @one_branch(%p: tensor<i1>, %x: !t, %h: !h) {
 // The condition runs in the body, where its write can be passed on.
 // CHECK-LABEL: @condition_writes(
 // CHECK: %[[LOOP:.*]]:2 = "tf.WhileRegion"
-// CHECK: %[[COND:.*]]:2 = func.call @countdown_pure_0(
+// CHECK: %[[COND:.*]]:2 = func.call @countdown(
 // CHECK-NEXT: %[[GO:.*]] = "tf.ToBool"(%[[COND]]#0)
 // CHECK-NEXT: "tf.IfRegion"(%[[GO]])
-// CHECK-NEXT: func.call @idle_pure_0(%[[COND]]#1)
+// CHECK-NEXT: func.call @idle(%[[COND]]#1)
 // CHECK: return %[[LOOP]]#1
 func.func @condition_writes(%h: !h) {
   %0 = "tf.While"(%h) {cond = @countdown, body = @idle, is_stateless = false} : (!h) -> !h
@@ -92,9 +103,9 @@ func.func private @idle(%h: !h) -> !h { return %h : !h }
 
 // One copy serves all variables of a type, and recursion stays a call.
 // CHECK-LABEL: @shared(
-// CHECK-COUNT-2: call @recursive_pure_0(
-// CHECK: func.func private @recursive_pure_0(
-// CHECK: call @recursive_pure_0(
+// CHECK-COUNT-2: call @recursive(
+// CHECK: func.func private @recursive(
+// CHECK: call @recursive(
 func.func @shared(%a: !h, %b: !h) {
   call @recursive(%a) : (!h) -> ()
   call @recursive(%b) : (!h) -> ()
@@ -107,6 +118,34 @@ func.func private @recursive(%h: !h) {
   return
 }
 
+// A function changes in place, unless it is needed as it was or in a second form.
+// CHECK-LABEL: @copies(
+// CHECK-NEXT: call @move(%arg1, %arg2)
+// CHECK-NEXT: call @move_pure_1(%arg1)
+// CHECK-NEXT: "tf.If"{{.*}}else_branch = @plain_pure_0, {{.*}}then_branch = @names
+// CHECK-NEXT: call @plain()
+// CHECK: func.func @move(%arg0: tensor<f32>, %arg1: tensor<f32>) -> tensor<f32>
+// CHECK: func.func private @move_pure_1(%arg0: tensor<f32>) -> tensor<f32>
+// CHECK: func.func private @plain()
+func.func @copies(%p: tensor<i1>, %a: !h, %b: !h) {
+  call @move(%a, %b) : (!h, !h) -> ()
+  call @move(%a, %a) : (!h, !h) -> ()
+  "tf.If"(%p) {then_branch = @names, else_branch = @plain, is_stateless = false} : (tensor<i1>) -> ()
+  call @plain() : () -> ()
+  return
+}
+func.func @move(%from: !h, %to: !h) {
+  %0 = "tf.ReadVariableOp"(%from) : (!h) -> !t
+  "tf.AssignVariableOp"(%to, %0) : (!h, !t) -> ()
+  return
+}
+func.func private @names() {
+  %h = "tf.VarHandleOp"() {shared_name = "v"} : () -> !h
+  %0 = "tf.ReadVariableOp"(%h) : (!h) -> !t
+  return
+}
+func.func private @plain() { return }
+
 // A variable that the function makes is no part of its signature.
 // CHECK-LABEL: @local(%arg0: tensor<f32>) -> tensor<f32> {
 // CHECK-NEXT: return %arg0
@@ -114,7 +153,18 @@ func.func @local(%x: !t) -> !t {
   %h = "tf.VarHandleOp"() {shared_name = "cd2c89b7-88b7-44c8-ad83-06c2a9158347"} : () -> !h
   "tf.AssignVariableOp"(%h, %x) : (!h, !t) -> ()
   %0 = "tf.ReadVariableOp"(%h) : (!h) -> !t
+  "tf.DestroyResourceOp"(%h) : (!h) -> ()
   return %0 : !t
+}
+
+// CHECK-LABEL: @other_reads(
+// CHECK-NEXT: %[[SHAPE:.*]] = "tf.Shape"(%arg1)
+// CHECK-NEXT: return %arg1, %arg0, %[[SHAPE]]
+func.func @other_reads(%a: !h, %b: !bare) -> (tensor<?xi32>, !t, tensor<1xi32>) {
+  "tf.DisableCopyOnRead"(%a) : (!h) -> ()
+  %shape = "tf.VariableShape"(%b) : (!bare) -> tensor<1xi32>
+  %0:2 = "tf._ReadVariablesOp"(%b, %a) : (!bare, !h) -> (tensor<?xi32>, !t)
+  return %0#0, %0#1, %shape : tensor<?xi32>, !t, tensor<1xi32>
 }
 
 // -----
