@@ -9,6 +9,8 @@ import time
 from pathlib import Path
 
 import freezing
+import pure_step
+import shapes
 import workloads
 from tfx import tf
 
@@ -167,7 +169,7 @@ def main():
     benchmarks = {
         f.__name__: f for f in (decompose, freeze, prune, resnet, graphdef, startup, growth)
     }
-    for each in (freezing.freezer, freezing.freezer_growth):
+    for each in (freezing.freezer, freezing.freezer_growth, pure_step.pure, shapes.shapes):
         benchmarks[each.__name__] = functools.partial(each, sys.modules[__name__])
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(benchmarks))

@@ -23,20 +23,7 @@ def many_variables(count):
     return f"func.func @main({', '.join(parameters)}) {{\n{body}return\n}}\n"
 
 
-def deep_branches(count):
-    """A variable that is written at the end of a chain of `count` conditions."""
-    header = f"(%p: tensor<i1>, %x: {workloads.TENSOR}, %h: {workloads.HANDLE})"
-    kinds = f"tensor<i1>, tensor<i1>, {workloads.TENSOR}, {workloads.HANDLE}"
-    text = f"func.func private @idle{header} {{ return }}\n"
-    for i in range(count):
-        branches = f"then_branch = @f{i + 1}, else_branch = @idle, is_stateless = false"
-        text += f"func.func {'private ' if i else ''}@f{i}{header} {{\n"
-        text += f'"tf.If"(%p, %p, %x, %h) {{{branches}}} : ({kinds}) -> ()\nreturn\n}}\n'
-    update = f'"tf.AssignAddVariableOp"(%h, %x) : ({workloads.HANDLE}, {workloads.TENSOR}) -> ()'
-    return f"{text}func.func private @f{count}{header} {{\n{update}\nreturn\n}}\n"
-
-
-def run(bench):
+def pure(bench):
     for workload in (workloads.adam, many_variables):
         text = workload(3000)
 
@@ -53,7 +40,7 @@ def run(bench):
             details=f"TensorFlow {theirs:.3f} s, ours {ours:.3f} s",
         )
 
-    for workload in (workloads.adam, many_variables, deep_branches):
+    for workload in (workloads.adam, many_variables):
         commands = [["tfx-opt", FLAG, bench.save(workload(n), str(n))] for n in (3000, 30000)]
         small, large = bench.best(*(bench.tool(*each) for each in commands), runs=3)
         label = f"10 x {workload.__name__}, {FLAG}"
