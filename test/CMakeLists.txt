@@ -12,9 +12,10 @@ if(TFX_SANITIZE)
     add_executable(fuzz-${fuzzer} Fuzz/fuzz-${fuzzer}.cpp)
     target_compile_options(fuzz-${fuzzer} PRIVATE ${TFX_SANITIZER_FLAGS})
     target_link_options(fuzz-${fuzzer} PRIVATE -fsanitize=fuzzer)
-    target_link_libraries(fuzz-${fuzzer} PRIVATE TFXTools)
   endforeach()
-  target_link_libraries(fuzz-savedmodel PRIVATE TFXSavedModel)
+  target_link_libraries(fuzz-syntax PRIVATE TFXTools)
+  target_link_libraries(fuzz-graphdef PRIVATE TFXTools)
+  target_link_libraries(fuzz-savedmodel PRIVATE TFXSavedModel MLIRParser)
 endif()
 
 # Never built; it gives clang-tidy and editors the compile commands.

@@ -53,6 +53,8 @@ def test_summary(_):
     refused("'nothing'", "model", "--input-shape=nothing=2x64")
     refused("cannot be", "model", "--input-shape=x=2x63")
     assert Frozen("model", "--outputs=z").outputs == {"z": "z:0"}
+    refused("no node 'q'; the signature's outputs are: y, z", "model", "--outputs=q")
+    refused("inside a function.*-tf-output-arrays=Greater", "model", "--outputs=Greater")
 
 
 def test_formats(_):

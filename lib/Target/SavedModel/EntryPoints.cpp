@@ -75,12 +75,27 @@ EntryPoint describe(const std::string &name, const proto::SignatureDef &signatur
   return entry;
 }
 
+Error reportUnknownOutput(StringRef name, const EntryPoint &entry, const proto::GraphDef &graph) {
+  for (const proto::FunctionDef &function : graph.library().function())
+    if (llvm::any_of(function.node_def(), [&](const auto &node) { return node.name() == name; }))
+      return error("the node '{0}' is inside a function. Freeze the whole signature, and then cut "
+                   "the result with `tfx-translate -graphdef-to-mlir -tf-output-arrays={0} "
+                   "-tf-prune-unused-nodes`",
+                   name);
+  auto keys = llvm::map_to_vector(entry.outputs, [](const Port &port) { return port.key; });
+  return error("there is no node '{0}'{1}{2}", name,
+               keys.empty() ? "" : "; the signature's outputs are: ", llvm::join(keys, ", "));
+}
+
 /// A name is a key of the signature's outputs, or else a tensor.
-void replaceOutputs(EntryPoint &entry, ArrayRef<std::string> names) {
+Error replaceOutputs(EntryPoint &entry, ArrayRef<std::string> names, const proto::GraphDef &graph) {
   std::vector<Port> outputs;
   llvm::StringSet<> seen;
   for (StringRef name : names) {
     auto known = llvm::find_if(entry.outputs, [&](const Port &port) { return port.key == name; });
+    auto isNamed = [&](const proto::NodeDef &node) { return node.name() == name.split(':').first; };
+    if (known == entry.outputs.end() && llvm::none_of(graph.node(), isNamed))
+      return reportUnknownOutput(name.split(':').first, entry, graph);
     name.consume_back(":0");
     if (seen.insert(name).second)
       outputs.push_back(known == entry.outputs.end() ? Port{name.str(), name.str()} : *known);
@@ -88,6 +103,7 @@ void replaceOutputs(EntryPoint &entry, ArrayRef<std::string> names) {
   entry.outputs = std::move(outputs);
   entry.targets.clear();
   entry.findsInputs = true;
+  return Error::success();
 }
 
 void printTensor(StringRef role, StringRef key, const proto::TensorInfo &info, raw_ostream &os) {
@@ -147,7 +163,8 @@ Expected<std::vector<EntryPoint>> chooseEntryPoints(const proto::MetaGraphDef &m
       return error("--outputs goes with at most one signature");
     if (entries.empty())
       entries.emplace_back().name = kDefaultSignature;
-    replaceOutputs(entries[0], options.outputs);
+    if (Error failure = replaceOutputs(entries[0], options.outputs, meta.graph_def()))
+      return failure;
   }
   if (!entries.empty())
     return entries;
