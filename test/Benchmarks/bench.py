@@ -169,7 +169,8 @@ def main():
     benchmarks = {
         f.__name__: f for f in (decompose, freeze, prune, resnet, graphdef, startup, growth)
     }
-    for each in (freezing.freezer, freezing.freezer_growth, pure_step.pure, shapes.shapes):
+    freezer = (freezing.freezer, freezing.freezer_memory, freezing.freezer_growth)
+    for each in (*freezer, pure_step.pure, shapes.shapes):
         benchmarks[each.__name__] = functools.partial(each, sys.modules[__name__])
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(benchmarks))

@@ -101,14 +101,30 @@ def measure(bench, command, runs):
     return min(seconds), 1024 * int(peak.read_text())
 
 
-def save_chain(path, layers, width):
+def save_chain(path, layers, width, is_trained=False):
     """A TF1 model, which is quick to save at any size."""
     with tf.Graph().as_default(), v1.Session() as session:
         y = x = v1.placeholder(tf.float32, [None, width])
         for _ in range(layers):
             y = tf.tanh(y * v1.Variable(tf.random.normal([width]), use_resource=False))
+        if is_trained:
+            v1.train.AdamOptimizer().minimize(y)
         session.run(v1.global_variables_initializer())
         v1.saved_model.simple_save(session, str(path), {"x": x}, {"y": y})
+
+
+def freezer_memory(bench):
+    """The checkpoint also has an optimizer's slots, which are twice the weights."""
+    layers, width = 10, 5_000_000
+    model = keep("trained-chain", save_chain, layers, width, True)
+    for name in ("ours.pb", "ours.mlirbc"):
+        _, peak = measure(bench, ["tfx-freeze", model, "-o", bench.folder / "frozen" / name], 1)
+        bench.report(
+            f"tfx-freeze a trained model to {name}, memory / (1.5 x weights + 100 MB)",
+            peak / (1.5 * 4 * layers * width + 100e6),
+            at_most=1,
+            details=f"{peak / 1e6:.0f} MB",
+        )
 
 
 def freezer_growth(bench):

@@ -8,11 +8,12 @@
 #include <leveldb/env.h>
 #include <leveldb/options.h>
 #include <leveldb/table.h>
+#include <sys/mman.h>
 
 namespace mlir::tfx::saved_model {
 namespace {
 
-constexpr size_t kChunkBytes = 8 << 20;
+constexpr size_t kChunkBytes = 16 << 20;
 
 struct TableFile : leveldb::RandomAccessFile {
   explicit TableFile(StringRef bytes) : bytes(bytes) {}
@@ -128,8 +129,11 @@ StringRef Checkpoint::getBytes(const proto::BundleEntry &entry) const {
 }
 
 void Checkpoint::dropPages() {
-  for (Shard &shard : llvm::make_second_range(shards))
-    shard.file->dontNeedIfMmap();
+  // `dontNeedIfMmap` calls `posix_madvise`, which glibc ignores.
+  for (const Shard &shard : llvm::make_second_range(shards))
+    if (shard.file->getBufferKind() == llvm::MemoryBuffer::MemoryBuffer_MMap)
+      madvise(const_cast<char *>(shard.file->getBufferStart()), shard.file->getBufferSize(),
+              MADV_DONTNEED);
   residentBytes = 0;
 }
 
