@@ -238,7 +238,8 @@ Expected<ElementsAttr> Checkpoint::readBox(StringRef key, const Box &box, Ranked
   if (pieces->size() == 1 && bytes.size() == size &&
       llvm::isAddrAligned(llvm::Align(alignment), bytes.data())) {
     auto keepMapped = [file = shards.at(first.entry->shard_id()).file](void *, size_t, size_t) {};
-    blob = UnmanagedAsmResourceBlob::allocateWithAlign({bytes.data(), size}, alignment, keepMapped);
+    blob = UnmanagedAsmResourceBlob::allocateWithAlign(ArrayRef(bytes.begin(), size), alignment,
+                                                       keepMapped);
   } else {
     blob = HeapAsmResourceBlob::allocate(size, alignment);
     llvm::fill(blob.getMutableData(), 0);

@@ -39,15 +39,16 @@ void setType(Node *node, StringRef attr, proto::DataType dtype) {
 }
 
 /// Changes the op, and keeps the attributes that the new one has. `from` is now called `to`.
-void replaceOp(Node *node, const proto::NodeDef old, StringRef op, StringRef from, StringRef to) {
+void replaceOp(Node *node, const proto::NodeDef &old, StringRef op, StringRef from, StringRef to) {
   const proto::OpDef &signature = getSignature(op);
-  graph::AttrEntries &attrs = *node->reset(op).mutable_attr();
+  graph::AttrEntries attrs;
   for (const proto::OpDef::Attr &attr : signature.attr())
     if (const auto *value = findAttr(old.attr(), attr.name() == to ? from : attr.name()))
       setAttr(attrs, attr.name()) = *value;
   if (const auto *shapes = findAttr(old.attr(), "_output_shapes");
       shapes && !signature.output_arg().empty())
     setAttr(attrs, "_output_shapes") = *shapes;
+  *node->reset(op).mutable_attr() = std::move(attrs);
 }
 
 /// Makes a forwarding node carry a handle instead of a value, or the reverse.
