@@ -16,6 +16,8 @@ PRUNE = "tfx-opt -tf-tpu-identity-pruning"
 FREEZE = "tfx-opt -tfx-freeze-pipeline=allow-mutable-tensors"
 INFERENCE = "tfx-opt -tfx-inference-pipeline=allow-mutable-tensors"
 PURE = "tfx-opt -tfx-pure-function-pipeline"
+# Each export of a model with variables warns.
+QUIETLY = ["sh", "-c", 'exec "$@" 2> /dev/null', "sh"]
 SHAPES = {}
 
 
@@ -382,7 +384,7 @@ def shapes(bench):
     for name, (make, commands) in SHAPES.items():
         paths = [bench.save(make(count), str(count)) for count in (1000, 10000)]
         for command in commands:
-            both = [[*command.split(), path] for path in paths]
+            both = [[*QUIETLY, *command.split(), path] for path in paths]
             figures = {
                 "time": bench.best(*(bench.tool(*each) for each in both), runs=3),
                 "memory": [bench.peak_bytes(*each) for each in both],

@@ -17,6 +17,7 @@ from tfx import tf
 
 page = Path(sys.argv[1]).read_text()
 PASSES = ",".join(re.findall(r'"(.+)"', re.search(r"(?s)passes = \[(.*?)\]", page)[1]))
+ALIASING = re.search(r're\.sub\(r"(.+?)"', page)[1]
 FLAGS = re.findall(r"--iree-\S+", page)
 optimizers = tf.keras.optimizers
 BATCH = 8
@@ -108,7 +109,7 @@ def lower(train, variables, x, options=""):
     shapes = f"-tfx-set-input-shapes=shapes=x:{'x'.join(map(str, x.shape))},y:{BATCH}x3"
     pure = tfx.opt(text, shapes, f"-tfx-pure-function-pipeline{options}")
     steps.assert_no_resource(pure)
-    return saved.train, tf.mlir.experimental.run_pass_pipeline(pure, PASSES)
+    return saved.train, tf.mlir.experimental.run_pass_pipeline(re.sub(ALIASING, "", pure), PASSES)
 
 
 def ops_left(lowered):
@@ -123,7 +124,7 @@ def check(make, options=""):
     module = iree.runtime.load_vm_flatbuffer(compiled, driver="local-sync")
 
     y = np.eye(3, dtype=np.float32)[RNG.integers(0, 3, BATCH)]
-    state, actual = [np.array(value.to_host()) for value in module.train_initial_state()], []
+    state, actual = module.train_initial_state(), []
     for _ in range(10):
         loss, *state = module.train(x, y, *state)
         actual.append(float(loss.to_host()))
