@@ -9,10 +9,10 @@ class SumSquares<dag rows> {
                      (Store $accum, rows, $accum_t)];
 }
 
-class Adagrad<Twin twin, bit update, dag step> : Update<twin.op, twin.rows,
+class Adagrad<Twin twin, bit update, dag step, list<dag> limits = []> : Update<twin.op, twin.rows,
   !if(update, SumSquares<twin.rows>.steps, [(Read:$accum_t $accum, twin.rows)]) #
   [(Store $var, twin.rows, (Sub (Read $var, twin.rows), step))],
-  [(Is<update> $update_slots), ModerateIfComplex]>;
+  [(Is<update> $update_slots), ModerateIfComplex] # limits>;
 
 // Moves `x` towards zero by `rate` * l1. The kernels take a negative l1 as none.
 class Shrink<dag x, dag rate> {
@@ -22,12 +22,13 @@ class Shrink<dag x, dag rate> {
 
 defvar L1IsNumber = (NotNaN<"the kernel takes NaN as no l1"> $l1);
 
-class Proximal<Twin twin, list<dag> before, dag rate, dag gradient> : Update<twin.op, twin.rows,
+class Proximal<Twin twin, list<dag> before, dag rate, dag gradient, list<dag> limits = []>
+    : Update<twin.op, twin.rows,
   before #
   [(Sub:$moved (Read $var, twin.rows), (Mul gradient, rate)),
    (Store $var, twin.rows, (Div Shrink<(Just $moved), rate>.value,
                                 (Add (Scalar<1> $l2), (Mul $l2, rate))))],
-  [L1IsNumber]>;
+  [L1IsNumber] # limits>;
 
 // `var` is computed from the sums $sum and $squares after $steps steps.
 class DualAveraging<Twin twin, list<dag> before, dag var, list<dag> conditions = []>
@@ -45,7 +46,7 @@ foreach sparse = [false, true] in {
     defvar suffix = !if(update, "", "FixedSlots");
     defvar v1 = Twin<"Adagrad", sparse>;
     def v1.name # !cast<string>(suffix)
-        : Adagrad<v1, update, (Mul (Mul $grad, $lr), (Rsqrt $accum_t))>;
+        : Adagrad<v1, update, (Mul (Mul $grad, $lr), (Rsqrt $accum_t)), RoughRsqrt<v1>.limits>;
     defvar v2 = Twin<"AdagradV2", sparse>;
     def v2.name # !cast<string>(suffix)
         : Adagrad<v2, update, (Div (Mul $grad, $lr), (Add (Sqrt $accum_t), $epsilon))>;
@@ -57,7 +58,7 @@ foreach sparse = [false, true] in {
   defvar adagrad = Twin<"ProximalAdagrad", sparse>;
   def adagrad.name : Proximal<adagrad,
     SumSquares<adagrad.rows>.steps # [(Mul:$rate $lr, (Rsqrt $accum_t))],
-    (Just $rate), (Just $grad)>;
+    (Just $rate), (Just $grad), RoughRsqrt<adagrad>.limits>;
 }
 
 defvar DualAverage = (Div (Mul $lr, Shrink<(Just $sum), (Just $steps)>.value),
@@ -72,4 +73,5 @@ def SparseApplyAdagradDA : DualAveraging<Twin<"AdagradDA", true>,
    (Div:$by_steps (Select (Greater $l1, $none), $shrunk, (Div $sum, $steps)),
                   (Add $l2, (Div (Sqrt $squares), (Mul $steps, $lr))))],
   (Select (Greater (SizeOf $grad), (SizeOf $indices)), $by_steps, DualAverage),
+  [(Moderate<4, "for rows of one element the kernel overflows at other values">)] #
   Selectable<"grad">.conditions>;

@@ -32,4 +32,6 @@ def ApplyAdaMax : Update<TF_ResourceApplyAdaMaxOp, (AllRows), FirstMoment #
   [(Store $v, (Max:$v_t (Mul $beta2, (Read $v)), (Abs $grad))),
    (Store $var, (Sub (Read $var), (Mul (Div $lr, (Sub $one, $beta1_power)),
                                        (Div $m_t, (Add $v_t, $epsilon)))))],
-  [(NotNaN<DropsNaN> $grad)]>;
+  [(NotNaN<DropsNaN> $grad),
+   (Within<"1e-300", "inf", "the two maxima may give zeros of different signs to divide by">
+        $epsilon)]>;

@@ -22,7 +22,8 @@ class Ftrl<Twin twin, bit timesLr, dag gradient, dag solve> : Update<twin.op, tw
    (Store $accum, twin.rows, $accum_t)],
   [(Is<timesLr> $multiply_linear_by_lr),
    (Inexact<Pow, 4, "the kernel rounds its powers in another way, and subtracts one from the other">)] #
-  !if(twin.isSparse, []<dag>, Selectable<"grad">.conditions)>;
+  !if(twin.isSparse, [(Finite<"the kernel ignores a bound that is NaN"> $l1, $lr)],
+      Selectable<"grad">.conditions)>;
 
 // Within the bound the dense kernel stores 0, and the sparse one 0 / quadratic, which may be NaN.
 defvar DenseSolution = (Select (Greater (Abs $linear_t), $bound),

@@ -22,7 +22,7 @@ class RMSProp<Twin twin, list<dag> centering, dag variance> : Update<twin.op, tw
                                   (Div (Mul $grad, $lr), (Sqrt variance)))),
    (Store $mom, twin.rows, $mom_t),
    (Store $var, twin.rows, (Sub (Read $var, twin.rows), $mom_t))],
-  [ModerateIfComplex]>;
+  [ModerateIfComplex] # RoughRsqrt<twin>.limits>;
 
 class Adadelta<Twin twin> : Update<twin.op, twin.rows,
   [(Sub:$rate (Scalar<1> $grad), $rho),
@@ -32,7 +32,7 @@ class Adadelta<Twin twin> : Update<twin.op, twin.rows,
    (Store $accum, twin.rows, $accum_t),
    (Store $var, twin.rows, (Sub (Read $var, twin.rows), (Mul $update, $lr))),
    (Store $accum_update, twin.rows, (Add (Mul $updates, $rho), (Mul (Square $update), $rate)))],
-  [ModerateIfComplex]>;
+  [ModerateIfComplex] # RoughRsqrt<twin>.limits>;
 
 foreach sparse = [false, true] in {
   defvar plain = Twin<"RMSProp", sparse>;

@@ -132,6 +132,11 @@ def Distinct : Requires<OnMatch # "areDistinct($0)",
 def ShapesBroadcast : Guard<OnMatch # "shapesBroadcast()",
                             "the shapes of its operands and variables do not fit">;
 
+/// `(RowsBroadcast $indices)`: the same, for these rows of the variables.
+class RowsGuard<string test> : Guard<test, "the shapes of its operands and variables do not fit">,
+    Word<"RowsBroadcast", ["tensor"]>;
+defvar RowsBroadcast = RowsGuard<OnMatch # "shapesBroadcast($0)">;
+
 /// `(HasPlainType $x)`: the elements are of a type that the elementwise ops take, and so are not
 /// quantized, variants, 4-bit integers or 8-bit floats.
 class TypeGuard<string word, list<TF_Dtype> dtypes, string reason>
@@ -172,7 +177,7 @@ class AbsoluteTolerance<int n, string reason, list<TF_Dtype> dtypes = []>
 /// `(Inexact<Pow, n, "reason">)`: results may also differ by as much as they move when each such op
 /// of the pattern is off by `n` epsilons. That is far more where its values then cancel.
 class Inexact<Op op, int n, string reason> : Statement<"inexact", reason, []>,
-    Shown<"what follows if tf." # op.opName # " is off by " # n # " epsilons"> {
+    Shown<"within what follows if each tf." # op.opName # " is off by " # n # " epsilons"> {
   string inexactOp = op.opName;
   int amount = n;
 }
@@ -306,11 +311,12 @@ def AllRows : NativeCodeCall<"::mlir::Value()">, Word<"AllRows", [""], "rows">;
 defvar ScattersIntoElements =
     EmptyOnlyIfStatic<"the tensor scatter kernels raise on a tensor without elements">;
 
-/// `Update<Op, rows, [steps], [conditions]>`: an optimizer's step. With `(AllRows)` it requires
-/// shapes that fit, and with `(Just $indices)` distinct indices.
+/// `Update<Op, rows, [steps], [conditions]>`: an optimizer's step. It requires shapes that fit,
+/// and distinct indices if `rows` is `(Just $indices)` rather than `(AllRows)`.
 class Update<Op op, dag rows, list<dag> steps, list<dag> conditions = []>
     : Decompose<op, steps, conditions # !if(!empty(rows), [(ShapesBroadcast)],
-        [(Distinct $indices), !dag(ScattersIntoElements, ?, [!getdagname(op.arguments, 0)])])>;
+        [(Distinct $indices), (RowsBroadcast $indices),
+         !dag(ScattersIntoElements, ?, [!getdagname(op.arguments, 0)])])>;
 
 /// `Twin<"Name", sparse>`: one of an optimizer's two ops, the dense ResourceApplyName or the sparse
 /// ResourceSparseApplyName. `.op` is the op, and `.rows`, `.name` and `.isSparse` go with it.
@@ -319,6 +325,13 @@ class Twin<string optimizer, bit sparse> {
   Op op = !cast<Op>("TF_Resource" # name # "Op");
   bit isSparse = sparse;
   dag rows = !if(sparse, (Just $indices), (AllRows));
+}
+
+/// `RoughRsqrt<twin>.limits`: the tolerance of an optimizer that uses `Rsqrt`.
+class RoughRsqrt<Twin twin> {
+  list<dag> limits = !if(twin.isSparse,
+      [(Inexact<TF_RsqrtOp, 4, "it approximates in long vectors, and the kernel goes row by row">)],
+      []<dag>);
 }
 
 //===----------------------------------------------------------------------===//

@@ -19,7 +19,8 @@ public:
 
   bool areDistinct(Value indices);
   bool dtypesAgree();
-  bool shapesBroadcast();
+  /// With `rows`, only those rows of each variable must fit.
+  bool shapesBroadcast(Value rows = nullptr);
 
   Value read(Location loc, Value handle, Value rows = nullptr);
   void store(Location loc, Value handle, Value rows, Value value);

@@ -75,8 +75,20 @@ bool Match::dtypesAgree() {
       llvm::map_range(variableLikeTypes(builder, op), tf_type::getPlainElementType));
 }
 
-bool Match::shapesBroadcast() {
+bool Match::shapesBroadcast(Value rows) {
   SmallVector<TensorType> types = variableLikeTypes(builder, op);
+  size_t firstVariable = rows ? getVariableTypedValues(op).size() : types.size();
+  for (TensorType &variable : llvm::drop_begin(types, firstVariable)) {
+    if (variable.hasRank() && variable.getRank() == 0)
+      return false;
+    if (!variable.hasRank() || !typeOf(rows).hasRank()) {
+      variable = UnrankedTensorType::get(variable.getElementType());
+      continue;
+    }
+    SmallVector<int64_t> shape(typeOf(rows).getShape());
+    llvm::append_range(shape, variable.getShape().drop_front());
+    variable = variable.clone(shape);
+  }
   types.erase(llvm::unique(types), types.end());
   for (auto [position, lhs] : llvm::enumerate(types))
     for (TensorType rhs : ArrayRef(types).take_front(position))

@@ -1,10 +1,11 @@
 // RUN: tfx-opt %s -tf-device-decompose-resource-ops -verify-diagnostics -mlir-pass-statistics 2>&1 | FileCheck %s
 // RUN: not tfx-opt %s -tf-device-decompose-resource-ops=strict=true 2>&1 | FileCheck %s --check-prefix=STRICT
-// RUN: tfx-opt %s -tf-device-decompose-resource-ops=assume-unique-indices=true | FileCheck %s --check-prefix=ASSUME --implicit-check-not=SparseApply --implicit-check-not=unique_indices
+// RUN: tfx-opt %s -tf-device-decompose-resource-ops=assume-unique-indices=true | FileCheck %s --check-prefix=ASSUME --implicit-check-not=unique_indices
 
 // CHECK: (S) 1 decomposed
-// CHECK: (S) 7 left
+// CHECK: (S) 8 left
 // STRICT: error: 'tf.ResourceSparseApplyAdagrad' is not decomposed
+// ASSUME-NOT: SparseApply
 // ASSUME-COUNT-5: "tf.TensorScatterUpdate"
 
 !handle = tensor<!tf_type.resource<tensor<4xf32>>>
@@ -18,6 +19,9 @@ func.func @left(%h: !handle, %b: !bare, %lr: tensor<f32>, %grad: tensor<2xf32>, 
   // expected-warning @+1 {{its indices may repeat}}
   "tf.ResourceSparseApplyAdagrad"(%h, %h, %lr, %grad, %twice) {update_slots = false} : (!handle, !handle, tensor<f32>, tensor<2xf32>, tensor<2xi32>) -> ()
   "tf.ResourceSparseApplyAdagrad"(%h, %h, %lr, %grad, %ids) {tfx.unique_indices} : (!handle, !handle, tensor<f32>, tensor<2xf32>, tensor<2xi32>) -> ()
+  %three = "tf.Const"() {value = dense<[0, 1, 2]> : tensor<3xi32>} : () -> tensor<3xi32>
+  // expected-warning @+1 {{do not fit}}
+  "tf.ResourceSparseApplyAdagrad"(%h, %h, %lr, %grad, %three) : (!handle, !handle, tensor<f32>, tensor<2xf32>, tensor<3xi32>) -> ()
   // expected-warning @+1 {{do not fit}}
   "tf.AssignAddVariableOp"(%h, %grad) : (!handle, tensor<2xf32>) -> ()
   // expected-warning @+1 {{differ in element type}}
