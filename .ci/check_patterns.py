@@ -34,5 +34,10 @@ assert "tf.RngReadAndSkip" not in decomposed("threefry")
 
 ordered = decomposed("unordered_updates")
 assert re.search(r"(?s)(%\w+) = tf_executor.island {.*tf_executor.island\(\1\) {", ordered), ordered
+step = tfx.Library(ordered.replace("func.func @main", "func.func @main() { return }\nfunc.func @f"))
+total = tfx.tf.Variable(0.0)
+for _ in range(1500):
+    step.call("f", [total.handle, tfx.tf.constant(1.0)])
+assert total.numpy() == 3000, total.numpy()
 
 print("the shared patterns and decomposition cases pass")

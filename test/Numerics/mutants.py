@@ -116,6 +116,8 @@ def main():
             for (original, mutant), verdict in zip(pairs, pool.map(check, jobs), strict=True):
                 changed = [line for line in formula(mutant) if line not in formula(original)]
                 fate = "found" if verdict.differs else "SURVIVED"
+                if verdict.differs and " is wrong." not in str(verdict):
+                    fate = "found, as invalid IR,"
                 print(f"{fate} {original.name}: {'; '.join(changed[:1])}", flush=True)
                 survivors += not verdict.differs
     print(f"{survivors} of {len(pairs)} mutants survived")

@@ -31,7 +31,8 @@ INTRODUCTION = """\
 
 In a formula, a variable's name reads it, and `<-` assigns it. Other names are the op's operands and
 attributes, or are defined above their use. An op that no pattern rewrites stays as it is, with a
-warning. A pattern gives the values of TensorFlow's CPU kernel, except where it states a limit.
+warning; so does any whose operands and variables differ in element type. A pattern gives the values
+of TensorFlow's CPU kernel, except where it states a limit.
 Families that are marked opt-in are off until the pass is given `with=FAMILY` or `with=all`.
 
 | Op | Family | Patterns |
@@ -87,8 +88,9 @@ def pattern_section(pattern: Pattern, example: tuple[str, str] | None) -> str:
     def items(heading: str, texts: list[str]) -> str:
         return f"\n{heading}\n\n" + "".join(f"- {plain(t)}\n" for t in texts) if texts else ""
 
-    reasons = [describe_condition(c) for c in pattern.conditions if c.operator["summary"]]
-    variant = [describe_condition(c) for c in pattern.conditions if not c.operator["summary"]]
+    conditions = [c for c in pattern.conditions if c.word != "DtypesAgree"]
+    reasons = [describe_condition(c) for c in conditions if c.operator["summary"]]
+    variant = [describe_condition(c) for c in conditions if not c.operator["summary"]]
     text = f"### {pattern.name}\n\nIn `{pattern.file.relative_to(ROOT)}`"
     text += f", where {plain(' and '.join(variant))}.\n\n" if variant else ".\n\n"
     text += fenced("text", "\n".join(formula(pattern)))

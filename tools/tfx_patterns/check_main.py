@@ -60,7 +60,8 @@ def gather(
 ) -> tuple[list[Pattern], list[Pattern], dict[Path, Path]]:
     """The patterns to check, those that tfx-opt has, and the plugin of each other file."""
     known = read_patterns(toolchain.tablegen, toolchain.pattern_files())
-    chosen, plugins = [], {}
+    chosen: list[Pattern] = []
+    plugins: dict[Path, Path] = {}
     for name in dict.fromkeys(names):
         file = Path(name)
         if file.suffix != ".td":

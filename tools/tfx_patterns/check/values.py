@@ -137,7 +137,8 @@ def pool(
     if not inside.size:
         # A narrow domain holds none of this style.
         bounds = next((domain.numbers for domain in domains if domain.kind == "within"), (1, 1))
-        inside = rng.uniform(*np.clip(bounds, -1e30, 1e30), POOL_SIZE).astype(values.dtype)
+        low, high = np.clip(bounds, -1e30, 1e30)
+        inside = rng.uniform(low, high, POOL_SIZE).astype(values.dtype)
     return np.resize(inside, POOL_SIZE)
 
 

@@ -207,7 +207,9 @@ def pick_example(forms: list[Form], traces: list[Trace], pattern: str = "") -> F
         sizes = [size for operand in form.operands for size in operand.shape]
         rank = max(len(operand.shape) for operand in form.operands)
         is_f32 = form.dtype.name == "float32"
-        return form.typing != "static", 0 in sizes, not is_f32, abs(rank - 2), 1 in sizes, form.size
+        is_long = any(o.source == "unique" for o in form.operands) or max(sizes, default=0) > 5
+        faults = form.typing != "static", 0 in sizes, not is_f32, is_long
+        return *faults, abs(rank - 2), 1 in sizes, form.size
 
     pairs = zip(forms, traces, strict=False)
     applied = [form for form, trace in pairs if trace.applied and pattern in ("", trace.applied)]
