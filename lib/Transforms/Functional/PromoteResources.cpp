@@ -129,7 +129,7 @@ private:
       if (isExported(original) && !attrs.get(kIndexPath))
         attrs.set(kIndexPath, builder.getStrArrayAttr(StringRef(name)));
       if (input.use.isWritten) {
-        name = names.claim(name + "_new");
+        name = names.claim(Twine(name) + "_new");
         attrs.set(kAliasingOutput, builder.getI64IntegerAttr(result));
         if (isExported(original))
           resultAttrs[result] = builder.getDictionaryAttr(

@@ -88,7 +88,7 @@ Variables::Variables(ModuleOp module) {
       makers.push_back(op);
     made.emplace_back(op->getResult(0), origin);
   });
-  flow.emplace(module, made);
+  flow = std::make_unique<HandleFlow>(module, made);
   findAffected(module);
   summarize(module);
 }

@@ -76,7 +76,7 @@ private:
   std::string findObstacle(Operation *op) const;
 
   SmallVector<Operation *> makers;
-  std::optional<HandleFlow> flow;
+  std::unique_ptr<HandleFlow> flow;
   DenseMap<StringAttr, SmallVector<Operation *, 1>> referrers;
   llvm::MapVector<Operation *, unsigned> referenceCounts;
   DenseSet<Operation *> affected;
