@@ -4,9 +4,12 @@ include "Decompositions/Vocabulary.td"
 
 def : BuiltIn;
 
+defvar NumberTypes = FloatTypes # ComplexTypes # [DT_INT8, DT_INT16, DT_INT32, DT_INT64,
+                                                  DT_UINT8, DT_UINT16, DT_UINT32, DT_UINT64];
+
 class Accumulate<Op op, Op combine> : Decompose<op,
   [(Store $resource, (combine (Read $resource), $value))],
-  [(ShapesBroadcast)]>;
+  [(ShapesBroadcast), (DtypeIs<NumberTypes> $value)]>;
 
 def AssignAdd : Accumulate<TF_AssignAddVariableOp, Add>;
 def AssignSub : Accumulate<TF_AssignSubVariableOp, Sub>;
