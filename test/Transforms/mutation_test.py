@@ -1,5 +1,6 @@
 # RUN: %python %s %root/test
-"""Seeded mutations of valid IR: every pass gives valid IR or a diagnostic, and never crashes."""
+"""Seeded mutations of valid IR: every pass gives valid IR or a diagnostic, and never crashes.
+What can be exported can be imported."""
 
 import random
 import re
@@ -7,21 +8,37 @@ import subprocess
 import sys
 from pathlib import Path
 
-PASSES = [
-    "-tf-device-decompose-resource-ops=assume-unique-indices=true",
-    "-tf-device-decompose-resource-ops-in-cluster",
-    "-tf-tpu-identity-pruning",
-    "-tf-saved-model-optimize-global-tensors",
-    "-tf-saved-model-freeze-global-tensors=allow-mutable-tensors=true",
-    "-tfx-freeze-pipeline",
-    "-tfx-freeze-assets",
-    "-tfl-insert-call-once-op",
-    "-run-tf-graph-optimization",
-    "-canonicalize",
-    "-cse",
-    "-inline",
-    "-symbol-dce",
+STOCK_PASSES = ["-canonicalize", "-cse", "-inline", "-sccp", "-symbol-dce", "-remove-dead-values"]
+# Each of our passes runs, with these options if it is here.
+OPTIONS = {
+    "-tf-device-decompose-resource-ops": "=assume-unique-indices=true with=all",
+    "-tf-saved-model-freeze-global-tensors": "=allow-mutable-tensors=true",
+    "-tfx-inference-pipeline": "=allow-mutable-tensors=true",
+    "-tfx-remove-unused-values": "=unobserved-writes=true",
+    "-tfx-set-input-shapes": "=shapes=x:2x3",
+}
+# Some mutant breaks each of these.
+SAVED_MODEL_RULES = [
+    "which is no global tensor or asset",
+    r"binds @\S+ as",
+    r"binds @\S+ twice",
+    "must come before the bound inputs",
+    r"argument #\d+ needs",
+    r"result #\d+ needs",
+    "repeats the exported name",
+    "an exported function must be public",
+    "without exported names must be private",
+    "only an exported function has",
+    "refers to the exported function",
+    "index_path must be an array",
+    "bound_input must be a symbol",
+    "exported_names must be a list",
+    "exported_names must be on",
+    "initializer_type must be",
+    "unknown (argument |result )?attribute",
+    "no session initializer function",
 ]
+SAVED_MODEL_ATTRIBUTE = r'tf_saved_model\.\w+(?: = (?:\[[^\]]*\]|@\w+|"\w+"))?(?=[,}])'
 SEPARATOR = "\n// -----\n"
 TYPES = [
     *("tensor<*xf32>", "tensor<3x0xi64>", "tensor<i1>", "tensor<?xcomplex<f32>>", "i32"),
@@ -34,20 +51,26 @@ TYPE = r"tensor<(?:[^<>]|<(?:[^<>]|<[^<>]*>)*>)*>"
 CALL = re.compile(r'("[\w.]+"\()([^()]*)(\).* : \()([^()]*)(\) -> )')
 
 
-def run(text, *flags):
-    done = subprocess.run(
-        ["tfx-opt", "-split-input-file", *flags],
-        input=text.encode(),
-        capture_output=True,
-        check=False,
-    )
-    assert done.returncode in (0, 1), f"{flags} crashed:\n{done.stderr.decode()[-4000:]}"
-    assert done.returncode == 0 or b"error" in done.stderr
-    return done.stdout.decode(), done.stderr.decode()
-
-
 def pieces(text):
     return [piece for piece in text.split("// -----") if piece.strip()]
+
+
+def run(texts, *flags, tool="tfx-opt"):
+    """Returns the outputs, and all messages."""
+    outputs, messages = [], ""
+    # For each piece with a message, MLIR counts the lines of the whole file.
+    for start in range(0, len(texts), 100):
+        done = subprocess.run(
+            [tool, "-split-input-file", *flags],
+            input=SEPARATOR.join(texts[start : start + 100]).encode(),
+            capture_output=True,
+            check=False,
+        )
+        assert done.returncode in (0, 1), f"{flags} crashed:\n{done.stderr.decode()[-4000:]}"
+        assert done.returncode == 0 or b"error" in done.stderr
+        outputs += pieces(done.stdout.decode())
+        messages += done.stderr.decode()
+    return outputs, messages
 
 
 def replace_one(rng, pattern, text, make):
@@ -90,6 +113,36 @@ def mutate(rng, text):
     return replace_one(rng, pattern, text, make)
 
 
+def mutate_saved_model(rng, text):
+    """Here an attribute also lands on another op, or has the value of another attribute."""
+
+    def other():
+        return rng.choice(re.findall(SAVED_MODEL_ATTRIBUTE, text))
+
+    def with_value(match, value):
+        return f"{match[0].split(' = ')[0]} = {value}"
+
+    pattern, make = rng.choice(
+        [
+            (SAVED_MODEL_ATTRIBUTE, lambda _: rng.choice(["tf.other", "tf_saved_model.other"])),
+            (SAVED_MODEL_ATTRIBUTE, lambda _: other()),
+            (SAVED_MODEL_ATTRIBUTE, lambda match: with_value(match, rng.choice(VALUES))),
+            (SAVED_MODEL_ATTRIBUTE, lambda match: with_value(match, other().split(" = ")[-1])),
+            (r"func (@.*)tf_saved_model(?=\.exported)", lambda m: f"func private {m[1]}tf"),
+            (r"func (private )?", lambda match: "func " if match[1] else "func private "),
+            (r"@\w+(?=[\]},])", lambda _: rng.choice(re.findall(r"@\w+", text))),
+        ]
+    )
+    return replace_one(rng, pattern, text, make)
+
+
+def find_passes():
+    listing = subprocess.run(["tfx-opt", "--help"], capture_output=True, text=True, check=True)
+    ours = re.findall(r"(?m)^  -(-(?:tf|run-tf)[\w-]+)", listing.stdout)
+    assert {*OPTIONS, "-tfx-pure-function-pipeline"} <= set(ours), ours
+    return [flag + OPTIONS.get(flag, "") for flag in ours] + STOCK_PASSES
+
+
 def main():
     root, count = Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 2500
     files = [
@@ -97,7 +150,7 @@ def main():
         for folder in ("Dialect", "Examples", "Target", "Transforms")
         for p in sorted((root / folder).rglob("*.mlir"))
     ]
-    seeds = [piece for path in files for piece in pieces(run(path.read_text())[0])]
+    seeds = [piece for path in files for piece in run([path.read_text()])[0]]
     rng = random.Random(count)
     mutants = []
     for _ in range(count):
@@ -106,14 +159,30 @@ def main():
             text = mutate(rng, text)
         mutants.append(text)
 
-    valid = pieces(run(SEPARATOR.join(mutants))[0])
+    models = [seed for seed in seeds if "tf_saved_model.semantics" in seed]
+    mutants += [mutate_saved_model(rng, rng.choice(models)) for _ in range(count // 2)]
+
+    output, messages = run(mutants)
+    valid = list(dict.fromkeys(output))
     assert len(valid) > count / 10, len(valid)
-    for flag in PASSES:
-        output, messages = run(SEPARATOR.join(valid), flag)
+    unreached = [rule for rule in SAVED_MODEL_RULES if not re.search(f"error: .*{rule}", messages)]
+    assert not unreached, unreached
+
+    for flags in ([], ["-tf-graph-as-function"], ["-tf-export-entry-func-to-flib"]):
+        graphs, _ = run(valid, "-mlir-to-graphdef", *flags, tool="tfx-translate")
+        assert sum("versions {" in graph for graph in graphs) > count / 50
+        flags = [flag for flag in flags if "export" not in flag]
+        _, messages = run(graphs, "-graphdef-to-mlir", *flags, tool="tfx-translate")
+        assert "error" not in messages, f"exported with {flags}, but not imported: {messages}"
+
+    for flag in find_passes():
+        output, messages = run(valid, flag)
         # The verifier's errors, unlike a pass's, start with the op's name.
-        broken = re.search(r"error: ('[\w.]+' op |operand #|use of).*(\n.*){0,5}", messages)
+        broken = re.search(
+            r"error: ('[\w.]+' op (?!is not supported)|operand #|use of).*(\n.*){0,5}", messages
+        )
         assert not broken, f"{flag} made invalid IR: {broken[0]}"
-        _, messages = run(SEPARATOR.join(pieces(output)))
+        _, messages = run(output)
         assert "error" not in messages, f"the output of {flag} does not parse: {messages}"
 
 
