@@ -67,5 +67,5 @@ func.func @forgotten_return(%x: tensor<f32>) -> tensor<f32> {
   return %0 : tensor<f32>
 }
 func.func private @unfinished(%x: tensor<f32>) -> tensor<f32> {
-  %0 = "tf.Cosh"(%x) : (tensor<f32>) -> tensor<f32>
+  %0 = "tf.InNoRegistry"(%x) : (tensor<f32>) -> tensor<f32>
 }
