@@ -311,10 +311,19 @@ def AllRows : NativeCodeCall<"::mlir::Value()">, Word<"AllRows", [""], "rows">;
 defvar ScattersIntoElements =
     EmptyOnlyIfStatic<"the tensor scatter kernels raise on a tensor without elements">;
 
+// The registry lets TensorFlow's optimizers take integers, but no kernel does, nor does `Sqrt`.
+class OptimizerType<Op op> {
+  list<dag> conditions = !if(!lt(!find(op.opName, "Apply"), 0), [],
+      [!dag(TypeGuard<"HasOptimizerType", FloatTypes # ComplexTypes,
+                      "no kernel takes its element type">,
+            ?, [!if(!lt(!find(op.opName, "GradientDescent"), 0), "lr", "alpha")])]);
+}
+
 /// `Update<Op, rows, [steps], [conditions]>`: an optimizer's step. It requires shapes that fit,
 /// and distinct indices if `rows` is `(Just $indices)` rather than `(AllRows)`.
 class Update<Op op, dag rows, list<dag> steps, list<dag> conditions = []>
-    : Decompose<op, steps, conditions # !if(!empty(rows), [(ShapesBroadcast)],
+    : Decompose<op, steps, conditions # OptimizerType<op>.conditions # !if(!empty(rows),
+        [(ShapesBroadcast)],
         [(Distinct $indices), (RowsBroadcast $indices),
          !dag(ScattersIntoElements, ?, [!getdagname(op.arguments, 0)])])>;
 

@@ -26,6 +26,11 @@ OTHER_OPS = (
     "and gets its effects from it. A `tf.*` op that is in no registry passes through, with\n"
     "unknown effects."
 )
+PIPELINES = {
+    "tfx-freeze-pipeline": "inference-pipeline.md",
+    "tfx-inference-pipeline": "inference-pipeline.md",
+    "tfx-pure-function-pipeline": "pure-functions.md",
+}
 INTRODUCTION = """\
 # Decompositions
 
@@ -63,9 +68,12 @@ def pass_example(flag: str) -> str:
 
 def passes_page() -> str:
     sections = re.split(r"(?m)^(?=### `-)", reference("Passes.td", "-gen-pass-doc"))[1:]
-    return "# Passes\n\n" + "\n".join(
+    text = "# Passes\n\n" + "\n".join(
         f"{section.strip()}\n\n{pass_example(section.split('`')[1][1:])}" for section in sections
     )
+    for flag, page in PIPELINES.items():
+        text += f"\n### `-{flag}`\n\nA pipeline; see [its page](../{page}).\n\n{pass_example(flag)}"
+    return text
 
 
 def plain(text: str) -> str:

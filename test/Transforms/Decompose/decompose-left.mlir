@@ -3,7 +3,7 @@
 // RUN: tfx-opt %s -tf-device-decompose-resource-ops=assume-unique-indices=true | FileCheck %s --check-prefix=ASSUME --implicit-check-not=unique_indices
 
 // CHECK: (S) 1 decomposed
-// CHECK: (S) 8 left
+// CHECK: (S) 9 left
 // STRICT: error: 'tf.ResourceSparseApplyAdagrad' is not decomposed
 // ASSUME-NOT: SparseApply
 // ASSUME-COUNT-5: "tf.TensorScatterUpdate"
@@ -28,6 +28,8 @@ func.func @left(%h: !handle, %b: !bare, %lr: tensor<f32>, %grad: tensor<2xf32>, 
   "tf.AssignAddVariableOp"(%h, %n) : (!handle, tensor<i64>) -> ()
   // expected-warning @+1 {{batch_dims is negative}}
   %0 = "tf.ResourceGather"(%h, %ids) {batch_dims = -1} : (!handle, tensor<2xi32>) -> tensor<2xf32>
+  // expected-warning @+1 {{no kernel takes its element type}}
+  "tf.ResourceApplyAdagrad"(%b, %b, %n, %n) : (!bare, !bare, tensor<i64>, tensor<i64>) -> ()
   %state = "tf.VarHandleOp"() : () -> !bare
   // expected-warning @+1 {{not known to be Philox}}
   "tf.RngSkip"(%state, %n, %n) : (!bare, tensor<i64>, tensor<i64>) -> ()
