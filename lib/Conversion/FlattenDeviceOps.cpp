@@ -51,6 +51,7 @@ void flatten(Operation *op) {
 struct FlattenDeviceOps : impl::FlattenDeviceOpsPassBase<FlattenDeviceOps> {
   void runOnOperation() override {
     SmallVector<Operation *> found;
+    SymbolTableCollection symbols;
     WalkResult checked = getOperation().walk<WalkOrder::PreOrder>([&](Operation *op) {
       if (auto graph = dyn_cast<tf_executor::GraphOp>(op))
         return reportGraph(graph), WalkResult::interrupt();
@@ -62,6 +63,14 @@ struct FlattenDeviceOps : impl::FlattenDeviceOpsPassBase<FlattenDeviceOps> {
       if (!isPlain)
         return WalkResult(emitError(op->getLoc(), "'")
                           << op->getName() << "' has no form as plain ops on one device");
+      // Unlike these ops, a call must fit its function.
+      if (auto name = op->getAttrOfType<FlatSymbolRefAttr>("func");
+          name && op->getNumRegions() == 0) {
+        auto callee = symbols.lookupNearestSymbolFrom<func::FuncOp>(op, name);
+        if (!callee || callee.getNumArguments() != op->getNumOperands())
+          return WalkResult(emitError(op->getLoc(), "there is no function ")
+                            << name << " with " << op->getNumOperands() << " arguments");
+      }
       found.push_back(op);
       return WalkResult::advance();
     });

@@ -14,6 +14,10 @@
 
 #include <set>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace mlir::tfx {
 namespace {
 
@@ -33,6 +37,16 @@ cl::Option *findFlag(StringRef name) { return cl::getRegisteredOptions().lookup(
 bool isSet(StringRef name) {
   auto *flag = static_cast<cl::opt<bool> *>(findFlag(name));
   return flag && flag->getValue();
+}
+
+/// Each weight passes through temporary strings of megabytes, which glibc would map and unmap one
+/// by one. docs/performance.md gives the gain.
+void keepFreedMemory() {
+#ifdef __GLIBC__
+  constexpr int kLargestThreshold = 32 << 20;
+  mallopt(M_MMAP_THRESHOLD, kLargestThreshold);
+  mallopt(M_TRIM_THRESHOLD, 2 * kLargestThreshold);
+#endif
 }
 
 void printHelp(StringRef tool) {
@@ -66,6 +80,7 @@ void printHelp(StringRef tool) {
 int optMain(int argc, char **argv, DialectRegistry &registry) {
   llvm::InitLLVM init(argc, argv);
   llvm::setBugReportMsg("Please report this crash, with the input and the stack trace below.\n");
+  keepFreedMemory();
   registerDialects(registry);
   registerPasses();
   registerStockPasses();

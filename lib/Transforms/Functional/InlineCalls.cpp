@@ -201,7 +201,13 @@ private:
 };
 
 struct InlineCalls : impl::InlineCallsPassBase<InlineCalls> {
-  void runOnOperation() override { TopDownInliner(getOperation()).run(); }
+  void runOnOperation() override {
+    if (!getOperation()
+             .walk([](CallOpInterface) { return WalkResult::interrupt(); })
+             .wasInterrupted())
+      return markAllAnalysesPreserved();
+    TopDownInliner(getOperation()).run();
+  }
 };
 
 } // namespace

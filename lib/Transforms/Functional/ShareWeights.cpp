@@ -36,7 +36,8 @@ SmallVector<Copies> findRepeatedWeights(ModuleOp module) {
 
 class WeightSharer {
 public:
-  explicit WeightSharer(ModuleOp module) : sites(module), weights(findRepeatedWeights(module)) {}
+  WeightSharer(ModuleOp module, SmallVector<Copies> weights)
+      : sites(module), weights(std::move(weights)) {}
 
   void run() {
     for (auto [index, copies] : llvm::enumerate(weights))
@@ -123,7 +124,12 @@ private:
 };
 
 struct ShareWeights : impl::ShareWeightsPassBase<ShareWeights> {
-  void runOnOperation() override { WeightSharer(getOperation()).run(); }
+  void runOnOperation() override {
+    SmallVector<Copies> weights = findRepeatedWeights(getOperation());
+    if (weights.empty())
+      return markAllAnalysesPreserved();
+    WeightSharer(getOperation(), std::move(weights)).run();
+  }
 };
 
 } // namespace

@@ -28,9 +28,9 @@ func.func @left(%h: !handle, %b: !bare, %lr: tensor<f32>, %grad: tensor<2xf32>, 
   "tf.AssignAddVariableOp"(%h, %n) : (!handle, tensor<i64>) -> ()
   // expected-warning @+1 {{batch_dims is negative}}
   %0 = "tf.ResourceGather"(%h, %ids) {batch_dims = -1} : (!handle, tensor<2xi32>) -> tensor<2xf32>
-  // expected-warning @+1 {{no kernel takes its element type}}
-  "tf.ResourceApplyAdagrad"(%b, %b, %n, %n) : (!bare, !bare, tensor<i64>, tensor<i64>) -> ()
   %state = "tf.VarHandleOp"() : () -> !bare
+  // expected-warning @+1 {{no kernel takes its element type}}
+  "tf.ResourceApplyAdagrad"(%state, %state, %n, %n) : (!bare, !bare, tensor<i64>, tensor<i64>) -> ()
   // expected-warning @+1 {{not known to be Philox}}
   "tf.RngSkip"(%state, %n, %n) : (!bare, tensor<i64>, tensor<i64>) -> ()
   // expected-warning @+1 {{nothing tells the element type}}

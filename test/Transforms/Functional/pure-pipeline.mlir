@@ -147,3 +147,14 @@ func.func @empty_list(%list: !list) -> tensor<!tf_type.variant> {
   %1 = "tf.ZerosLike"(%0) : (tensor<!tf_type.variant>) -> tensor<!tf_type.variant>
   return %1 : tensor<!tf_type.variant>
 }
+
+// -----
+
+func.func @main(%x: tensor<f32>) {
+  // expected-error @+1 {{there is no function @step with 1 arguments}}
+  "tf_device.cluster_func"(%x) {func = @step} : (tensor<f32>) -> ()
+  return
+}
+func.func private @step() {
+  return
+}
