@@ -1,3 +1,4 @@
+#include "LaunchedFunction.h"
 #include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFDevice.h"
@@ -63,14 +64,8 @@ struct FlattenDeviceOps : impl::FlattenDeviceOpsPassBase<FlattenDeviceOps> {
       if (!isPlain)
         return WalkResult(emitError(op->getLoc(), "'")
                           << op->getName() << "' has no form as plain ops on one device");
-      // Unlike these ops, a call must fit its function.
-      if (auto name = op->getAttrOfType<FlatSymbolRefAttr>("func");
-          name && op->getNumRegions() == 0) {
-        auto callee = symbols.lookupNearestSymbolFrom<func::FuncOp>(op, name);
-        if (!callee || callee.getNumArguments() != op->getNumOperands())
-          return WalkResult(emitError(op->getLoc(), "there is no function ")
-                            << name << " with " << op->getNumOperands() << " arguments");
-      }
+      if (failed(verifyLaunchedFunction(op, symbols)))
+        return WalkResult::interrupt();
       found.push_back(op);
       return WalkResult::advance();
     });

@@ -1,3 +1,4 @@
+#include "LaunchedFunction.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Transforms/RegionUtils.h"
@@ -132,6 +133,10 @@ private:
 
 LogicalResult lowerToGraphOps(ModuleOp module) {
   module.getContext()->getOrLoadDialect<TF::TFDialect>();
+  SymbolTableCollection symbols;
+  auto check = [&](Operation *op) { return WalkResult(verifyLaunchedFunction(op, symbols)); };
+  if (module.walk(check).wasInterrupted())
+    return failure();
   Lowering lowering(module);
   for (func::FuncOp function : llvm::to_vector(module.getOps<func::FuncOp>()))
     if (function.walk([&](Operation *op) { return WalkResult(lowering.lower(op)); })

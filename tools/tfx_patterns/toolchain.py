@@ -16,8 +16,10 @@ class ToolError(Exception):
 
 def run(command: list[str], data: bytes = b"") -> tuple[bytes, str]:
     """The program's stdout and stderr."""
+    # TensorFlow sets variables as it loads in another thread, which would move them under `exec`.
+    variables = os.environ.copy()
     try:
-        done = subprocess.run(command, input=data, capture_output=True, check=False)
+        done = subprocess.run(command, input=data, env=variables, capture_output=True, check=False)
     except OSError as error:
         raise ToolError(f"cannot run {command[0]}: {error.strerror}") from None
     messages = done.stderr.decode(errors="replace")
