@@ -106,8 +106,11 @@ ElementsAttr pick(RankedTensorType type, ElementsAttr source,
   Integers position(type.getRank());
   for (char *next = bytes.begin(); next != bytes.end(); next += width) {
     std::memcpy(next, data + (locate(position) * width), width);
-    for (int64_t axis = type.getRank(); axis-- > 0 && ++position[axis] == type.getDimSize(axis);)
+    for (int64_t axis = type.getRank() - 1; axis >= 0; --axis) {
+      if (++position[axis] < type.getDimSize(axis))
+        break;
       position[axis] = 0;
+    }
   }
   if (isBool)
     return DenseElementsAttr::get(type, ArrayRef(SmallVector<bool>(bytes.begin(), bytes.end())));
