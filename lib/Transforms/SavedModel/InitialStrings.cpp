@@ -17,7 +17,9 @@ Initialization findInitialization(BlockArgument handle) {
   for (Operation *user : handle.getUsers()) {
     if (auto read = dyn_cast<TF::ReadVariableOp>(user))
       found.reads.push_back(read);
-    else if (found.assign || !(found.assign = dyn_cast<TF::AssignVariableOp>(user)))
+    else if (!found.assign && isa<TF::AssignVariableOp>(user))
+      found.assign = cast<TF::AssignVariableOp>(user);
+    else
       return {};
   }
   Block *body = handle.getOwner();
