@@ -39,10 +39,21 @@ Needs::Needs(ModuleOp module, const CallSites &sites, bool dropsWrites)
   });
   for (auto function : module.getOps<func::FuncOp>())
     visit(function);
-  while (!pending.empty())
-    if (Fact fact = pending.pop_back_val(); needed.insert(fact).second)
-      if (auto found = implications.find(fact); found != implications.end())
-        pending.append(found->second);
+  propagate();
+}
+
+void Needs::propagate() {
+  while (!pending.empty()) {
+    auto [subject, aspect] = pending.pop_back_val();
+    unsigned index = std::exchange(facts[subject][aspect], kHolds);
+    for (; index != kEndOfList && index != kHolds; index = implications[index].next)
+      pending.push_back(implications[index].consequence);
+  }
+}
+
+void Needs::imply(Fact cause, Fact consequence) {
+  unsigned next = std::exchange(facts[cause.first][cause.second], implications.size());
+  implications.push_back({consequence, next});
 }
 
 void Needs::tie(Fact lhs, Fact rhs) {

@@ -19,12 +19,12 @@ public:
   /// With `dropsWrites`, a write to a global tensor is needed only if a read of it is.
   Needs(ModuleOp module, const CallSites &sites, bool dropsWrites);
 
-  bool isNeeded(Operation *op) const { return needed.contains({op, Itself}); }
-  bool isNeeded(OpOperand &use) const { return needed.contains({&use, Itself}); }
-  bool isNeeded(Value value) const { return needed.contains(factOf(value)); }
+  bool isNeeded(Operation *op) const { return holds({op, Itself}); }
+  bool isNeeded(OpOperand &use) const { return holds({&use, Itself}); }
+  bool isNeeded(Value value) const { return holds(factOf(value)); }
 
   /// Whether the needed ops of `function` or of its callees have any effect, even a read.
-  bool touchesState(Operation *function) const { return needed.contains({function, State}); }
+  bool touchesState(Operation *function) const { return holds({function, State}); }
 
 private:
   enum Aspect : uint8_t {
@@ -34,8 +34,17 @@ private:
     /// Of a function: it has an effect that is needed even if no result is.
     Effects,
     State,
+    NumAspects,
   };
   using Fact = std::pair<const void *, Aspect>;
+
+  /// A fact's consequences are a list that is linked by indices into `implications`.
+  struct Implication {
+    Fact consequence;
+    unsigned next;
+  };
+  static constexpr unsigned kEndOfList = 0;
+  static constexpr unsigned kHolds = ~0U;
 
   static Fact factOf(Value value, Aspect aspect = Itself) {
     return {value.getAsOpaquePointer(), aspect};
@@ -47,14 +56,18 @@ private:
   void addEffects(Operation *op, func::FuncOp function);
   bool updatesFromInputs(Operation *op);
   void pass(OpOperand &use, Value target);
-  void imply(Fact cause, Fact consequence) { implications[cause].push_back(consequence); }
+  void imply(Fact cause, Fact consequence);
   void tie(Fact lhs, Fact rhs);
+  void propagate();
+  bool holds(Fact fact) const { return facts.lookup(fact.first)[fact.second] == kHolds; }
 
   const CallSites &sites;
   bool dropsWrites;
-  DenseMap<Fact, SmallVector<Fact, 2>> implications;
+  /// The head of each fact's list, or `kHolds`. The key is the bare pointer, whose hash keeps
+  /// neighbours in the IR close: a large module's table does not fit in the cache.
+  DenseMap<const void *, std::array<unsigned, NumAspects>> facts;
+  SmallVector<Implication> implications{Implication{}};
   SmallVector<Fact> pending;
-  DenseSet<Fact> needed;
   /// The values that depend on a function's arguments, and those that depend on a variable.
   DenseSet<Value> fromInputs;
   DenseSet<Value> fromVariables;

@@ -28,21 +28,27 @@ bool isUnchanged(Value yielded, Value argument) {
   return yielded == argument && !tf_type::isRef(argument.getType());
 }
 
-void replaceBy(Value value, Value source, OpBuilder &builder) {
-  if (!value.use_empty() && tf_type::areCastCompatible(value.getType(), source.getType()))
-    value.replaceAllUsesWith(castIfNeeded(builder, value.getLoc(), source, value.getType()));
+// Each function that edits returns whether it changed the IR.
+
+bool replaceBy(Value value, Value source, OpBuilder &builder) {
+  if (value.use_empty() || !tf_type::areCastCompatible(value.getType(), source.getType()))
+    return false;
+  value.replaceAllUsesWith(castIfNeeded(builder, value.getLoc(), source, value.getType()));
+  return true;
 }
 
 /// Gives the function a copy of its own of a constant that is no weight, so that it can be folded.
-void sinkConstant(Value operand, BlockArgument argument) {
+bool sinkConstant(Value operand, BlockArgument argument) {
   ElementsAttr value = TF::getConstantTensor(operand);
   if (!value || isWeight(value) || argument.use_empty())
-    return;
+    return false;
   auto builder = OpBuilder::atBlockBegin(argument.getOwner());
   replaceBy(argument, builder.clone(*operand.getDefiningOp())->getResult(0), builder);
+  return true;
 }
 
-void bypassUnchangedValues(TF::WhileRegionOp loop) {
+bool bypassUnchangedValues(TF::WhileRegionOp loop) {
+  bool changed = false;
   Block &cond = loop.getCond().front();
   Block &body = loop.getBody().front();
   for (auto [index, operand] : llvm::enumerate(loop.getInput())) {
@@ -53,47 +59,54 @@ void bypassUnchangedValues(TF::WhileRegionOp loop) {
     OpBuilder builder(loop);
     for (Value value : {Value(loop->getResult(index)), Value(cond.getArgument(index)),
                         Value(body.getArgument(index))})
-      replaceBy(value, operand, builder);
+      changed |= replaceBy(value, operand, builder);
   }
+  return changed;
 }
 
-void bypassUnchangedValues(Operation *site, const CallSites &sites) {
+bool bypassUnchangedValues(Operation *site, const CallSites &sites) {
   OpFlow flow(site);
   bool isOnlySite = llvm::all_of(flow.calls, [&](const OpFlow::Call &call) {
     return sites.getSites(sites.getCallee(call)).size() == 1;
   });
   Block *body = isa<TF::WhileOp>(site) ? &sites.getCallee(flow.calls.back()).front() : nullptr;
   if (body && !isa<func::ReturnOp>(body->back()))
-    return;
+    return false;
+  bool changed = false;
   for (auto [index, operand] : llvm::enumerate(flow.calls.front().operands)) {
     if (body && (index < countReservedValues(site) ||
                  !isUnchanged(body->back().getOperand(index), body->getArgument(index))))
       continue;
     OpBuilder builder(site);
     if (body)
-      replaceBy(site->getResult(index), operand, builder);
+      changed |= replaceBy(site->getResult(index), operand, builder);
     // A constant that the body returns is as unchanged as the argument was, and then unused.
     if (isOnlySite)
       for (const OpFlow::Call &call : flow.calls)
-        sinkConstant(operand, sites.getCallee(call).getArgument(index));
+        changed |= sinkConstant(operand, sites.getCallee(call).getArgument(index));
   }
+  return changed;
 }
 
 /// An If, Case or While whose functions touch no state needs no place in the order of effects.
-void markIfStateless(Operation *site, const CallSites &sites, const Needs &needs) {
+bool markIfStateless(Operation *site, const CallSites &sites, const Needs &needs) {
   auto touchesState = [&](const OpFlow::Call &call) {
     return needs.touchesState(sites.getCallee(call));
   };
-  if (site->hasAttr("is_stateless") && llvm::none_of(OpFlow(site).calls, touchesState))
+  Attribute was = site->getAttr("is_stateless");
+  if (was && llvm::none_of(OpFlow(site).calls, touchesState))
     site->setAttr("is_stateless", BoolAttr::get(site->getContext(), true));
+  return was != site->getAttr("is_stateless");
 }
 
 /// For a call, the function says so.
-void markWhetherStateful(FuncOp function, const Needs &needs) {
+bool markWhetherStateful(FuncOp function, const Needs &needs) {
+  Attribute was = function->getAttr(kIsStateful);
   if (needs.touchesState(function))
     function->setAttr(kIsStateful, UnitAttr::get(function.getContext()));
   else
     function->removeAttr(kIsStateful);
+  return was != function->getAttr(kIsStateful);
 }
 
 template <typename Range>
@@ -104,7 +117,7 @@ BitVector findUnneeded(Range &&range, const Needs &needs) {
   return unneeded;
 }
 
-void eraseUnneeded(FuncOp function, const Needs &needs) {
+bool eraseUnneeded(FuncOp function, const Needs &needs) {
   SmallVector<Operation *> dead;
   SmallVector<std::pair<Operation *, BitVector>> operands;
   SmallVector<std::pair<Operation *, BitVector>> results;
@@ -120,6 +133,9 @@ void eraseUnneeded(FuncOp function, const Needs &needs) {
     return WalkResult::advance();
   });
   BitVector arguments = findUnneeded(function.getArguments(), needs);
+  // A loop's region loses an argument only with the operand that stands for it.
+  if (dead.empty() && operands.empty() && results.empty() && arguments.none())
+    return false;
 
   for (auto &[op, mask] : operands) {
     if (isa<func::ReturnOp>(op))
@@ -137,6 +153,7 @@ void eraseUnneeded(FuncOp function, const Needs &needs) {
   eraseArguments(function, arguments);
   for (auto &[op, mask] : results)
     eraseResults(op, mask);
+  return true;
 }
 
 struct RemoveUnusedValues : impl::RemoveUnusedValuesPassBase<RemoveUnusedValues> {
@@ -146,26 +163,29 @@ struct RemoveUnusedValues : impl::RemoveUnusedValuesPassBase<RemoveUnusedValues>
     ModuleOp module = getOperation();
     CallSites sites(module);
     SmallVector<Operation *> open;
+    bool changed = false;
     module.walk<WalkOrder::PreOrder>([&](Operation *op) {
       if (sites.isOpenSite(op))
         open.push_back(op);
       else if (auto loop = dyn_cast<TF::WhileRegionOp>(op);
                loop && !loop->getParentOfType<tf_executor::GraphOp>())
-        bypassUnchangedValues(loop);
+        changed |= bypassUnchangedValues(loop);
     });
     for (Operation *site : open)
-      bypassUnchangedValues(site, sites);
+      changed |= bypassUnchangedValues(site, sites);
 
     Needs needs(module, sites, unobservedWrites);
     for (Operation *site : open)
-      markIfStateless(site, sites, needs);
+      changed |= markIfStateless(site, sites, needs);
     for (auto function : module.getOps<FuncOp>()) {
       if (function.isExternal())
         continue;
       if (function.isPrivate() || !sites.getSites(function).empty())
-        markWhetherStateful(function, needs);
-      eraseUnneeded(function, needs);
+        changed |= markWhetherStateful(function, needs);
+      changed |= eraseUnneeded(function, needs);
     }
+    if (!changed)
+      markAllAnalysesPreserved();
   }
 };
 
