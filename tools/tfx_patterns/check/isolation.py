@@ -6,7 +6,8 @@ import pickle
 import resource
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -17,6 +18,18 @@ MAX_BYTES = 4 * 2**30
 
 class CrashError(Exception):
     pass
+
+
+@contextmanager
+def limited_memory() -> Iterator[None]:
+    """For a call of TensorFlow alone: the programs that the check starts would inherit the limit."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+    if soft == resource.RLIM_INFINITY or soft > MAX_BYTES:
+        resource.setrlimit(resource.RLIMIT_DATA, (MAX_BYTES, hard))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_DATA, (soft, hard))
 
 
 class Guard:
@@ -64,8 +77,6 @@ def run_child(job: Callable[[Guard], T], guard: Guard, writer: int) -> None:
         # A crash is expected, and leaves neither a core file nor a stack trace.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        if resource.getrlimit(resource.RLIMIT_DATA)[1] == resource.RLIM_INFINITY:
-            resource.setrlimit(resource.RLIMIT_DATA, (MAX_BYTES, resource.RLIM_INFINITY))
         with os.fdopen(writer, "wb") as pipe:
             try:
                 pipe.write(pickle.dumps(job(guard)))

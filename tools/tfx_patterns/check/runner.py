@@ -11,7 +11,7 @@ from tensorflow.python.eager import context, execute
 
 from ..toolchain import Toolchain
 from .form import Array, Form
-from .isolation import Guard
+from .isolation import Guard, limited_memory
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,8 @@ class Runner:
         results, error = [], None
         try:
             if self.guard.may_run():
-                results = list(call(inputs))
+                with limited_memory():
+                    results = list(call(inputs))
             else:
                 error = "TensorFlow crashed"
         except (tf.errors.OpError, ValueError, TypeError, MemoryError) as raised:
