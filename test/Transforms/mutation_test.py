@@ -6,6 +6,7 @@ import random
 import re
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 STOCK_PASSES = ["-canonicalize", "-cse", "-inline", "-sccp", "-symbol-dce", "-remove-dead-values"]
@@ -143,6 +144,17 @@ def find_passes():
     return [flag + OPTIONS.get(flag, "") for flag in ours] + STOCK_PASSES
 
 
+def check_pass(flag, valid):
+    output, messages = run(valid, flag)
+    # The verifier's errors, unlike a pass's, start with the op's name.
+    broken = re.search(
+        r"error: ('[\w.]+' op (?!is not supported)|operand #|use of).*(\n.*){0,5}", messages
+    )
+    assert not broken, f"{flag} made invalid IR: {broken[0]}"
+    _, messages = run(output)
+    assert "error" not in messages, f"the output of {flag} does not parse: {messages}"
+
+
 def main():
     root, count = Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 2500
     files = [
@@ -175,15 +187,9 @@ def main():
         _, messages = run(graphs, "-graphdef-to-mlir", *flags, tool="tfx-translate")
         assert "error" not in messages, f"exported with {flags}, but not imported: {messages}"
 
-    for flag in find_passes():
-        output, messages = run(valid, flag)
-        # The verifier's errors, unlike a pass's, start with the op's name.
-        broken = re.search(
-            r"error: ('[\w.]+' op (?!is not supported)|operand #|use of).*(\n.*){0,5}", messages
-        )
-        assert not broken, f"{flag} made invalid IR: {broken[0]}"
-        _, messages = run(output)
-        assert "error" not in messages, f"the output of {flag} does not parse: {messages}"
+    # Under sanitizers this is the longest test, and the last to end.
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda flag: check_pass(flag, valid), find_passes()))
 
 
 main()
