@@ -158,7 +158,7 @@ def growth():
         (workloads.node_chain, 13000, ["tfx-translate", "-graphdef-to-mlir"]),
     ]:
         commands = [[*command, save(workload(n), str(n))] for n in (count, 10 * count)]
-        small, large = best(*(tool(*each) for each in commands), runs=3)
+        small, large = best(*(tool(*each) for each in commands))
         label = f"10 x {workload.__name__}, {command[1]}"
         report(f"{label}, time", large / small, at_most=MAX_GROWTH, details=f"{large:.2f} s")
         small, large = (peak_bytes(*each) for each in commands)
