@@ -22,7 +22,7 @@ class CrashError(Exception):
 
 @contextmanager
 def limited_memory() -> Iterator[None]:
-    """For a call of TensorFlow alone: the programs that the check starts would inherit the limit."""
+    """For calls of TensorFlow alone: programs that the check starts would inherit the limit."""
     soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
     if soft == resource.RLIM_INFINITY or soft > MAX_BYTES:
         resource.setrlimit(resource.RLIMIT_DATA, (MAX_BYTES, hard))
