@@ -145,6 +145,15 @@ def startup():
     report("start-up / bare MLIR tool", ours / bare, at_most=2, details=details)
 
 
+def report_growth(workload, count, command):
+    commands = [[*command, save(workload(n), str(n))] for n in (count, 10 * count)]
+    small, large = best(*(tool(*each) for each in commands))
+    label = f"10 x {workload.__name__}, {command[1]}"
+    report(f"{label}, time", large / small, at_most=MAX_GROWTH, details=f"{large:.2f} s")
+    small, large = (peak_bytes(*each) for each in commands)
+    report(f"{label}, memory", large / small, at_most=MAX_GROWTH)
+
+
 def growth():
     for workload, count, command in [
         (workloads.adam, 3000, ["tfx-opt", f"-{DECOMPOSE}"]),
@@ -157,12 +166,7 @@ def growth():
         (workloads.prune, 1000, ["tfx-translate", "-mlir-to-graphdef"]),
         (workloads.node_chain, 13000, ["tfx-translate", "-graphdef-to-mlir"]),
     ]:
-        commands = [[*command, save(workload(n), str(n))] for n in (count, 10 * count)]
-        small, large = best(*(tool(*each) for each in commands))
-        label = f"10 x {workload.__name__}, {command[1]}"
-        report(f"{label}, time", large / small, at_most=MAX_GROWTH, details=f"{large:.2f} s")
-        small, large = (peak_bytes(*each) for each in commands)
-        report(f"{label}, memory", large / small, at_most=MAX_GROWTH)
+        report_growth(workload, count, command)
 
 
 def main():

@@ -43,11 +43,4 @@ def pure(bench):
         )
 
     for workload in (workloads.adam, many_variables):
-        commands = [["tfx-opt", FLAG, bench.save(workload(n), str(n))] for n in (3000, 30000)]
-        small, large = bench.best(*(bench.tool(*each) for each in commands))
-        label = f"10 x {workload.__name__}, {FLAG}"
-        bench.report(
-            f"{label}, time", large / small, at_most=bench.MAX_GROWTH, details=f"{large:.2f} s"
-        )
-        small, large = (bench.peak_bytes(*each) for each in commands)
-        bench.report(f"{label}, memory", large / small, at_most=bench.MAX_GROWTH)
+        bench.report_growth(workload, 3000, ["tfx-opt", FLAG])
