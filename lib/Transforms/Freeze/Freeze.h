@@ -1,8 +1,8 @@
 // Freezing has three steps. Planning finds the specialisations and the problems, and changes
 // nothing. Each specialisation is then built as a detached copy. Only then does the module change.
 
-#ifndef TFX_LIB_TRANSFORMS_SAVEDMODEL_FREEZE_H
-#define TFX_LIB_TRANSFORMS_SAVEDMODEL_FREEZE_H
+#ifndef TFX_LIB_TRANSFORMS_FREEZE_FREEZE_H
+#define TFX_LIB_TRANSFORMS_FREEZE_FREEZE_H
 
 #include "mlir/IR/OwningOpRef.h"
 #include "mlir/Rewrite/FrozenRewritePatternSet.h"
@@ -65,4 +65,4 @@ void commit(ModuleOp module, std::deque<Specialization> &specializations);
 
 } // namespace mlir::tfx::freeze
 
-#endif // TFX_LIB_TRANSFORMS_SAVEDMODEL_FREEZE_H
+#endif // TFX_LIB_TRANSFORMS_FREEZE_FREEZE_H

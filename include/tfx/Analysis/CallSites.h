@@ -1,5 +1,5 @@
-#ifndef TFX_LIB_TRANSFORMS_UTILS_CALLSITES_H
-#define TFX_LIB_TRANSFORMS_UTILS_CALLSITES_H
+#ifndef TFX_ANALYSIS_CALLSITES_H
+#define TFX_ANALYSIS_CALLSITES_H
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -43,4 +43,4 @@ private:
 
 } // namespace mlir::tfx
 
-#endif // TFX_LIB_TRANSFORMS_UTILS_CALLSITES_H
+#endif // TFX_ANALYSIS_CALLSITES_H

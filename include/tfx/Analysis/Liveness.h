@@ -1,7 +1,7 @@
-#ifndef TFX_LIB_TRANSFORMS_FUNCTIONAL_NEEDS_H
-#define TFX_LIB_TRANSFORMS_FUNCTIONAL_NEEDS_H
+#ifndef TFX_ANALYSIS_LIVENESS_H
+#define TFX_ANALYSIS_LIVENESS_H
 
-#include "Transforms/Utils/CallSites.h"
+#include "tfx/Analysis/CallSites.h"
 
 namespace mlir::tfx {
 
@@ -14,10 +14,10 @@ unsigned countReservedValues(Operation *op);
 ///
 /// The operands, arguments and results that stand for one another are needed together or not at
 /// all, so that erasing the others leaves each call in step with its callees.
-class Needs {
+class Liveness {
 public:
   /// With `dropsWrites`, a write to a global tensor is needed only if a read of it is.
-  Needs(ModuleOp module, const CallSites &sites, bool dropsWrites);
+  Liveness(ModuleOp module, const CallSites &sites, bool dropsWrites);
 
   bool isNeeded(Operation *op) const { return holds({op, Itself}); }
   bool isNeeded(OpOperand &use) const { return holds({&use, Itself}); }
@@ -78,4 +78,4 @@ private:
 
 } // namespace mlir::tfx
 
-#endif // TFX_LIB_TRANSFORMS_FUNCTIONAL_NEEDS_H
+#endif // TFX_ANALYSIS_LIVENESS_H

@@ -1,7 +1,7 @@
 // What the folders share.
 
-#ifndef TFX_LIB_DIALECT_TF_FOLDING_H
-#define TFX_LIB_DIALECT_TF_FOLDING_H
+#ifndef TFX_LIB_DIALECT_TF_FOLDERS_FOLDING_H
+#define TFX_LIB_DIALECT_TF_FOLDERS_FOLDING_H
 
 #include "tfx/Dialect/TFFolders.h"
 
@@ -44,4 +44,4 @@ Integers getStrides(ArrayRef<int64_t> shape);
 
 } // namespace mlir::TF::folders
 
-#endif // TFX_LIB_DIALECT_TF_FOLDING_H
+#endif // TFX_LIB_DIALECT_TF_FOLDERS_FOLDING_H

@@ -1,6 +1,6 @@
 #include "Folding.h"
 
-#include "Rules.h"
+#include "Dialect/TF/Rules.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "tfx/Dialect/TF.h"

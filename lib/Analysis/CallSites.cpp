@@ -1,4 +1,4 @@
-#include "CallSites.h"
+#include "tfx/Analysis/CallSites.h"
 
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Dialect/TF.h"

@@ -1,5 +1,5 @@
-#ifndef TFX_LIB_TRANSFORMS_FUNCTIONAL_WEIGHTS_H
-#define TFX_LIB_TRANSFORMS_FUNCTIONAL_WEIGHTS_H
+#ifndef TFX_LIB_TRANSFORMS_SIMPLIFY_WEIGHTS_H
+#define TFX_LIB_TRANSFORMS_SIMPLIFY_WEIGHTS_H
 
 #include "mlir/IR/BuiltinAttributeInterfaces.h"
 
@@ -14,4 +14,4 @@ inline bool isWeight(ElementsAttr value) {
 
 } // namespace mlir::tfx
 
-#endif // TFX_LIB_TRANSFORMS_FUNCTIONAL_WEIGHTS_H
+#endif // TFX_LIB_TRANSFORMS_SIMPLIFY_WEIGHTS_H

@@ -1,7 +1,7 @@
-#include "Transforms/Utils/CallSites.h"
 #include "Transforms/Utils/Editing.h"
 #include "Weights.h"
 #include "mlir/IR/Matchers.h"
+#include "tfx/Analysis/CallSites.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Passes.h"
 

@@ -1,4 +1,4 @@
-#include "Needs.h"
+#include "tfx/Analysis/Liveness.h"
 
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Dialect/TF.h"
@@ -28,7 +28,7 @@ unsigned countReservedValues(Operation *op) {
   return isTF2Loop ? std::min(op->getNumOperands(), 2U) : 0;
 }
 
-Needs::Needs(ModuleOp module, const CallSites &sites, bool dropsWrites)
+Liveness::Liveness(ModuleOp module, const CallSites &sites, bool dropsWrites)
     : sites(sites), dropsWrites(dropsWrites) {
   for (auto tensor : module.getOps<tf_saved_model::GlobalTensorOp>())
     if (dropsWrites && !tf_saved_model::isExported(tensor))
@@ -42,7 +42,7 @@ Needs::Needs(ModuleOp module, const CallSites &sites, bool dropsWrites)
   propagate();
 }
 
-void Needs::propagate() {
+void Liveness::propagate() {
   while (!pending.empty()) {
     auto [subject, aspect] = pending.pop_back_val();
     unsigned index = std::exchange(facts[subject][aspect], kHolds);
@@ -51,23 +51,23 @@ void Needs::propagate() {
   }
 }
 
-void Needs::imply(Fact cause, Fact consequence) {
+void Liveness::imply(Fact cause, Fact consequence) {
   unsigned next = std::exchange(facts[cause.first][cause.second], implications.size());
   implications.push_back({consequence, next});
 }
 
-void Needs::tie(Fact lhs, Fact rhs) {
+void Liveness::tie(Fact lhs, Fact rhs) {
   imply(lhs, rhs);
   imply(rhs, lhs);
 }
 
-void Needs::pass(OpOperand &use, Value target) {
+void Liveness::pass(OpOperand &use, Value target) {
   tie({&use, Itself}, factOf(target));
   if (isHandle(use.get()))
     tie(factOf(use.get(), Content), factOf(target, Content));
 }
 
-void Needs::visit(func::FuncOp function) {
+void Liveness::visit(func::FuncOp function) {
   pending.emplace_back(function, Itself);
   if (function.isExternal()) {
     pending.append({{function, Effects}, {function, State}});
@@ -89,7 +89,7 @@ void Needs::visit(func::FuncOp function) {
   function.getBody().walk<WalkOrder::PreOrder>([&](Operation *op) { visit(op, function); });
 }
 
-void Needs::visit(Operation *op, func::FuncOp function) {
+void Liveness::visit(Operation *op, func::FuncOp function) {
   Fact self(op, Itself);
   Operation *parent = op->getParentOp();
   imply(self, {parent, Itself});
@@ -135,7 +135,7 @@ void Needs::visit(Operation *op, func::FuncOp function) {
   addEffects(op, function);
 }
 
-void Needs::addPassedValues(Operation *op, DenseSet<OpOperand *> &passed) {
+void Liveness::addPassedValues(Operation *op, DenseSet<OpOperand *> &passed) {
   if (!sites.isOpenSite(op) && !isa<RegionBranchOpInterface>(op))
     return;
   auto passAll = [&](OperandRange from, ValueRange to) {
@@ -164,7 +164,7 @@ void Needs::addPassedValues(Operation *op, DenseSet<OpOperand *> &passed) {
 
 /// A running statistic, such as batch norm's in training, is the model's state even if no result
 /// shows it. A seed or a counter that only advances itself is not.
-bool Needs::updatesFromInputs(Operation *op) {
+bool Liveness::updatesFromInputs(Operation *op) {
   auto takes = [&](const DenseSet<Value> &values) {
     return llvm::any_of(op->getOperands(), [&](Value operand) { return values.contains(operand); });
   };
@@ -181,7 +181,7 @@ bool Needs::updatesFromInputs(Operation *op) {
   return hasInputs && hasVariables;
 }
 
-void Needs::addEffects(Operation *op, func::FuncOp function) {
+void Liveness::addEffects(Operation *op, func::FuncOp function) {
   Fact self(op, Itself);
   bool isStatistic = dropsWrites && updatesFromInputs(op);
   auto needIf = [&](Fact cause) {

@@ -1,5 +1,5 @@
-#ifndef TFX_LIB_TRANSFORMS_SAVEDMODEL_BOUNDTENSORS_H
-#define TFX_LIB_TRANSFORMS_SAVEDMODEL_BOUNDTENSORS_H
+#ifndef TFX_LIB_TRANSFORMS_FREEZE_BOUNDTENSORS_H
+#define TFX_LIB_TRANSFORMS_FREEZE_BOUNDTENSORS_H
 
 #include "tfx/Analysis/HandleFlow.h"
 #include "tfx/Dialect/TFSavedModel.h"
@@ -26,4 +26,4 @@ void resolveInitialStrings(ModuleOp module);
 
 } // namespace mlir::tfx
 
-#endif // TFX_LIB_TRANSFORMS_SAVEDMODEL_BOUNDTENSORS_H
+#endif // TFX_LIB_TRANSFORMS_FREEZE_BOUNDTENSORS_H

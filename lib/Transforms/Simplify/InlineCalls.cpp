@@ -1,10 +1,10 @@
 // MLIR's `-inline` works from the callees up, so it moves an op once for each level above it. This
 // goes from the callers down, which is linear, and it knows the final size before it starts.
 
-#include "Transforms/Utils/CallSites.h"
 #include "Transforms/Utils/Editing.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Transforms/InliningUtils.h"
+#include "tfx/Analysis/CallSites.h"
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Passes.h"

@@ -1,6 +1,6 @@
-#include "Needs.h"
 #include "Transforms/Utils/Editing.h"
 #include "Weights.h"
+#include "tfx/Analysis/Liveness.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFExecutor.h"
 #include "tfx/Passes.h"
@@ -89,9 +89,9 @@ bool bypassUnchangedValues(Operation *site, const CallSites &sites) {
 }
 
 /// An If, Case or While whose functions touch no state needs no place in the order of effects.
-bool markIfStateless(Operation *site, const CallSites &sites, const Needs &needs) {
+bool markIfStateless(Operation *site, const CallSites &sites, const Liveness &liveness) {
   auto touchesState = [&](const OpFlow::Call &call) {
-    return needs.touchesState(sites.getCallee(call));
+    return liveness.touchesState(sites.getCallee(call));
   };
   Attribute was = site->getAttr("is_stateless");
   if (was && llvm::none_of(OpFlow(site).calls, touchesState))
@@ -100,9 +100,9 @@ bool markIfStateless(Operation *site, const CallSites &sites, const Needs &needs
 }
 
 /// For a call, the function says so.
-bool markWhetherStateful(FuncOp function, const Needs &needs) {
+bool markWhetherStateful(FuncOp function, const Liveness &liveness) {
   Attribute was = function->getAttr(kIsStateful);
-  if (needs.touchesState(function))
+  if (liveness.touchesState(function))
     function->setAttr(kIsStateful, UnitAttr::get(function.getContext()));
   else
     function->removeAttr(kIsStateful);
@@ -110,29 +110,29 @@ bool markWhetherStateful(FuncOp function, const Needs &needs) {
 }
 
 template <typename Range>
-BitVector findUnneeded(Range &&range, const Needs &needs) {
+BitVector findUnneeded(Range &&range, const Liveness &liveness) {
   BitVector unneeded;
   for (auto &&each : range)
-    unneeded.push_back(!needs.isNeeded(each));
+    unneeded.push_back(!liveness.isNeeded(each));
   return unneeded;
 }
 
-bool eraseUnneeded(FuncOp function, const Needs &needs) {
+bool eraseUnneeded(FuncOp function, const Liveness &liveness) {
   SmallVector<Operation *> dead;
   SmallVector<std::pair<Operation *, BitVector>> operands;
   SmallVector<std::pair<Operation *, BitVector>> results;
   function.getBody().walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (!needs.isNeeded(op)) {
+    if (!liveness.isNeeded(op)) {
       dead.push_back(op);
       return WalkResult::skip();
     }
-    if (BitVector mask = findUnneeded(op->getOpOperands(), needs); mask.any())
+    if (BitVector mask = findUnneeded(op->getOpOperands(), liveness); mask.any())
       operands.emplace_back(op, std::move(mask));
-    if (BitVector mask = findUnneeded(op->getResults(), needs); mask.any())
+    if (BitVector mask = findUnneeded(op->getResults(), liveness); mask.any())
       results.emplace_back(op, std::move(mask));
     return WalkResult::advance();
   });
-  BitVector arguments = findUnneeded(function.getArguments(), needs);
+  BitVector arguments = findUnneeded(function.getArguments(), liveness);
   // A loop's region loses an argument only with the operand that stands for it.
   if (dead.empty() && operands.empty() && results.empty() && arguments.none())
     return false;
@@ -148,7 +148,7 @@ bool eraseUnneeded(FuncOp function, const Needs &needs) {
     op->erase();
   function.getBody().walk([&](TF::WhileRegionOp loop) {
     for (Region &region : loop->getRegions())
-      region.front().eraseArguments(findUnneeded(region.getArguments(), needs));
+      region.front().eraseArguments(findUnneeded(region.getArguments(), liveness));
   });
   eraseArguments(function, arguments);
   for (auto &[op, mask] : results)
@@ -174,15 +174,15 @@ struct RemoveUnusedValues : impl::RemoveUnusedValuesPassBase<RemoveUnusedValues>
     for (Operation *site : open)
       changed |= bypassUnchangedValues(site, sites);
 
-    Needs needs(module, sites, unobservedWrites);
+    Liveness liveness(module, sites, unobservedWrites);
     for (Operation *site : open)
-      changed |= markIfStateless(site, sites, needs);
+      changed |= markIfStateless(site, sites, liveness);
     for (auto function : module.getOps<FuncOp>()) {
       if (function.isExternal())
         continue;
       if (function.isPrivate() || !sites.getSites(function).empty())
-        changed |= markWhetherStateful(function, needs);
-      changed |= eraseUnneeded(function, needs);
+        changed |= markWhetherStateful(function, liveness);
+      changed |= eraseUnneeded(function, liveness);
     }
     if (!changed)
       markAllAnalysesPreserved();

@@ -1,5 +1,5 @@
-#ifndef TFX_LIB_TRANSFORMS_FUNCTIONAL_VARIABLES_H
-#define TFX_LIB_TRANSFORMS_FUNCTIONAL_VARIABLES_H
+#ifndef TFX_LIB_TRANSFORMS_PROMOTE_VARIABLES_H
+#define TFX_LIB_TRANSFORMS_PROMOTE_VARIABLES_H
 
 #include "tfx/Analysis/HandleFlow.h"
 #include "tfx/Dialect/TF.h"
@@ -85,4 +85,4 @@ private:
 
 } // namespace mlir::tfx::promote
 
-#endif // TFX_LIB_TRANSFORMS_FUNCTIONAL_VARIABLES_H
+#endif // TFX_LIB_TRANSFORMS_PROMOTE_VARIABLES_H

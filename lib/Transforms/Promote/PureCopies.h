@@ -1,8 +1,8 @@
 // Promotion builds a pure copy of each function, in which the variables' values take the place of
 // their handles. The copies are detached until all are built, so a failure changes nothing.
 
-#ifndef TFX_LIB_TRANSFORMS_FUNCTIONAL_PURECOPIES_H
-#define TFX_LIB_TRANSFORMS_FUNCTIONAL_PURECOPIES_H
+#ifndef TFX_LIB_TRANSFORMS_PROMOTE_PURECOPIES_H
+#define TFX_LIB_TRANSFORMS_PROMOTE_PURECOPIES_H
 
 #include "Variables.h"
 #include "tfx/Conversion/Nodes.h"
@@ -72,4 +72,4 @@ LogicalResult buildBody(PureCopies::Copy &copy, PureCopies &copies, const Variab
 
 } // namespace mlir::tfx::promote
 
-#endif // TFX_LIB_TRANSFORMS_FUNCTIONAL_PURECOPIES_H
+#endif // TFX_LIB_TRANSFORMS_PROMOTE_PURECOPIES_H

@@ -1,6 +1,6 @@
 // The same passes in a row would each verify the module, which takes as long as their work.
 
-#include "Transforms/Utils/EqualOps.h"
+#include "EqualOps.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "mlir/Transforms/Passes.h"

@@ -1,5 +1,5 @@
-#ifndef TFX_LIB_TRANSFORMS_UTILS_EQUALOPS_H
-#define TFX_LIB_TRANSFORMS_UTILS_EQUALOPS_H
+#ifndef TFX_LIB_TRANSFORMS_SIMPLIFY_EQUALOPS_H
+#define TFX_LIB_TRANSFORMS_SIMPLIFY_EQUALOPS_H
 
 #include "mlir/IR/Operation.h"
 
@@ -10,4 +10,4 @@ bool mergeEqualOps(Operation *root);
 
 } // namespace mlir::tfx
 
-#endif // TFX_LIB_TRANSFORMS_UTILS_EQUALOPS_H
+#endif // TFX_LIB_TRANSFORMS_SIMPLIFY_EQUALOPS_H
