@@ -1,3 +1,3 @@
-tfx_library(Dialect FOLDERS . TF TF/Folders TFDevice TFExecutor TFL TFSavedModel TFType
-  LINK MLIRArithDialect MLIRControlFlowDialect MLIRDialect MLIRFuncDialect MLIRFuncInlinerExtension
+tfx_library(Dialect FOLDERS . Bytecode TF TF/Folders TFDevice TFExecutor TFL TFSavedModel TFType
+  LINK MLIRArithDialect MLIRBytecodeReader MLIRControlFlowDialect MLIRDialect MLIRFuncDialect MLIRFuncInlinerExtension
        MLIRIR MLIRTransformUtils)

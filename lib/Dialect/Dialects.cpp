@@ -1,7 +1,7 @@
 #include "tfx/Dialect/Dialects.h"
 
+#include "Bytecode/Bytecode.h"
 #include "Inlining.h"
-#include "mlir/Bytecode/BytecodeImplementation.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
@@ -14,33 +14,6 @@
 
 namespace mlir::tfx {
 namespace {
-
-/// Raise this, and add `upgradeFromVersion`, when an op's properties change.
-constexpr uint64_t kBytecodeVersion = 1;
-
-struct VersionedBytecode : BytecodeDialectInterface {
-  explicit VersionedBytecode(Dialect *dialect) : BytecodeDialectInterface(dialect) {}
-
-  struct Version : DialectVersion {
-    uint64_t number = 0;
-  };
-
-  void writeVersion(DialectBytecodeWriter &writer) const override {
-    writer.writeVarInt(kBytecodeVersion);
-  }
-
-  std::unique_ptr<DialectVersion> readVersion(DialectBytecodeReader &reader) const override {
-    auto version = std::make_unique<Version>();
-    if (failed(reader.readVarInt(version->number)))
-      return nullptr;
-    if (version->number <= kBytecodeVersion)
-      return version;
-    reader.emitError("the bytecode has version ")
-        << version->number << " of dialect " << getDialect()->getNamespace()
-        << ", and this build reads up to version " << kBytecodeVersion << "; use a newer release";
-    return nullptr;
-  }
-};
 
 /// Keeps MLIR from hoisting a constant out of an island, a cluster, a launch or a replica.
 struct ConstantsStayInside : DialectFoldInterface {

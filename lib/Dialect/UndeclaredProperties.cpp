@@ -1,19 +1,11 @@
 // ODS drops in silence the keys of `<{...}>` that an op does not declare. Here they become ordinary
 // attributes, as soon as the op is read.
 
+#include "Bytecode/Bytecode.h"
 #include "OpModel.h"
-#include "mlir/Bytecode/BytecodeOpInterface.h"
 
 namespace mlir::tfx {
 namespace {
-
-/// Bytecode asks every op with property storage to write it.
-struct NoBytecodeProperties : BytecodeOpInterface::FallbackModel<NoBytecodeProperties> {
-  static LogicalResult readProperties(DialectBytecodeReader &, OperationState &) {
-    return success();
-  }
-  void writeProperties(Operation *, DialectBytecodeWriter &) const {}
-};
 
 /// MLIR passes the hook only the storage, which follows its op and any list of operands.
 Operation *getOwner(OperationName name, OpaqueProperties storage) {
@@ -30,8 +22,9 @@ public:
   explicit KeepingOpModel(std::unique_ptr<Impl> model)
       : ForwardingOpModel(std::move(model)),
         declaredBytes(llvm::alignTo(inner->getOpPropertyByteSize(), sizeof(Attribute))) {
-    if (declaredBytes == 0)
-      interfaceMap.insertModels<NoBytecodeProperties>();
+    // ODS gives an op with properties a model that stores them by position.
+    interfaceMap.insertModels<PropertiesByName>();
+    *interfaceMap.lookup<BytecodeOpInterface>() = PropertiesByName();
   }
 
   LogicalResult setPropertiesFromAttr(OperationName opName, OpaqueProperties storage,

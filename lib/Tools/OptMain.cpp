@@ -105,6 +105,7 @@ int optMain(int argc, char **argv, DialectRegistry &registry) {
   auto input = readMlirFile(inputPath);
   if (failed(report(inputPath, input.takeError())) || failed(sharedFlags.apply()))
     return EXIT_FAILURE;
+  registerBytecodeMigration(registry, (*input)->getBuffer());
 
   // The parser and each pass verify the IR, so the printer need not, unless it shows failed passes.
   if (flags.shouldVerifyOnParsing() && flags.shouldVerifyPasses() &&

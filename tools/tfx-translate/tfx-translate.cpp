@@ -132,6 +132,9 @@ LogicalResult exportFile(const Flags &flags, MLIRContext &context) {
   std::unique_ptr<MemoryBuffer> input;
   if (failed(report(flags.input, readMlirFile(flags.input).moveInto(input))))
     return failure();
+  DialectRegistry migration;
+  registerBytecodeMigration(migration, input->getBuffer());
+  context.appendDialectRegistry(migration);
   ExportOptions options;
   options.entry = StringRef(flags.entry).ltrim('@');
   options.graphAsFunction = flags.asFunction;
