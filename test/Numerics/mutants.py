@@ -4,6 +4,7 @@ import argparse
 import json
 import multiprocessing
 import random
+import re
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
@@ -49,7 +50,8 @@ def faults(dag, records):
         old = dag.operator["shown"]
         new = str(int(old) + 1 if dag.is_a("Scalar") else float(old) * 1.01)
         before, _, after = dag.operator["expression"].partition("$_loc")
-        expression = f"{before}$_loc{after.replace(old, new, 1)}"
+        after = re.sub(rf"(?<!\w){re.escape(old)}", new, after, count=1)
+        expression = f"{before}$_loc{after}"
         yield (
             "constant",
             replace(dag, operator=dag.operator | {"expression": expression, "shown": new}),

@@ -41,7 +41,7 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/TFX)
 install(EXPORT TFXTargets NAMESPACE TFX:: DESTINATION ${package_dir})
 configure_package_config_file(tools/cmake/TFXConfig.cmake.in TFXConfig.cmake
   INSTALL_DESTINATION ${package_dir} PATH_VARS CMAKE_INSTALL_DATADIR)
-write_basic_package_version_file(TFXConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+write_basic_package_version_file(TFXConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/TFXConfig.cmake ${PROJECT_BINARY_DIR}/TFXConfigVersion.cmake
               tools/cmake/TFXDependencies.cmake tools/cmake/TFXDecompositions.cmake
         DESTINATION ${package_dir})

@@ -136,7 +136,7 @@ def decompositions_page() -> str:
 
 
 def vocabulary_page() -> str:
-    source = (ROOT / "td/Decompositions/Vocabulary.td").read_text()
+    source = TOOLS.tablegen.read_vocabulary()
     text = "# The vocabulary of decompositions\n"
     for heading, comment in re.findall(r"(?m)^//===.*\n// (.*)\n|((?:^///.*\n)+)", source):
         words = " ".join(line.removeprefix("/// ") for line in comment.splitlines())

@@ -4,14 +4,12 @@ import argparse
 import codecs
 import json
 import os
-import re
 import sys
 from pathlib import Path
 
 from .mistakes import find_mistakes, find_unknown_words
-from .own_words import VOCABULARY
 from .records import Pattern, Records
-from .toolchain import TableGen, ToolError
+from .toolchain import VOCABULARY, TableGen, ToolError
 
 TEMPLATE = """\
 {includes}
@@ -88,9 +86,6 @@ def main() -> None:
         tablegen.generate(options.source, *flags)
     except ToolError as error:
         sys.exit(str(error))
-    # The build must watch the vocabulary itself, also where a stand-in was read.
-    depfile, vocabulary = Path(f"{rewriters}.d"), f" {tablegen.find(VOCABULARY)}"
-    depfile.write_text(re.sub(rf" \S*/{VOCABULARY}", lambda _: vocabulary, depfile.read_text()))
     shown = os.path.relpath(options.source, options.root)
     text = to_cpp(patterns, f'#include "{rewriters.name}"\n', options.function, shown)
     # An untouched file is not rebuilt.

@@ -9,9 +9,8 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from .own_words import VOCABULARY
 from .records import Dag, Leaf, Name, Pattern, Record, Records, Term
-from .toolchain import TableGen
+from .toolchain import VOCABULARY, TableGen
 
 STORAGE_KINDS = {
     "BoolAttr": "bool",

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .own_words import VOCABULARY
 from .toolchain import TableGen
 
 Record = dict[str, Any]
@@ -93,7 +92,7 @@ class Records:
         self.file = file
         self.all: dict[str, Any] = json.loads(tablegen.dump_json(file))
         # A `defvar` leaves no record, so only the text tells those words.
-        self.vocabulary = tablegen.find(VOCABULARY).read_text()
+        self.vocabulary = tablegen.read_vocabulary()
 
     def instances(self, superclass: str) -> list[Record]:
         names = self.all["!instanceof"].get(superclass, [])

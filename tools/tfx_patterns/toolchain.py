@@ -1,13 +1,13 @@
 """Where the programs and files are, in a source tree or in the installed package."""
 
 import os
+import re
 import shutil
 import subprocess
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from .own_words import VOCABULARY, without_words_of
+VOCABULARY = "Decompositions/Vocabulary.td"
 
 
 class ToolError(Exception):
@@ -35,13 +35,8 @@ class TableGen:
     includes: list[Path]
 
     def _run(self, tool: Path, source: Path, *flags: str) -> str:
-        with tempfile.TemporaryDirectory() as scratch:
-            if text := without_words_of(source, self.find(VOCABULARY)):
-                stand_in = Path(scratch, VOCABULARY)
-                stand_in.parent.mkdir()
-                stand_in.write_text(text)
-            includes = [f"-I{folder}" for folder in [scratch, *self.includes, source.parent]]
-            return run([str(tool), *flags, *includes, str(source)])[0].decode(errors="replace")
+        includes = [f"-I{folder}" for folder in [*self.includes, source.parent]]
+        return run([str(tool), *flags, *includes, str(source)])[0].decode(errors="replace")
 
     def dump_json(self, source: Path) -> str:
         return self._run(self.llvm_tblgen, source, "--dump-json")
@@ -51,6 +46,11 @@ class TableGen:
 
     def find(self, name: str) -> Path:
         return next(folder / name for folder in self.includes if (folder / name).exists())
+
+    def read_vocabulary(self) -> str:
+        """The text of all its files."""
+        names = re.findall(r'include "(.*)"', self.find(VOCABULARY).read_text())
+        return "".join(self.find(name).read_text() for name in names)
 
 
 @dataclass(frozen=True)

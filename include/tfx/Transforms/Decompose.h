@@ -54,9 +54,7 @@ struct DecompositionReport {
 /// pattern may erase no old op but the one that it matches.
 FailureOr<DecompositionReport> applyDecompositions(ArrayRef<Operation *> ops,
                                                    const FrozenRewritePatternSet &patterns,
-                                                   const DecompositionOptions &options);
-FailureOr<DecompositionReport> applyDecompositions(ArrayRef<Operation *> ops,
-                                                   const FrozenRewritePatternSet &patterns);
+                                                   const DecompositionOptions &options = {});
 
 } // namespace mlir::tfx
 

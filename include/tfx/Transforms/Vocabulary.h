@@ -1,4 +1,4 @@
-// The C++ behind td/Decompositions/Vocabulary.td.
+// The C++ behind td/Vocabulary.
 
 #ifndef TFX_TRANSFORMS_VOCABULARY_H
 #define TFX_TRANSFORMS_VOCABULARY_H
@@ -46,17 +46,13 @@ TensorType findVariableType(OpBuilder &builder, Value handle);
 std::optional<int64_t> findInteger(OpBuilder &builder, Value value);
 std::optional<int64_t> findInteger(OpBuilder &builder, IntegerAttr attribute);
 
-Value scalarLike(OpBuilder &builder, Location loc, int64_t number, Value like);
-Value floatLike(OpBuilder &builder, Location loc, double number, Value like);
 Value index(OpBuilder &builder, Location loc, int64_t number);
 Value indices(OpBuilder &builder, Location loc, ArrayRef<int64_t> numbers);
-Value text(OpBuilder &builder, Location loc, StringRef words);
 /// With `like`, numbers take its element type.
 Value constant(OpBuilder &builder, Location loc, Attribute attribute, Value like = nullptr);
 ElementsAttr staticShape(Value handle, Type element);
 
 Value convert(OpBuilder &builder, Location loc, Value value, Type element);
-Value widen(OpBuilder &builder, Location loc, Value value);
 
 /// Makes the op `name`, which has one result and infers its type. Of `arguments`, the last are the
 /// attributes `names`; any other attribute has its default.
@@ -89,17 +85,6 @@ Value alongAxis(OpBuilder &builder, Location loc, int64_t axis, Value vector, Va
 Value rowsOf(OpBuilder &builder, Location loc, Value value, Value rows);
 Value firstRow(OpBuilder &builder, Location loc, Value value);
 Value column(OpBuilder &builder, Location loc, Value value);
-
-// Short forms for hand-written patterns, whose builder stands at the matched op.
-TensorType findVariableType(Value handle);
-std::optional<int64_t> findInteger(Value value);
-bool areDistinct(OpBuilder &builder, Value indices);
-bool dtypesAgree(OpBuilder &builder);
-bool shapesBroadcast(OpBuilder &builder);
-Value read(OpBuilder &builder, Location loc, Value handle, Value rows = nullptr);
-void store(OpBuilder &builder, Location loc, Value handle, Value value);
-void store(OpBuilder &builder, Location loc, Value handle, Value rows, Value value);
-Value result(OpBuilder &builder, Location loc, Value value);
 
 } // namespace mlir::tfx::drr
 

@@ -1,5 +1,5 @@
+#include "DriverState.h"
 #include "PatternInfo.h"
-#include "Session.h"
 #include "UnorderedUpdates.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
@@ -24,7 +24,7 @@ bool isInherited(StringRef name) {
 
 /// Applies patterns to the ops that it is given, and to the ops that they make. MLIR's greedy
 /// driver would also queue and revisit each plain op that is made.
-class Driver : public Session {
+class Driver : public DriverState {
 public:
   Driver(MLIRContext *context, const FrozenRewritePatternSet &patterns)
       : rewriter(context), patterns(patterns), applicator(patterns) {
@@ -112,7 +112,7 @@ private:
 
   void notifyOperationInserted(Operation *op, OpBuilder::InsertPoint) override {
     created.push_back(op);
-    if (TensorType shaped = inferShapedType(op, facts))
+    if (TensorType shaped = inferShapedType(op, tracker))
       op->getResult(0).setType(shaped);
     if (op->getRawDictionaryAttrs().empty())
       return op->setDiscardableAttrs(inherited);
@@ -143,7 +143,7 @@ private:
 
   void forgetResults(Operation *op) {
     for (Value result : op->getResults())
-      facts.forget(result);
+      tracker.forget(result);
   }
 
   PatternRewriter rewriter;
@@ -170,11 +170,6 @@ FailureOr<DecompositionReport> applyDecompositions(ArrayRef<Operation *> ops,
       return failure();
   }
   return std::move(driver.report);
-}
-
-FailureOr<DecompositionReport> applyDecompositions(ArrayRef<Operation *> ops,
-                                                   const FrozenRewritePatternSet &patterns) {
-  return applyDecompositions(ops, patterns, {});
 }
 
 } // namespace mlir::tfx

@@ -1,17 +1,17 @@
 // The words about the matched op: its conditions, its variables and its results.
 
-#include "Session.h"
+#include "DriverState.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "tfx/Transforms/Vocabulary.h"
 
 namespace mlir::tfx::drr {
 
-/// Asks the driver's facts, which remember; under another driver, fresh ones.
+/// Asks the driver's tracker, which remembers; under another driver, a fresh one.
 template <typename Question>
 static auto ask(OpBuilder &builder, Question question) {
-  Facts fresh;
-  Session *session = Session::of(builder);
-  return question(session ? session->facts : fresh);
+  ValueTracker fresh;
+  DriverState *driver = DriverState::of(builder);
+  return question(driver ? driver->tracker : fresh);
 }
 
 static TensorType typeOf(Value value) { return cast<TensorType>(value.getType()); }
@@ -29,20 +29,20 @@ Type dtypeOf(TypeAttr type) { return type.getValue(); }
 //===----------------------------------------------------------------------===//
 
 bool holds(OpBuilder &builder, bool test, StringRef reason) {
-  Session *session = Session::of(builder);
-  if (session && test)
-    ++session->conditionsMet;
-  else if (session)
-    session->refusal = reason.str();
+  DriverState *driver = DriverState::of(builder);
+  if (driver && test)
+    ++driver->conditionsMet;
+  else if (driver)
+    driver->refusal = reason.str();
   return test;
 }
 
 TensorType findVariableType(OpBuilder &builder, Value handle) {
-  return ask(builder, [&](Facts &facts) { return facts.findVariableType(handle); });
+  return ask(builder, [&](ValueTracker &tracker) { return tracker.findVariableType(handle); });
 }
 
 std::optional<int64_t> findInteger(OpBuilder &builder, Value value) {
-  auto constant = ask(builder, [&](Facts &facts) { return facts.findIntegers(value); });
+  auto constant = ask(builder, [&](ValueTracker &tracker) { return tracker.findIntegers(value); });
   return constant && constant.size() == 1 ? (*constant.begin()).trySExtValue() : std::nullopt;
 }
 
@@ -51,9 +51,9 @@ std::optional<int64_t> findInteger(OpBuilder &, IntegerAttr attribute) {
 }
 
 bool Match::areDistinct(Value indices) {
-  Session *session = Session::of(builder);
-  return (session && session->options.assumeUniqueIndices) || op->hasAttr(kUniqueIndices) ||
-         ask(builder, [&](Facts &facts) { return facts.areDistinct(indices); });
+  DriverState *driver = DriverState::of(builder);
+  return (driver && driver->options.assumeUniqueIndices) || op->hasAttr(kUniqueIndices) ||
+         ask(builder, [&](ValueTracker &tracker) { return tracker.areDistinct(indices); });
 }
 
 /// The types of the op's variables, and of the values that must be like them.
@@ -61,10 +61,10 @@ static SmallVector<TensorType> variableLikeTypes(OpBuilder &builder, Operation *
   SmallVector<TensorType> types = llvm::map_to_vector(getVariableTypedValues(op), typeOf);
   if (types.empty())
     return types;
-  return ask(builder, [&](Facts &facts) {
+  return ask(builder, [&](ValueTracker &tracker) {
     for (Value handle : op->getOperands())
       if (tf_type::isHandle(handle.getType()))
-        if (TensorType subtype = facts.findSubtype(handle))
+        if (TensorType subtype = tracker.findSubtype(handle))
           types.push_back(subtype);
     return std::move(types);
   });
@@ -102,9 +102,9 @@ bool Match::shapesBroadcast(Value rows) {
 //===----------------------------------------------------------------------===//
 
 Value Match::read(Location loc, Value handle, Value rows) {
-  TensorType type = ask(builder, [&](Facts &facts) {
-    TensorType own = facts.findVariableType(handle, op);
-    return own ? own : facts.findVariableType(handle);
+  TensorType type = ask(builder, [&](ValueTracker &tracker) {
+    TensorType own = tracker.findVariableType(handle, op);
+    return own ? own : tracker.findVariableType(handle);
   });
   Value value = TF::ReadVariableOp::create(builder, loc, type, handle);
   return rows ? rowsOf(builder, loc, value, rows) : value;
@@ -129,60 +129,25 @@ void Match::store(Location loc, Value handle, Value rows, Value value) {
 
 Value Match::result(Location loc, unsigned position, Value value) {
   Value old = op->getResult(position);
-  Session *session = Session::of(builder);
+  DriverState *driver = DriverState::of(builder);
   // The driver gives a new value the type of the result that it replaces, which saves a cast.
-  bool canBeRetyped = session && llvm::is_contained(session->created, value.getDefiningOp()) &&
-                      !llvm::is_contained(session->results, value) &&
+  bool canBeRetyped = driver && llvm::is_contained(driver->created, value.getDefiningOp()) &&
+                      !llvm::is_contained(driver->results, value) &&
                       !value.getDefiningOp<TF::ConstOp>() && dtypeOf(value) == dtypeOf(old) &&
                       succeeded(verifyCompatibleShape(value.getType(), old.getType()));
-  if (session)
-    session->results.push_back(value);
+  if (driver)
+    driver->results.push_back(value);
   if (canBeRetyped || value.getType() == old.getType())
     return value;
   return TF::CastOp::create(builder, loc, old.getType(), value, BoolAttr());
 }
 
 ElementsAttr staticShape(Value handle, Type element) {
-  ArrayRef<int64_t> shape = Facts().findSubtype(handle).getShape();
+  ArrayRef<int64_t> shape = ValueTracker().findSubtype(handle).getShape();
   return DenseElementsAttr::get(RankedTensorType::get(std::ssize(shape), element),
                                 llvm::map_to_vector(shape, [&](int64_t size) {
                                   return APInt(64, size).trunc(element.getIntOrFloatBitWidth());
                                 }));
-}
-
-//===----------------------------------------------------------------------===//
-// Short forms
-//===----------------------------------------------------------------------===//
-
-TensorType findVariableType(Value handle) { return Facts().findVariableType(handle); }
-
-std::optional<int64_t> findInteger(Value value) {
-  OpBuilder builder(value.getContext());
-  return findInteger(builder, value);
-}
-
-bool areDistinct(OpBuilder &builder, Value indices) {
-  return Match(builder, nullptr).areDistinct(indices);
-}
-
-bool dtypesAgree(OpBuilder &builder) { return Match(builder, nullptr).dtypesAgree(); }
-
-bool shapesBroadcast(OpBuilder &builder) { return Match(builder, nullptr).shapesBroadcast(); }
-
-Value read(OpBuilder &builder, Location loc, Value handle, Value rows) {
-  return Match(builder, nullptr).read(loc, handle, rows);
-}
-
-void store(OpBuilder &builder, Location loc, Value handle, Value value) {
-  Match(builder, nullptr).store(loc, handle, value);
-}
-
-void store(OpBuilder &builder, Location loc, Value handle, Value rows, Value value) {
-  Match(builder, nullptr).store(loc, handle, rows, value);
-}
-
-Value result(OpBuilder &builder, Location loc, Value value) {
-  return Match(builder, nullptr).result(loc, 0, value);
 }
 
 } // namespace mlir::tfx::drr

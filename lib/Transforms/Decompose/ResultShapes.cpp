@@ -1,7 +1,7 @@
 // The shapes of new ops that take axes or sizes as operands. Operands that do not fit the op give
 // no shape, and are left to the verifier or the kernel.
 
-#include "Facts.h"
+#include "ValueTracker.h"
 #include "mlir/IR/Operation.h"
 #include "tfx/Dialect/TFType.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -16,7 +16,7 @@ constexpr int64_t kDynamic = ShapedType::kDynamic;
 
 struct Rules {
   Operation *op;
-  Facts &facts;
+  ValueTracker &tracker;
 
   Shape shapeOf(unsigned operand) const {
     auto type = dyn_cast<RankedTensorType>(op->getOperand(operand).getType());
@@ -25,7 +25,7 @@ struct Rules {
 
   Shape valuesOf(unsigned operand) const {
     constexpr int64_t kLongest = 256;
-    DenseIntElementsAttr constant = facts.findIntegers(op->getOperand(operand));
+    DenseIntElementsAttr constant = tracker.findIntegers(op->getOperand(operand));
     if (!constant || constant.size() > kLongest)
       return std::nullopt;
     return Sizes(llvm::map_range(constant, [](const APInt &i) { return i.getSExtValue(); }));
@@ -174,7 +174,7 @@ struct Rules {
 
 } // namespace
 
-TensorType inferShapedType(Operation *op, Facts &facts) {
+TensorType inferShapedType(Operation *op, ValueTracker &tracker) {
   auto type = op->getNumResults() == 1 ? dyn_cast<TensorType>(op->getResultTypes()[0]) : nullptr;
   if (!type || type.hasStaticShape())
     return {};
@@ -192,7 +192,7 @@ TensorType inferShapedType(Operation *op, Facts &facts) {
                          &Rules::reduce)
                   .StartsWith("tf.UnsortedSegment", &Rules::segments)
                   .Default(nullptr);
-  Shape shape = rule ? (Rules{op, facts}.*rule)() : std::nullopt;
+  Shape shape = rule ? (Rules{op, tracker}.*rule)() : std::nullopt;
   if (!shape || llvm::any_of(*shape, [](int64_t size) { return size < 0 && size != kDynamic; }))
     return {};
   return type.clone(*shape);

@@ -83,14 +83,6 @@ Value constant(OpBuilder &builder, Location loc, Attribute attribute, Value like
   return numbersAs(builder, loc, items, RankedTensorType::get(shape, element));
 }
 
-Value scalarLike(OpBuilder &builder, Location loc, int64_t number, Value like) {
-  return constant(builder, loc, builder.getI64IntegerAttr(number), like);
-}
-
-Value floatLike(OpBuilder &builder, Location loc, double number, Value like) {
-  return constant(builder, loc, builder.getF64FloatAttr(number), like);
-}
-
 Value index(OpBuilder &builder, Location loc, int64_t number) {
   auto type = RankedTensorType::get({}, builder.getI64Type());
   return TF::ConstOp::create(builder, loc, DenseElementsAttr::get(type, number));
@@ -98,10 +90,6 @@ Value index(OpBuilder &builder, Location loc, int64_t number) {
 
 Value indices(OpBuilder &builder, Location loc, ArrayRef<int64_t> numbers) {
   return TF::ConstOp::create(builder, loc, builder.getI64TensorAttr(numbers));
-}
-
-Value text(OpBuilder &builder, Location loc, StringRef words) {
-  return constant(builder, loc, builder.getStringAttr(words));
 }
 
 //===----------------------------------------------------------------------===//
@@ -112,12 +100,6 @@ Value convert(OpBuilder &builder, Location loc, Value value, Type element) {
   Type type = cast<TensorType>(value.getType()).cloneWith(std::nullopt, element);
   return value.getType() == type ? value
                                  : TF::CastOp::create(builder, loc, type, value, BoolAttr());
-}
-
-Value widen(OpBuilder &builder, Location loc, Value value) {
-  Type wide = builder.getF64Type();
-  return convert(builder, loc, value,
-                 isa<ComplexType>(dtypeOf(value)) ? ComplexType::get(wide) : wide);
 }
 
 //===----------------------------------------------------------------------===//

@@ -1,19 +1,21 @@
-#ifndef TFX_LIB_TRANSFORMS_DECOMPOSE_SESSION_H
-#define TFX_LIB_TRANSFORMS_DECOMPOSE_SESSION_H
+#ifndef TFX_LIB_TRANSFORMS_DECOMPOSE_DRIVERSTATE_H
+#define TFX_LIB_TRANSFORMS_DECOMPOSE_DRIVERSTATE_H
 
-#include "Facts.h"
+#include "ValueTracker.h"
 #include "mlir/IR/PatternMatch.h"
 #include "tfx/Transforms/Decompose.h"
 
 namespace mlir::tfx {
 
 /// What the driver shares with the vocabulary. It is the listener of the patterns' rewriter.
-struct Session : RewriterBase::Listener {
+struct DriverState : RewriterBase::Listener {
   /// Null under another driver, such as MLIR's greedy one.
-  static Session *of(OpBuilder &builder) { return dynamic_cast<Session *>(builder.getListener()); }
+  static DriverState *of(OpBuilder &builder) {
+    return dynamic_cast<DriverState *>(builder.getListener());
+  }
 
   DecompositionOptions options;
-  Facts facts;
+  ValueTracker tracker;
 
   /// How many conditions of the current pattern have held, and the reason of the one that has not.
   unsigned conditionsMet = 0;
@@ -26,4 +28,4 @@ struct Session : RewriterBase::Listener {
 
 } // namespace mlir::tfx
 
-#endif // TFX_LIB_TRANSFORMS_DECOMPOSE_SESSION_H
+#endif // TFX_LIB_TRANSFORMS_DECOMPOSE_DRIVERSTATE_H

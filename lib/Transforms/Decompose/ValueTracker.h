@@ -1,5 +1,5 @@
-#ifndef TFX_LIB_TRANSFORMS_DECOMPOSE_FACTS_H
-#define TFX_LIB_TRANSFORMS_DECOMPOSE_FACTS_H
+#ifndef TFX_LIB_TRANSFORMS_DECOMPOSE_VALUETRACKER_H
+#define TFX_LIB_TRANSFORMS_DECOMPOSE_VALUETRACKER_H
 
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/BuiltinTypes.h"
@@ -8,7 +8,7 @@
 namespace mlir::tfx {
 
 /// What is known about values through their chains of copies. Each link is followed once.
-class Facts {
+class ValueTracker {
 public:
   /// The subtype of the handle or of what it copies; or null.
   TensorType findSubtype(Value handle);
@@ -41,8 +41,8 @@ SmallVector<Value> getVariableTypedValues(Operation *op);
 
 /// The type of the one result of `op`, if its constant operands and attributes tell a shape that
 /// the op's own inference does not; or null.
-TensorType inferShapedType(Operation *op, Facts &facts);
+TensorType inferShapedType(Operation *op, ValueTracker &tracker);
 
 } // namespace mlir::tfx
 
-#endif // TFX_LIB_TRANSFORMS_DECOMPOSE_FACTS_H
+#endif // TFX_LIB_TRANSFORMS_DECOMPOSE_VALUETRACKER_H

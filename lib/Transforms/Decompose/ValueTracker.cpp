@@ -1,4 +1,4 @@
-#include "Facts.h"
+#include "ValueTracker.h"
 
 #include "mlir/IR/Matchers.h"
 #include "tfx/Analysis/HandleFlow.h"
@@ -9,24 +9,24 @@ namespace mlir::tfx {
 using tf_type::getPlainElementType;
 
 /// Follows `source` from `value` until `describe` answers, and remembers that for the whole way.
-template <typename Fact>
-static Fact followCopies(DenseMap<Value, Fact> &known, Value value,
-                         function_ref<std::optional<Fact>(Value)> describe,
-                         function_ref<Value(Value)> source = getForwardedSource) {
+template <typename Answer>
+static Answer followCopies(DenseMap<Value, Answer> &known, Value value,
+                           function_ref<std::optional<Answer>(Value)> describe,
+                           function_ref<Value(Value)> source = getForwardedSource) {
   SmallVector<Value> way;
-  std::optional<Fact> fact;
+  std::optional<Answer> answer;
   for (; value; value = source(value)) {
     if (auto entry = known.find(value); entry != known.end()) {
-      fact = entry->second;
+      answer = entry->second;
       break;
     }
     way.push_back(value);
-    if (fact = describe(value); fact)
+    if (answer = describe(value); answer)
       break;
   }
   for (Value copy : way)
-    known[copy] = fact.value_or(Fact());
-  return fact.value_or(Fact());
+    known[copy] = answer.value_or(Answer());
+  return answer.value_or(Answer());
 }
 
 SmallVector<Value> getVariableTypedValues(Operation *op) {
@@ -34,23 +34,21 @@ SmallVector<Value> getVariableTypedValues(Operation *op) {
   return user ? user.getVariableTypedValues() : SmallVector<Value>();
 }
 
-TensorType Facts::findSubtype(Value handle) {
-  if (TensorType subtype = tf_type::getHandleSubtype(handle.getType()))
-    return subtype;
+TensorType ValueTracker::findSubtype(Value handle) {
   return followCopies<TensorType>(subtypes, handle, [](Value copy) {
     TensorType subtype = tf_type::getHandleSubtype(copy.getType());
     return subtype ? std::optional(subtype) : std::nullopt;
   });
 }
 
-TensorType Facts::findVariableType(Value handle, Operation *user) {
+TensorType ValueTracker::findVariableType(Value handle, Operation *user) {
   if (TensorType subtype = findSubtype(handle))
     return subtype;
   SmallVector<Value> typed = getVariableTypedValues(user);
   return typed.empty() ? nullptr : UnrankedTensorType::get(getPlainElementType(typed[0].getType()));
 }
 
-TensorType Facts::findVariableType(Value handle) {
+TensorType ValueTracker::findVariableType(Value handle) {
   return followCopies<TensorType>(typesFromUsers, handle, [&](Value copy) {
     for (Operation *user : copy.getUsers())
       if (TensorType type = findVariableType(copy, user))
@@ -69,7 +67,7 @@ static Value getIntegerSource(Value value) {
   return from == to || (from.isSignlessInteger(32) && to.isSignlessInteger(64)) ? source : nullptr;
 }
 
-Facts::Integers Facts::describeIntegers(Value value) {
+ValueTracker::Integers ValueTracker::describeIntegers(Value value) {
   auto describe = [](Value copy) -> std::optional<Integers> {
     if (auto unique = copy.getDefiningOp<TF::UniqueOp>())
       return Integers{{}, copy == unique.getY()};
@@ -82,7 +80,7 @@ Facts::Integers Facts::describeIntegers(Value value) {
   return followCopies<Integers>(integers, value, describe, getIntegerSource);
 }
 
-bool Facts::areDistinct(Value indices) {
+bool ValueTracker::areDistinct(Value indices) {
   auto type = cast<TensorType>(indices.getType());
   if (type.hasStaticShape() && type.getNumElements() <= 1)
     return true;
@@ -96,7 +94,7 @@ bool Facts::areDistinct(Value indices) {
   return entry->second;
 }
 
-void Facts::forget(Value value) {
+void ValueTracker::forget(Value value) {
   subtypes.erase(value);
   typesFromUsers.erase(value);
   integers.erase(value);

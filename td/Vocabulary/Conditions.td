@@ -1,0 +1,119 @@
+// The words that say which ops a pattern applies to.
+
+#ifndef TFX_VOCABULARY_CONDITIONS_TD
+#define TFX_VOCABULARY_CONDITIONS_TD
+
+include "Vocabulary/Words.td"
+
+//===----------------------------------------------------------------------===//
+// Conditions
+//===----------------------------------------------------------------------===//
+
+class Condition<Pred test, string reason> : Constraint<
+    Concat<"::mlir::tfx::drr::holds($_builder, bool(", test, "), " # Quoted<reason>.literal # ")">,
+    reason>;
+
+/// `Requires<"C++ test", "reason">`: a condition. An op that fails it stays as it is, with a
+/// warning that gives the reason.
+class Requires<string test, string reason> : Condition<CPred<test>, reason>;
+
+/// `Guard<"C++ test", "reason">`: like `Requires`, for what the check cannot draw, such as operands
+/// that no kernel takes. Any other condition must both hold and fail during the check.
+class Guard<string test, string reason> : Requires<test, reason>;
+
+/// `Variant<"C++ test", holds>`: a condition that picks one of an op's patterns, and has no reason.
+/// Those below take `false` as their last template argument to say the opposite.
+class Variant<string test, bit holds> : Condition<CPred<!if(holds, "", "!") # "(" # test # ")">, "">;
+
+// `says` is the docs' text, with `is` or `is not` in the place of `%`.
+class VariantWord<string word, string takes, string test, bit holds, string says>
+    : Variant<test, holds>, Word<word, [takes]>, Shown<!subst("%", !if(holds, "is", "is not"), says)>;
+
+/// `(Is<true> $attribute)`: a boolean attribute has this value.
+class Is<bit value> : Variant<"$0.getValue()", value>, Word<"Is", ["bool"]>,
+    Shown<"{} is " # !if(value, "true", "false")>;
+
+/// `(StringIs<"NCHW"> $attribute)`: a string attribute has this value.
+class StringIs<string value, bit holds = true> : VariantWord<"StringIs", "string",
+    "$0.getValue() == " # Quoted<value>.literal, holds, "{} % '" # value # "'"> {
+  string compared = value;
+}
+
+/// `(IntIs<n> $x)`, `(IntAbove<n> $x)`: an integer attribute, or a constant operand, is `n` or more
+/// than `n`.
+class IntIs<int n, bit holds = true> : VariantWord<"IntIs", "int|tensor",
+    "tfx::drr::findInteger($_builder, $0) == " # n, holds, "{} % " # n> {
+  int compared = n;
+}
+class IntAbove<int n, bit holds = true> : VariantWord<"IntAbove", "int|tensor",
+    "tfx::drr::findInteger($_builder, $0) > " # n, holds, "{} % above " # n> {
+  int compared = n;
+}
+
+/// `(FloatAbove<"1.5"> $attribute)`: a float attribute is more than this.
+class FloatAbove<string number, bit holds = true> : VariantWord<"FloatAbove", "float",
+    "$0.getValueAsDouble() > " # number, holds, "{} % above " # number> {
+  list<string> numbers = [number];
+}
+
+class DtypeTest<list<TF_Dtype> dtypes> {
+  string test = !subst("$_self", "UnrankedTensorType::get(tfx::drr::dtypeOf($0))",
+                       !cast<CPred>(TF_TensorOf<dtypes>.predicate).predExpr);
+}
+
+/// `(DtypeIs<[DT_FLOAT16, DT_BFLOAT16]> $x)`: a type attribute, or the element type of a value, is
+/// one of these. A type that follows from a result, such as `out_type`, is that of `$matched`.
+class DtypeIs<list<TF_Dtype> dtypes, bit holds = true> : VariantWord<"DtypeIs", "tensor|list|type",
+    DtypeTest<dtypes>.test, holds,
+    "the type of {} % " # !interleave(!foreach(dtype, dtypes, dtype.name), " or ")>;
+
+/// `HalfTypes`, `FloatTypes`, `ComplexTypes`: lists of types, for the words that take one.
+defvar HalfTypes = [DT_FLOAT16, DT_BFLOAT16];
+defvar FloatTypes = HalfTypes # [DT_FLOAT32, DT_FLOAT64];
+defvar ComplexTypes = [DT_COMPLEX64, DT_COMPLEX128];
+
+/// `(IsInteger<true> $x)`: the elements are integers.
+class IsInteger<bit holds> : VariantWord<"IsInteger", "tensor|list|type",
+    "tfx::drr::dtypeOf($0).isInteger()", holds, "{} % an integer">;
+
+/// `(RankIs<n> $x)`, `(HasRankAbove<n, true> $x)`: the type says that the rank is `n`, or above it.
+class RankIs<int n, bit holds = true>
+    : VariantWord<"RankIs", "tensor", "tfx::drr::rankOf($0) == " # n, holds,
+                  "the rank of {} % known to be " # n>;
+class HasRankAbove<int n, bit holds>
+    : VariantWord<"HasRankAbove", "tensor", "tfx::drr::rankOf($0) > " # n, holds,
+                  "the rank of {} % known to be above " # n>;
+
+/// `(HaveAxes<true> $a, $b)`: neither value is a scalar or of unknown rank.
+class HaveAxes<bit holds>
+    : Variant<"tfx::drr::rankOf($0) > 0 && tfx::drr::rankOf($1) > 0", holds>,
+      Word<"HaveAxes", ["tensor tensor"]>,
+      Shown<!if(holds, "{} and {} have axes", "{} or {} may be a scalar")>;
+
+/// `(Distinct $indices)`: the indices are known not to repeat.
+def Distinct : Requires<OnMatch # "areDistinct($0)",
+    "its indices may repeat; take them from tf.Unique, or set assume-unique-indices">,
+    Word<"Distinct", ["tensor"]>;
+
+/// `(ShapesBroadcast)`: the static shapes of the operands and variables fit one another.
+def ShapesBroadcast : Guard<OnMatch # "shapesBroadcast()",
+                            "the shapes of its operands and variables do not fit">;
+
+/// `(RowsBroadcast $indices)`: the same, for these rows of the variables.
+class RowsGuard<string test> : Guard<test, "the shapes of its operands and variables do not fit">,
+    Word<"RowsBroadcast", ["tensor"]>;
+defvar RowsBroadcast = RowsGuard<OnMatch # "shapesBroadcast($0)">;
+
+/// `(HasPlainType $x)`: the elements are of a type that the elementwise ops take, and so are not
+/// quantized, variants, 4-bit integers or 8-bit floats.
+class TypeGuard<string word, list<TF_Dtype> dtypes, string reason>
+    : Guard<DtypeTest<dtypes>.test, reason>, Word<word, ["tensor|list|type"]>;
+defvar HasPlainType = TypeGuard<"HasPlainType",
+    FloatTypes # ComplexTypes # [DT_INT8, DT_INT16, DT_INT32, DT_INT64,
+                                 DT_UINT8, DT_UINT16, DT_UINT32, DT_UINT64],
+    "the elementwise ops do not take its element type">;
+
+def DtypesAgree : Guard<OnMatch # "dtypesAgree()",
+                        "its operands and variables differ in element type">;
+
+#endif // TFX_VOCABULARY_CONDITIONS_TD
