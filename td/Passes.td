@@ -120,6 +120,9 @@ def FreezeGlobalTensorsPass : Pass<"tf-saved-model-freeze-global-tensors", "::ml
            "Keep mutable tensors instead of failing (default: false)">,
     Option<"reportKept", "report-kept", "bool", "true",
            "Count the tensors that stay in the statistics (default: true)">,
+    Option<"mutableAdvice", "mutable-advice", "std::string",
+           [{"set allow-mutable-tensors=true to keep it as a variable"}],
+           "What the error for a written tensor advises (default: to set allow-mutable-tensors)">,
   ];
   let statistics = [
     Statistic<"numFrozen", "frozen-tensors", "Tensors that became constants">,

@@ -74,8 +74,6 @@ public:
     if (nodes->empty())
       return;
     Location loc = entry.getLoc();
-    emitWarning(
-        loc, "the model has variables or initializers; run the node 'init' once before the others");
     addNode("init", steps, [&](Location at) {
       return TF::NoOp::create(builder, at);
     })->setAttr(kInitNode, builder.getUnitAttr());

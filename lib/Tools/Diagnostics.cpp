@@ -17,9 +17,8 @@ static StringRef getSeverity(const Diagnostic &diagnostic) {
   return kSeverities[static_cast<size_t>(diagnostic.getSeverity())];
 }
 
-std::string describeAtNodes(StringRef path, Diagnostic &diagnostic) {
-  std::string text;
-  llvm::raw_string_ostream os(text);
+static void printAtNodes(StringRef path, Diagnostic &diagnostic) {
+  raw_ostream &os = llvm::errs();
   auto print = [&](const Diagnostic &part) {
     os << (path == "-" ? "<stdin>" : path) << ": " << getSeverity(part) << ": ";
     if (auto node = part.getLocation()->findInstanceOf<NameLoc>())
@@ -35,11 +34,11 @@ std::string describeAtNodes(StringRef path, Diagnostic &diagnostic) {
       return WalkResult::advance();
     });
   llvm::for_each(diagnostic.getNotes(), print);
-  return text;
 }
 
-void shortenDiagnostics(MLIRContext *context, StringRef path, StringRef text) {
-  context->getDiagEngine().registerHandler(makeShortDiagnosticsHandler(path, text));
+void printDiagnosticsAtNodes(MLIRContext &context, StringRef path) {
+  context.printOpOnDiagnostic(false);
+  context.getDiagEngine().registerHandler([=](Diagnostic &part) { printAtNodes(path, part); });
 }
 
 std::function<LogicalResult(Diagnostic &)> makeShortDiagnosticsHandler(StringRef path,

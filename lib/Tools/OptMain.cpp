@@ -118,7 +118,8 @@ int optMain(int argc, char **argv, DialectRegistry &registry) {
   config.setPassPipelineSetupFn([&](PassManager &manager) {
     manager.addInstrumentation(std::make_unique<ExposeSymbolsFirst>());
     if (!flags.shouldVerifyDiagnostics())
-      shortenDiagnostics(manager.getContext(), source.getBufferIdentifier(), source.getBuffer());
+      manager.getContext()->getDiagEngine().registerHandler(
+          makeShortDiagnosticsHandler(source.getBufferIdentifier(), source.getBuffer()));
     return flags.setupPassPipeline(manager);
   });
   LogicalResult result = writeFile(outputPath, [&](raw_ostream &os) {

@@ -37,8 +37,6 @@ static llvm::Error replaceFile(StringRef path, Writer write) {
 }
 
 LogicalResult writeFile(StringRef path, function_ref<LogicalResult(raw_ostream &)> write) {
-  if (path == "/dev/null")
-    return write(llvm::nulls());
   bool isReported = false;
   auto writeAndFlush = [&](llvm::raw_fd_ostream &file) -> llvm::Error {
     isReported = failed(write(file));

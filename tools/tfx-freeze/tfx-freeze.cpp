@@ -10,7 +10,6 @@
 #include "tfx/Tools/SharedFlags.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Path.h"
 
@@ -66,15 +65,6 @@ llvm::Expected<Format> chooseFormat(StringRef path, const ModelFiles &files) {
   return createStringError("the name after -o must end in .pb, .pbtxt, .mlir or .mlirbc");
 }
 
-llvm::Error checkGraphSize(uint64_t bytes) {
-  if (bytes <= std::numeric_limits<int>::max())
-    return llvm::Error::success();
-  return createStringError(llvm::formatv(
-      "the weights take {0:N} bytes, but a GraphDef holds at most 2 GB; write MLIR bytecode "
-      "instead, with `-o frozen.mlirbc`",
-      bytes));
-}
-
 /// From `KEY=SHAPE` to the pass's `KEY:SHAPE`.
 llvm::Expected<SmallVector<std::string>> readShapes(const Flags &flags) {
   SmallVector<std::string> shapes;
@@ -94,7 +84,10 @@ LogicalResult runPipeline(const Flags &flags, ArrayRef<std::string> shapes, Stri
   if (!shapes.empty())
     manager.addPass(createSetInputShapesPass({.shapes = llvm::to_vector(shapes)}));
   manager.addPass(createFreezeAssetsPass({.savedModelDir = folder.str()}));
-  buildInferencePipeline(manager, {.allowMutableTensors = flags.allowMutable});
+  buildInferencePipeline(manager, {.allowMutableTensors = true});
+  if (!flags.allowMutable)
+    manager.addPass(createFreezeGlobalTensorsPass(
+        {.mutableAdvice = "give --allow-mutable-tensors to keep it as a variable"}));
   return success(succeeded(manager.run(module)) && succeeded(verify(module)));
 }
 
@@ -105,12 +98,8 @@ public:
     OwningOpRef<ModuleOp> copy = module.clone();
     if (!isText)
       weights.emplace(*copy);
-    // The summary says what the exporter's warning would.
-    ScopedDiagnosticHandler quiet(module.getContext(), [](Diagnostic &diagnostic) {
-      return success(StringRef(diagnostic.str()).contains("run the node 'init'"));
-    });
     ExportedNames names;
-    if (failed(exportGraphDef(*copy, graph, summary.signature, names)))
+    if (failed(exportGraphDef(*copy, graph, {summary.signature}, &names)))
       return failure();
     for (auto [port, tensor] : llvm::zip_equal(summary.inputs, names.inputs))
       port.frozen = tensor;
@@ -145,8 +134,7 @@ LogicalResult freeze(const Flags &flags, const ModelFiles &files, MLIRContext &c
   options.mapsWeights = isGraph;
   if (!flags.signature.empty())
     options.signatures = {flags.signature};
-  if (isGraph)
-    options.checkSize = checkGraphSize;
+  options.mustFitGraphDef = isGraph;
   ImportedModel model = importSavedModel(files, UnknownLoc::get(&context), options);
   if (!model.module)
     return failure();
@@ -202,14 +190,6 @@ int main(int argc, char **argv) {
   DialectRegistry registry;
   registerDialects(registry);
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
-  context.printOpOnDiagnostic(false);
-  context.getDiagEngine().registerHandler([&](Diagnostic &diagnostic) {
-    std::string text = describeAtNodes(flags.model, diagnostic);
-    // The pass names its own option, which is a flag here.
-    StringRef option = "set allow-mutable-tensors=true";
-    if (size_t position = text.find(option); position != std::string::npos)
-      text.replace(position, option.size(), "give --allow-mutable-tensors");
-    llvm::errs() << text;
-  });
+  printDiagnosticsAtNodes(context, flags.model);
   return failed(freeze(flags, files, context));
 }

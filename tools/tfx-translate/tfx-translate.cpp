@@ -32,12 +32,6 @@ LogicalResult translatePieces(const Flags &flags, std::unique_ptr<MemoryBuffer> 
   });
 }
 
-void describeDiagnosticsAtNodes(const Flags &flags, MLIRContext &context) {
-  context.printOpOnDiagnostic(false);
-  context.getDiagEngine().registerHandler(
-      [&](Diagnostic &diagnostic) { llvm::errs() << describeAtNodes(flags.input, diagnostic); });
-}
-
 llvm::Error parseGraph(StringRef path, StringRef bytes, proto::GraphDef &graph) {
   if (llvm::Error error = parseProto(bytes, graph))
     return error;
@@ -76,7 +70,6 @@ void annotateFunctions(const Flags &flags, ModuleOp module) {
 }
 
 LogicalResult importFile(const Flags &flags, MLIRContext &context) {
-  describeDiagnosticsAtNodes(flags, context);
   ImportOptions options;
   proto::GraphDebugInfo debugInfo;
   std::unique_ptr<MemoryBuffer> input;
@@ -114,7 +107,6 @@ LogicalResult importFile(const Flags &flags, MLIRContext &context) {
 }
 
 LogicalResult importModel(const Flags &flags, MLIRContext &context) {
-  describeDiagnosticsAtNodes(flags, context);
   ModelFiles files;
   if (failed(report(flags.input, findModelFiles(flags.input).moveInto(files))))
     return failure();
@@ -152,8 +144,12 @@ LogicalResult exportFile(const Flags &flags, MLIRContext &context) {
         &context, makeShortDiagnosticsHandler(whole.getBufferIdentifier(), whole.getBuffer()));
     OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(sources, &context);
     proto::GraphDef graph;
-    if (!module || failed(exportGraphDef(*module, graph, options)))
+    ExportedNames names;
+    if (!module || failed(exportGraphDef(*module, graph, options, &names)))
       return failure();
+    if (!names.init.empty())
+      llvm::errs() << whole.getBufferIdentifier() << ": warning: the model has variables or "
+                   << "initializers; run the node '" << names.init << "' once before the others\n";
     return report(flags.input, writeGraphDef(graph, os, flags.binary));
   };
   bool isBinary = isBytecode(*input);
@@ -182,6 +178,7 @@ int main(int argc, char **argv) {
   MLIRContext context(registry);
   if (flags.direction == Direction::Export)
     return failed(exportFile(flags, context));
+  printDiagnosticsAtNodes(context, flags.input);
   return failed(flags.direction == Direction::ImportModel ? importModel(flags, context)
                                                           : importFile(flags, context));
 }

@@ -71,6 +71,9 @@ struct OpSignature {
   std::initializer_list<Attr> attrs;
 };
 
+/// The producer number of the TensorFlow that the table is from.
+extern const int kGraphDefVersion;
+
 /// Takes a name without `tf.`. Null for an op that is in no registry.
 const OpSignature *findOpSignature(StringRef name);
 

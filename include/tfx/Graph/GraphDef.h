@@ -45,9 +45,6 @@ struct ImportOptions {
 OwningOpRef<ModuleOp> importGraphDef(const proto::GraphDef &graph, Location loc,
                                      const ImportOptions &options = {});
 
-/// Makes the function `entry` the graph. By default that is `@main`, or the only entry point.
-LogicalResult exportGraphDef(ModuleOp module, proto::GraphDef &graph, StringRef entry = "");
-
 /// What to feed, fetch and run in an exported graph.
 struct ExportedNames {
   /// As in `x:0`, in the order of the entry's unbound arguments and of its results.
@@ -57,10 +54,8 @@ struct ExportedNames {
   std::string init;
 };
 
-LogicalResult exportGraphDef(ModuleOp module, proto::GraphDef &graph, StringRef entry,
-                             ExportedNames &names);
-
 struct ExportOptions {
+  /// The function that becomes the graph. By default that is `@main`, or the only entry point.
   StringRef entry;
   /// Makes `_Arg` and `_Retval` nodes of the entry's arguments and results.
   bool graphAsFunction = false;
@@ -68,8 +63,8 @@ struct ExportOptions {
   bool entryToLibrary = false;
 };
 
-LogicalResult exportGraphDef(ModuleOp module, proto::GraphDef &graph, const ExportOptions &options,
-                             ExportedNames *names = nullptr);
+LogicalResult exportGraphDef(ModuleOp module, proto::GraphDef &graph,
+                             const ExportOptions &options = {}, ExportedNames *names = nullptr);
 
 bool isBinaryProto(StringRef bytes);
 

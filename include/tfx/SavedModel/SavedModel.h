@@ -19,8 +19,8 @@ struct SavedModelOptions {
   std::vector<std::string> outputs;
   /// Makes large weights `dense_resource` attributes that refer to the mapped checkpoint.
   bool mapsWeights = false;
-  /// Gets the size of the weights before any is read. Its error ends the import.
-  std::function<llvm::Error(uint64_t bytes)> checkSize;
+  /// Refuses weights of over 2 GB before any is read.
+  bool mustFitGraphDef = false;
 };
 
 /// The files that a path stands for.

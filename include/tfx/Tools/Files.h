@@ -32,15 +32,13 @@ LogicalResult writeFile(StringRef path, function_ref<LogicalResult(raw_ostream &
 /// Writes a verified module. The text has its locations, which hold the names of the nodes.
 LogicalResult writeMlir(Operation *module, raw_ostream &os, bool bytecode);
 
-/// Lines like `path: error: node 'a': message`, for a diagnostic about a graph and for its notes.
-std::string describeAtNodes(StringRef path, Diagnostic &diagnostic);
+/// From now on, prints diagnostics about a graph like `path: error: node 'a': message`.
+void printDiagnosticsAtNodes(MLIRContext &context, StringRef path);
 
 /// Prints `error`, if it is one, as `path: error: message`.
 LogicalResult report(StringRef path, llvm::Error error);
 
-/// From now on, diagnostics do not quote source lines that are too long to read, such as weights.
-void shortenDiagnostics(MLIRContext *context, StringRef path, StringRef text);
-/// The handler that does so, for a shorter time than the context lives.
+/// A handler that does not quote source lines that are too long to read, such as weights.
 std::function<LogicalResult(Diagnostic &)> makeShortDiagnosticsHandler(StringRef path,
                                                                        StringRef text);
 

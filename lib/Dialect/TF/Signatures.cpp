@@ -15,6 +15,8 @@ const OpSignature kSignatures[] = {
 
 } // namespace
 
+const int kGraphDefVersion = TFX_GRAPH_DEF_VERSION;
+
 const OpSignature *findOpSignature(StringRef name) {
   const auto *row =
       llvm::partition_point(kSignatures, [&](const auto &other) { return other.name < name; });

@@ -2,16 +2,15 @@
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TFSavedModel.h"
+#include "tfx/Dialect/TFSignatures.h"
 
 namespace mlir::tfx {
 namespace graph {
 namespace {
 
-/// That of the pinned TensorFlow. It would take a graph without a producer for a legacy one.
-constexpr int32_t kCurrentProducer = 2474;
-
 void exportVersions(DictionaryAttr attrs, proto::VersionDef &versions) {
-  versions.set_producer(kCurrentProducer);
+  // TensorFlow would take a graph without a producer for a legacy one.
+  versions.set_producer(TF::kGraphDefVersion);
   if (!attrs)
     return;
   auto number = [](Attribute value) {
@@ -55,7 +54,7 @@ LogicalResult findLibrary(ModuleOp module, func::FuncOp entry,
 void renameOpLikeFunctions(ModuleOp module) {
   SymbolTable symbols(module);
   for (auto function : module.getOps<func::FuncOp>())
-    if (!llvm::errorToBool(findSignature(function.getSymName()).takeError()))
+    if (lookupSignature(function.getSymName()))
       (void)symbols.renameToUnique(function, {&symbols});
 }
 
@@ -153,15 +152,6 @@ LogicalResult exportModule(ModuleOp module, func::FuncOp entry, proto::GraphDef 
 }
 
 } // namespace graph
-
-LogicalResult exportGraphDef(ModuleOp module, proto::GraphDef &graph, StringRef entry) {
-  return exportGraphDef(module, graph, ExportOptions{entry});
-}
-
-LogicalResult exportGraphDef(ModuleOp module, proto::GraphDef &graph, StringRef entry,
-                             ExportedNames &names) {
-  return exportGraphDef(module, graph, ExportOptions{entry}, &names);
-}
 
 LogicalResult exportGraphDef(ModuleOp module, proto::GraphDef &graph, const ExportOptions &options,
                              ExportedNames *names) {

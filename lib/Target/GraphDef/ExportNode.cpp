@@ -51,7 +51,7 @@ findSizes(const Args &args, size_t total, const AttrEntries &attrs, DenseI32Arra
 namespace {
 
 /// What the arguments so far say about the attributes that they share with later ones.
-struct Bindings {
+struct DerivedAttrs {
   llvm::SmallDenseMap<StringRef, proto::DataType> dtypes;
   llvm::SmallDenseMap<StringRef, int32_t> lengths;
   llvm::SmallDenseMap<StringRef, TypeRange> lists;
@@ -60,7 +60,7 @@ struct Bindings {
 } // namespace
 
 static Error deriveAttrs(const Args &args, ArrayRef<int32_t> sizes, TypeRange types,
-                         const Converter &converter, Bindings &bound, AttrEntries &attrs) {
+                         const Converter &converter, DerivedAttrs &bound, AttrEntries &attrs) {
   for (auto [arg, size] : llvm::zip(args, sizes)) {
     TypeRange own = types.take_front(size);
     types = types.drop_front(size);
@@ -122,7 +122,7 @@ Error ExportedNode::applySignature(Converter &converter, TypeRange inputTypes,
     return origin ? origin->getAttrOfType<DenseI32ArrayAttr>(name) : nullptr;
   };
   SmallVector<int32_t> inputSizes;
-  Bindings bound;
+  DerivedAttrs bound;
   const proto::OpDef &op = signature->def;
   if (Error failure =
           findSizes(op.input_arg(), inputTypes.size(), attrs, segments("operandSegmentSizes"))

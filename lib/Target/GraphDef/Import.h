@@ -120,7 +120,7 @@ private:
     /// For a NextIteration.
     Operation *source = nullptr;
     bool isSkipped = false;
-    enum : uint8_t { New, Open, Sorted } state = New;
+    enum : uint8_t { New, OnStack, Sorted } state = New;
   };
 
   Error resolveInputs(Node &node);

@@ -184,17 +184,17 @@ Error BodyImporter::resolveInputs(Node &node) {
 // Depth first and without recursion. A NextIteration counts as having no inputs.
 LogicalResult BodyImporter::sortFrom(int root, SmallVectorImpl<int> &order) {
   SmallVector<std::pair<int, size_t>> stack;
-  auto open = [&](int position) {
+  auto push = [&](int position) {
     Node &node = nodes[position];
     if (node.isSkipped || node.state == Node::Sorted)
       return success();
-    if (node.state == Node::Open)
+    if (node.state == Node::OnStack)
       return check(error("is on a cycle without a NextIteration"), position);
-    node.state = Node::Open;
+    node.state = Node::OnStack;
     stack.emplace_back(position, 0);
     return check(resolveInputs(node), position);
   };
-  if (failed(open(root)))
+  if (failed(push(root)))
     return failure();
   while (!stack.empty()) {
     auto [position, next] = stack.back();
@@ -209,7 +209,7 @@ LogicalResult BodyImporter::sortFrom(int root, SmallVectorImpl<int> &order) {
     ++stack.back().second;
     if (next < node.inputs.size() && getValue(node.inputs[next]))
       continue;
-    if (failed(open(next < node.inputs.size() ? node.inputs[next].node
+    if (failed(push(next < node.inputs.size() ? node.inputs[next].node
                                               : node.controls[next - node.inputs.size()])))
       return failure();
   }

@@ -141,11 +141,8 @@ static OwningOpRef<ModuleOp> importVerified(const proto::GraphDef &graph, Locati
 
 OwningOpRef<ModuleOp> importGraphDef(const proto::GraphDef &graph, Location loc,
                                      const ImportOptions &options) {
-  auto import = [&](const proto::GraphDef &source) {
-    return graph::importVerified(source, loc, options);
-  };
   if (!options.convertLegacyFedInputs && !options.upgradeLegacy && !options.inferShapes)
-    return import(graph);
+    return graph::importVerified(graph, loc, options);
 
   proto::GraphDef prepared = graph;
   auto fails = [&](llvm::Error failure) {
@@ -154,10 +151,12 @@ OwningOpRef<ModuleOp> importGraphDef(const proto::GraphDef &graph, Location loc,
   if ((options.convertLegacyFedInputs && fails(graph::convertLegacyFedInputs(prepared, options))) ||
       (options.upgradeLegacy && fails(graph::upgradeLegacyGraph(prepared, options))))
     return nullptr;
-  OwningOpRef<ModuleOp> module = import(prepared);
+  OwningOpRef<ModuleOp> module = graph::importVerified(prepared, loc, options);
   if (!module || !options.inferShapes)
     return module;
-  return succeeded(graph::inferShapes(prepared, *module)) ? import(prepared) : nullptr;
+  return failed(graph::inferShapes(prepared, *module))
+             ? nullptr
+             : graph::importVerified(prepared, loc, options);
 }
 
 } // namespace mlir::tfx

@@ -18,11 +18,9 @@ void forEachNode(proto::GraphDef &graph,
 }
 
 bool isKnownByNodeName(const proto::NodeDef &node) {
-  Expected<const Signature &> signature = findSignature(node.op());
-  if (!signature)
-    return llvm::consumeError(signature.takeError()), false;
+  const Signature *signature = lookupSignature(node.op());
   const proto::AttrValue *name = findAttr(node.attr(), "shared_name");
-  return signature->findAttr("shared_name") && (!name || name->s().empty()) &&
+  return signature && signature->findAttr("shared_name") && (!name || name->s().empty()) &&
          (node.op() == "Variable" || node.op() == "VariableV2" ||
           signature->findAttr("use_node_name_sharing"));
 }
@@ -83,7 +81,7 @@ Error upgradeLegacyGraph(proto::GraphDef &graph, const ImportOptions &options) {
     return Error::success();
   keepExitNames(graph, options);
   NodeOrder order(graph);
-  if (Error failure = runImportStep(kFunctionalizeStep, "upgrading TF1 control flow", graph))
+  if (Error failure = runInTensorFlow({kFunctionalizeStep}, graph, "upgrading TF1 control flow"))
     return failure;
   order.restore(graph);
   return Error::success();
@@ -95,7 +93,7 @@ LogicalResult inferShapes(proto::GraphDef &graph, ModuleOp imported) {
   Origins origins;
   if (failed(exportModule(imported, imported.lookupSymbol<func::FuncOp>("main"), probe, &origins)))
     return failure();
-  if (Error failure = runImportStep(kInferShapesStep, "shape inference", probe))
+  if (Error failure = runInTensorFlow({kInferShapesStep}, probe, "shape inference"))
     return emitError(imported.getLoc(), toString(std::move(failure)));
 
   DenseMap<std::pair<StringRef, StringRef>, const proto::AttrValue *> shapes;

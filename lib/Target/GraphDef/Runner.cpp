@@ -45,8 +45,9 @@ Error unknownPass(ArrayRef<std::string> names, StringRef listing) {
                llvm::join(ArrayRef(known).take_front(3), ", "));
 }
 
-/// `purpose` is empty for passes that the user named.
-Error runInTensorFlow(ArrayRef<std::string> names, proto::GraphDef &graph, StringRef purpose = "") {
+} // namespace
+
+Error runInTensorFlow(ArrayRef<std::string> names, proto::GraphDef &graph, StringRef purpose) {
   std::string runner = findRunner();
   if (!fs::can_execute(runner))
     return error("{0} tfx-graph-runner, which is missing at {1}; `tools/dev runner` builds it",
@@ -109,8 +110,6 @@ Error runInTensorFlow(ArrayRef<std::string> names, proto::GraphDef &graph, Strin
   }
 }
 
-} // namespace
-
 Error runGraphPass(const GraphPass &pass, proto::GraphDef &graph) {
   if (Error failure = pass.run(graph))
     return error("{0}: {1}", pass.getName(), toString(std::move(failure)));
@@ -130,10 +129,6 @@ Error runGraphPasses(ArrayRef<std::string> names, proto::GraphDef &graph) {
     names = names.drop_front(std::max<size_t>(batch.size(), 1));
   }
   return Error::success();
-}
-
-Error runImportStep(StringRef step, StringRef purpose, proto::GraphDef &graph) {
-  return runInTensorFlow(step.str(), graph, purpose);
 }
 
 NodeOrder::NodeOrder(const proto::GraphDef &graph) {

@@ -12,7 +12,10 @@ llvm::Error runGraphPasses(ArrayRef<std::string> names, proto::GraphDef &graph);
 llvm::Error runGraphPass(const GraphPass &pass, proto::GraphDef &graph);
 
 /// Runs a step of RunnerProtocol.h. `purpose` is what messages call it.
-llvm::Error runImportStep(StringRef step, StringRef purpose, proto::GraphDef &graph);
+llvm:: /// Runs passes or import steps in tfx-graph-runner. `purpose` is empty for the user's
+       /// passes.
+    Error runInTensorFlow(ArrayRef<std::string> names, proto::GraphDef &graph,
+                          StringRef purpose = "");
 
 /// TensorFlow's order of nodes and functions can depend on hashing.
 class NodeOrder {

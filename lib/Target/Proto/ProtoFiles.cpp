@@ -1,9 +1,10 @@
-#include "TextParser.h"
+#include "Support.h"
 #include "tfx/Graph/GraphDef.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <google/protobuf/io/tokenizer.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
+#include <google/protobuf/text_format.h>
 
 namespace mlir::tfx {
 
@@ -20,12 +21,7 @@ std::string graph::toText(const Message &message) {
   return StringRef(text).rtrim().str();
 }
 
-llvm::Error graph::mergeText(StringRef text, Message &message) {
-  TextFormat::Parser parser;
-  return mergeText(text, message, parser);
-}
-
-llvm::Error graph::mergeText(StringRef text, Message &message, TextFormat::Parser &parser) {
+llvm::Error graph::mergeText(StringRef text, Message &message, AnyTypeFinder findAnyType) {
   if (text.size() > kMaxMessageBytes)
     return error("the file is above protobuf's limit of 2 GB");
   struct FirstError : google::protobuf::io::ErrorCollector {
@@ -42,7 +38,18 @@ llvm::Error graph::mergeText(StringRef text, Message &message, TextFormat::Parse
     }
     std::string text;
   } first;
+  struct : TextFormat::Finder {
+    const google::protobuf::Descriptor *FindAnyType(const Message &, const std::string &,
+                                                    const std::string &name) const override {
+      return find ? find(name) : nullptr;
+    }
+    AnyTypeFinder find;
+  } finder;
+  finder.find = findAnyType;
   constexpr int kMaxNesting = 100;
+  TextFormat::Parser parser;
+  parser.AllowUnknownField(static_cast<bool>(findAnyType));
+  parser.SetFinder(&finder);
   parser.RecordErrorsTo(&first);
   parser.SetRecursionLimit(kMaxNesting);
   google::protobuf::io::ArrayInputStream stream(text.data(), static_cast<int>(text.size()));

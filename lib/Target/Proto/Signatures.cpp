@@ -61,12 +61,17 @@ const proto::OpDef::Attr *Signature::findAttr(StringRef name) const {
   return found == def.attr().end() ? nullptr : &*found;
 }
 
-Expected<const Signature &> findSignature(StringRef op) {
+const Signature *lookupSignature(StringRef op) {
   std::scoped_lock lock(registry().mutex);
   if (auto known = registry().signatures.find(op); known != registry().signatures.end())
-    return known->second;
-  if (const OpSignature *row = TF::findOpSignature(op))
-    return registry().signatures[op] = convert(*row);
+    return &known->second;
+  const OpSignature *row = TF::findOpSignature(op);
+  return row ? &(registry().signatures[op] = convert(*row)) : nullptr;
+}
+
+Expected<const Signature &> findSignature(StringRef op) {
+  if (const Signature *signature = lookupSignature(op))
+    return *signature;
   if (op == "LegacyFedInput")
     return error("op '{0}' no longer exists; -tf-convert-legacy-fed-inputs makes it an input", op);
   return error("op '{0}' has no signature; give those of custom ops with --extra-ops", op);
@@ -82,7 +87,7 @@ proto::OpList getExtraOps() {
 void registerExtraOps(const proto::OpList &ops) {
   for (const proto::OpDef &op : ops.op()) {
     // A dump of a whole registry lists TensorFlow's own ops too.
-    if (!llvm::errorToBool(graph::findSignature(op.name()).takeError()))
+    if (graph::lookupSignature(op.name()))
       continue;
     std::scoped_lock lock(graph::registry().mutex);
     graph::registry().signatures[op.name()].def = op;

@@ -20,6 +20,8 @@ struct Signature {
 
 /// Looks in the extra ops and then in TensorFlow's registry.
 Expected<const Signature &> findSignature(StringRef op);
+/// The same, but null for an unknown op.
+const Signature *lookupSignature(StringRef op);
 
 proto::OpList getExtraOps();
 

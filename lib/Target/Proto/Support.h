@@ -55,7 +55,10 @@ inline proto::AttrValue &setAttr(AttrEntries &entries, StringRef key) {
 }
 
 std::string toText(const google::protobuf::Message &message);
-Error mergeText(StringRef text, google::protobuf::Message &message);
+
+/// With `findAnyType`, which gives the message that an `Any` names, unknown fields are skipped.
+using AnyTypeFinder = function_ref<const google::protobuf::Descriptor *(StringRef name)>;
+Error mergeText(StringRef text, google::protobuf::Message &message, AnyTypeFinder findAnyType = {});
 
 } // namespace mlir::tfx::graph
 

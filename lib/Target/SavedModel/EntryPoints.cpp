@@ -11,9 +11,7 @@ namespace saved_model {
 namespace {
 
 using TagSet = std::set<std::string>;
-/// Sorted, since the order in the file is that of a hash table.
 using Signatures = std::map<std::string, const proto::SignatureDef *>;
-using Tensors = std::map<std::string, const proto::TensorInfo *>;
 
 constexpr llvm::StringLiteral kDefaultSignature = "serving_default";
 constexpr llvm::StringLiteral kInitSignature = "__saved_model_init_op";
@@ -22,20 +20,18 @@ TagSet getTags(const proto::MetaGraphDef &meta) {
   return {meta.meta_info_def().tags().begin(), meta.meta_info_def().tags().end()};
 }
 
-Signatures getSignatures(const proto::MetaGraphDef &meta) {
-  Signatures signatures;
-  for (const auto &entry : meta.signature_def())
-    if (!StringRef(entry.key()).starts_with("__saved_model_"))
-      signatures[entry.key()] = &entry.value();
-  return signatures;
+/// The order in the file is that of a hash table.
+auto sortByKey(const auto &entries) {
+  std::map<std::string, decltype(&entries[0].value())> sorted;
+  for (const auto &entry : entries)
+    sorted[entry.key()] = &entry.value();
+  return sorted;
 }
 
-template <typename Entries>
-Tensors sortByKey(const Entries &entries) {
-  Tensors tensors;
-  for (const auto &entry : entries)
-    tensors[entry.key()] = &entry.value();
-  return tensors;
+Signatures getSignatures(const proto::MetaGraphDef &meta) {
+  Signatures signatures = sortByKey(meta.signature_def());
+  std::erase_if(signatures, [](auto &entry) { return entry.first.starts_with("__saved_model_"); });
+  return signatures;
 }
 
 const proto::CollectionDef &getCollection(const proto::MetaGraphDef &meta, StringRef key) {

@@ -23,8 +23,8 @@ bool mayWrite(const Node *node) {
   if (node->inputs.empty() || op.starts_with("Ref") || op.contains("Random") ||
       llvm::is_contained({"ReadVariableOp", "ResourceGather", "VariableShape"}, op))
     return false;
-  Expected<const graph::Signature &> signature = graph::findSignature(op);
-  return llvm::errorToBool(signature.takeError()) || signature->def.is_stateful() ||
+  const graph::Signature *signature = graph::lookupSignature(op);
+  return !signature || signature->def.is_stateful() ||
          llvm::any_of(signature->def.input_arg(), [](const auto &arg) { return arg.is_ref(); });
 }
 

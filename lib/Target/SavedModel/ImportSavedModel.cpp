@@ -60,10 +60,9 @@ private:
     graph::ImportedNode fed;
     fed.def = plan.graph.lookup(name);
     fed.isLegacy = state.isLegacy;
-    Expected<const graph::Signature &> signature = graph::findSignature(fed.def->op());
-    if (signature)
-      fed.signature = &*signature;
-    if (Error failure = signature ? fed.applySignature(converter) : signature.takeError())
+    fed.signature = graph::lookupSignature(fed.def->op());
+    if (Error failure = fed.signature ? fed.applySignature(converter)
+                                      : graph::findSignature(fed.def->op()).takeError())
       return error("input '{0}': {1}", port.key, toString(std::move(failure)));
     if (index >= std::ssize(fed.outputTypes))
       return error("input '{0}': '{1}' is not an output of its node", port.key, port.tensor);
@@ -149,13 +148,10 @@ public:
     auto functionNames = llvm::map_to_vector(plan.functions, [&](const PlannedFunction &planned) {
       return takeName(planned.entry.name);
     });
-    Error problem = openCheckpoint();
-    if (!problem)
-      problem = addVariables();
-    if (!problem)
-      problem = addAssets();
-    if (problem)
-      return emitError(loc, toString(std::move(problem)));
+    for (auto step :
+         {&ModuleBuilder::openCheckpoint, &ModuleBuilder::addVariables, &ModuleBuilder::addAssets})
+      if (Error failure = (this->*step)())
+        return emitError(loc, toString(std::move(failure)));
 
     SmallVector<Attribute> initializers;
     for (auto [planned, name] : llvm::zip(plan.functions, functionNames))
@@ -197,8 +193,10 @@ private:
       bytes = llvm::SaturatingMultiplyAdd<uint64_t>(
           type->getNumElements(), tf_type::getElementBytes(type->getElementType()), bytes);
     }
-    if (Error failure = options.checkSize ? options.checkSize(bytes) : Error::success())
-      return failure;
+    if (options.mustFitGraphDef && bytes > graph::kMaxMessageBytes)
+      return error("the weights take {0:N} bytes, but a GraphDef holds at most 2 GB; write MLIR "
+                   "bytecode instead, with `-o frozen.mlirbc`",
+                   bytes);
     return checkpoint.verify();
   }
 

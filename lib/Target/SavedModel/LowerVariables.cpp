@@ -19,9 +19,8 @@ bool merges(const Node *node) {
 }
 
 const proto::OpDef &getSignature(StringRef op) {
-  Expected<const graph::Signature &> signature = graph::findSignature(op);
-  return llvm::errorToBool(signature.takeError()) ? proto::OpDef::default_instance()
-                                                  : signature->def;
+  const graph::Signature *signature = graph::lookupSignature(op);
+  return signature ? signature->def : proto::OpDef::default_instance();
 }
 
 bool takesRef(Use use) {
@@ -60,19 +59,19 @@ void retype(Node *node, proto::DataType dtype) {
 }
 
 /// Where one variable goes.
-struct Flow {
+struct VariableUses {
   Node *variable;
   SmallVector<Node *> forwarders;
   /// The other uses, but for those below.
-  SmallVector<Use> uses;
+  SmallVector<Use> readers;
   /// The nodes that need a reference variable itself.
   SmallVector<Node *> writers;
 
   proto::DataType getDtype() const { return getAttr(*variable->variable, "dtype").type(); }
 };
 
-Flow follow(Node *variable) {
-  Flow flow{variable, {}, {}, {}};
+VariableUses findUses(Node *variable) {
+  VariableUses uses{variable, {}, {}, {}};
   bool isRef = isRefVariable(*variable->def);
   SmallVector<Node *> aliases{variable};
   while (!aliases.empty()) {
@@ -80,18 +79,18 @@ Flow follow(Node *variable) {
       if (use.operand == Use::kControl)
         continue;
       if (forwards(use)) {
-        flow.forwarders.push_back(use.user);
+        uses.forwarders.push_back(use.user);
         aliases.push_back(use.user);
       } else if (isRef && takesRef(use) && !merges(use.user)) {
-        flow.writers.push_back(use.user);
+        uses.writers.push_back(use.user);
         if (use.operand == 0 && returnsRef(use.user))
           aliases.push_back(use.user);
       } else {
-        flow.uses.push_back(use);
+        uses.readers.push_back(use);
       }
     }
   }
-  return flow;
+  return uses;
 }
 
 class VariableLowering {
@@ -99,29 +98,29 @@ public:
   explicit VariableLowering(Subgraph &subgraph) : subgraph(subgraph) {}
 
   Error run() {
-    std::vector<Flow> flows;
+    std::vector<VariableUses> variables;
     for (Node *variable : findVariables())
-      flows.push_back(follow(variable));
+      variables.push_back(findUses(variable));
     SetVector<Node *> writers;
-    for (const Flow &flow : flows) {
-      if (!isRefVariable(*flow.variable->variable)) {
-        lowerResource(flow);
+    for (const VariableUses &uses : variables) {
+      if (!isRefVariable(*uses.variable->variable)) {
+        lowerResource(uses);
         continue;
       }
-      if (Error failure = lowerReference(flow))
-        return error("variable '{0}': {1}", flow.variable->def->name(),
+      if (Error failure = lowerReference(uses))
+        return error("variable '{0}': {1}", uses.variable->def->name(),
                      toString(std::move(failure)));
-      writers.insert_range(flow.writers);
+      writers.insert_range(uses.writers);
     }
     for (Node *writer : writers)
       if (Error failure = lowerWriter(writer))
         return failure;
     subgraph.prune();
-    for (const Flow &flow : flows)
-      for (Node *node : flow.forwarders)
+    for (const VariableUses &uses : variables)
+      for (Node *node : uses.forwarders)
         if (node->getOp() == "Switch" && node->inputs.size() == 2 &&
             getAttr(*node->def, "T").type() == proto::DT_RESOURCE)
-          takeHandleAround(node);
+          routeHandleAroundSwitch(node);
     subgraph.prune();
     return Error::success();
   }
@@ -151,7 +150,7 @@ private:
 
   /// Freezing follows a handle through an Identity, but not a Switch. So the Switch passes on its
   /// predicate, and a control edge from that keeps each use of the handle in its branch.
-  void takeHandleAround(Node *branch) {
+  void routeHandleAroundSwitch(Node *branch) {
     Output handle = std::exchange(branch->inputs[0], branch->inputs[1]);
     retype(branch, proto::DT_BOOL);
     for (auto [user, operand] : branch->uses) {
@@ -172,10 +171,10 @@ private:
   }
 
   /// Reads the variable where it is declared, and under its name.
-  void readOnce(const Flow &flow) {
-    Node *read = flow.variable;
+  void readOnce(const VariableUses &uses) {
+    Node *read = uses.variable;
     const proto::NodeDef *variable = read->variable;
-    proto::DataType dtype = flow.getDtype();
+    proto::DataType dtype = uses.getDtype();
     Node *handle = subgraph.add(variable->name() + "/handle", "VarHandleOp");
     makeHandle(handle, variable);
     read->reset("ReadVariableOp");
@@ -187,20 +186,20 @@ private:
           getAttr(*variable, "shape").shape();
   }
 
-  void lowerResource(const Flow &flow) {
+  void lowerResource(const VariableUses &uses) {
     auto isRead = [](Use use) {
       return use.operand == 0 && llvm::is_contained({"ReadVariableOp", "ResourceGather",
                                                      "ResourceGatherNd", "VariableShape"},
                                                     use.user->getOp());
     };
-    if (llvm::all_of(flow.forwarders, [](Node *node) { return node->getOp() == "Identity"; }) ||
-        !llvm::all_of(flow.uses, isRead))
+    if (llvm::all_of(uses.forwarders, [](Node *node) { return node->getOp() == "Identity"; }) ||
+        !llvm::all_of(uses.readers, isRead))
       return;
-    proto::DataType dtype = flow.getDtype();
-    readOnce(flow);
-    for (Node *forwarder : flow.forwarders)
+    proto::DataType dtype = uses.getDtype();
+    readOnce(uses);
+    for (Node *forwarder : uses.forwarders)
       retype(forwarder, dtype);
-    for (auto [read, operand] : flow.uses) {
+    for (auto [read, operand] : uses.readers) {
       if (read->getOp() == "ReadVariableOp") {
         replaceOp(read, *read->def, "Identity", "dtype", "T");
       } else if (read->getOp() == "VariableShape") {
@@ -246,25 +245,25 @@ private:
     return Error::success();
   }
 
-  Error lowerReference(const Flow &flow) {
-    for (Use use : flow.uses)
+  Error lowerReference(const VariableUses &uses) {
+    for (Use use : uses.readers)
       if (merges(use.user))
         if (Error failure = passValues(use.user))
           return failure;
-    if (flow.writers.empty()) {
-      readOnce(flow);
-      for (Node *forwarder : flow.forwarders)
+    if (uses.writers.empty()) {
+      readOnce(uses);
+      for (Node *forwarder : uses.forwarders)
         forwarder->edit().set_op(withoutRef(forwarder->getOp()).str());
       return Error::success();
     }
-    makeHandle(flow.variable, flow.variable->variable);
-    for (Node *forwarder : flow.forwarders)
+    makeHandle(uses.variable, uses.variable->variable);
+    for (Node *forwarder : uses.forwarders)
       retype(forwarder, proto::DT_RESOURCE);
-    for (auto [user, operand] : flow.uses) {
+    for (auto [user, operand] : uses.readers) {
       Output &input = user->inputs[operand];
       Node *read =
           subgraph.add(input.node->def->name() + "/value", "ReadVariableOp", input, getGate(user));
-      setType(read, "dtype", flow.getDtype());
+      setType(read, "dtype", uses.getDtype());
       user->edit();
       input = {read};
     }

@@ -1,9 +1,10 @@
 #include "Model.h"
-#include "Target/Proto/TextParser.h"
 #include "tfx/Graph/GraphDef.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+
+#include <filesystem>
 
 namespace mlir::tfx {
 namespace saved_model {
@@ -11,14 +12,9 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
-using google::protobuf::Descriptor;
-using google::protobuf::Message;
-using google::protobuf::TextFormat;
 
 std::string joinPath(StringRef folder, const Twine &name) {
-  SmallString<256> joined(folder);
-  path::append(joined, name);
-  return std::string(joined);
+  return std::filesystem::path(folder.str()) / name.str();
 }
 
 std::string getFolder(StringRef file) {
@@ -37,7 +33,7 @@ std::vector<std::string> listFolder(StringRef folder) {
 }
 
 /// Skips the fields that our messages leave out, as the binary parser does.
-Error parseFile(const std::string &file, Message &message) {
+Error parseFile(const std::string &file, google::protobuf::Message &message) {
   auto buffer = openFile(file);
   if (!buffer)
     return buffer.takeError();
@@ -48,19 +44,13 @@ Error parseFile(const std::string &file, Message &message) {
     return error("{0}: the text is UTF-16, not UTF-8; save it as UTF-8", file);
 
   // Of the messages in collections, only assets are ever looked at.
-  struct : TextFormat::Finder {
-    const Descriptor *FindAnyType(const Message &, const std::string &,
-                                  const std::string &name) const override {
-      return name == "tensorflow.AssetFileDef" ? proto::AssetFileDef::descriptor()
-                                               : proto::CheckpointState::descriptor();
-    }
-  } finder;
-  TextFormat::Parser parser;
-  parser.AllowUnknownField(true);
-  parser.SetFinder(&finder);
+  auto findAnyType = [](StringRef name) {
+    return name == "tensorflow.AssetFileDef" ? proto::AssetFileDef::descriptor()
+                                             : proto::CheckpointState::descriptor();
+  };
   bytes.consume_front("\xEF\xBB\xBF");
-  Error failure =
-      isBinaryProto(bytes) ? parseProto(bytes, message) : graph::mergeText(bytes, message, parser);
+  Error failure = isBinaryProto(bytes) ? parseProto(bytes, message)
+                                       : graph::mergeText(bytes, message, findAnyType);
   return failure ? error("{0}: {1}", file, toString(std::move(failure))) : Error::success();
 }
 

@@ -36,9 +36,8 @@ void takeDefaults(PlannedFunction &function) {
 
 /// Each function gets a node of its own for a table, and only a name makes those one table.
 void shareByName(Node *node) {
-  Expected<const graph::Signature &> signature = graph::findSignature(node->getOp());
-  if (llvm::errorToBool(signature.takeError()) || !signature->findAttr("shared_name") ||
-      node->variable)
+  const graph::Signature *signature = graph::lookupSignature(node->getOp());
+  if (!signature || !signature->findAttr("shared_name") || node->variable)
     return;
   std::string key = getStateKey(*node->def);
   setAttr(*node->edit().mutable_attr(), "shared_name").set_s(key.substr(key.find('\0') + 1));
@@ -105,7 +104,7 @@ Error Plan::checkRestored(const proto::NodeDef &node, bool isInFunction) {
   auto found = restored.find(getStateKey(node));
   if (found == restored.end())
     return Error::success();
-  const Restored &state = found->second;
+  const RestoredState &state = found->second;
   if (!state.problem.empty())
     return error("cannot restore '{0}': {1}", state.node->name(), state.problem);
   if (isInFunction && isVariable(node))
@@ -122,7 +121,7 @@ Error Plan::restoreTables() {
   if (Error failure = addFunction({.name = "restore"}, "restore_op"))
     return failure;
   Subgraph &subgraph = functions.back().subgraph;
-  for (const Restored *table : tables) {
+  for (const RestoredState *table : tables) {
     const std::string &name = table->node->name();
     if (graph.lookup(name) != table->node)
       return error("cannot restore '{0}': only a function has a node for it", name);

@@ -48,7 +48,7 @@ private:
   FunctionsByName library;
   SetVector<const proto::FunctionDef *> reached;
   RestorePlan restored;
-  SetVector<const Restored *> tables;
+  SetVector<const RestoredState *> tables;
 };
 
 } // namespace mlir::tfx::saved_model

@@ -32,8 +32,8 @@ auto getDataInputs(const proto::NodeDef &node) {
 }
 
 bool isStateful(const proto::NodeDef &node) {
-  Expected<const graph::Signature &> signature = graph::findSignature(node.op());
-  return llvm::errorToBool(signature.takeError()) || signature->def.is_stateful();
+  const graph::Signature *signature = graph::lookupSignature(node.op());
+  return !signature || signature->def.is_stateful();
 }
 
 /// A short list repeats its last string.
@@ -92,14 +92,14 @@ private:
            (!source.isInFunction || !getAttr(*source.node, "shared_name").s().empty());
   }
 
-  Restored &find(const proto::NodeDef &state) {
-    Restored &restored = plan[getStateKey(state)];
+  RestoredState &find(const proto::NodeDef &state) {
+    RestoredState &restored = plan[getStateKey(state)];
     restored.node = &state;
     return restored;
   }
 
   void restore(const proto::NodeDef &writer, const proto::NodeDef &state, ArrayRef<Source> values) {
-    Restored &restored = find(state);
+    RestoredState &restored = find(state);
     SmallVector<SavedTensor, 1> tensors;
     for (const Source &value : values) {
       if (!value.saved) {

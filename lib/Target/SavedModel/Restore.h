@@ -9,7 +9,7 @@ namespace mlir::tfx::saved_model {
 using FunctionsByName = llvm::StringMap<const proto::FunctionDef *>;
 
 /// What loading the model does to one variable or table.
-struct Restored {
+struct RestoredState {
   /// The node that declares it.
   const proto::NodeDef *node = nullptr;
   /// A variable's value, or a table's keys and values.
@@ -21,7 +21,7 @@ struct Restored {
 };
 
 /// By `getStateKey`.
-using RestorePlan = std::map<std::string, Restored>;
+using RestorePlan = std::map<std::string, RestoredState>;
 
 /// Follows the restore op, without running it.
 Expected<RestorePlan> planRestore(const proto::MetaGraphDef &meta, const NodesByName &graph,

@@ -3,7 +3,7 @@
 namespace mlir::tfx::saved_model {
 namespace {
 
-struct UseIn : Use {
+struct SubgraphUse : Use {
   Subgraph *subgraph;
 };
 
@@ -11,7 +11,7 @@ struct UseIn : Use {
 struct Accesses {
   /// In `init`, and used there for nothing but their effect.
   SmallVector<Node *, 1> assigns;
-  SmallVector<UseIn> others;
+  SmallVector<SubgraphUse> others;
 };
 
 bool isPlainAssign(Use use) {
@@ -25,7 +25,7 @@ void skip(Node *assign) {
   assign->inputs.clear();
 }
 
-void readAsset(const UseIn &read, const Port *asset) {
+void readAsset(const SubgraphUse &read, const Port *asset) {
   Node *path = read.subgraph->add(read.user->def->name() + "/asset", "Placeholder");
   path->feed = asset;
   setAttr(*read.user->reset("Identity").mutable_attr(), "T").set_type(proto::DT_STRING);
@@ -60,10 +60,10 @@ llvm::StringMap<const proto::Tensor *> simplifyInit(Subgraph &init, ArrayRef<Sub
       continue;
     Node *assign = accesses.assigns[0];
     Node *value = assign->inputs[1].node;
-    auto isRead = [](const UseIn &use) {
+    auto isRead = [](const SubgraphUse &use) {
       return use.operand == 0 && use.user->getOp() == "ReadVariableOp";
     };
-    auto comesLater = [&](const UseIn &use) {
+    auto comesLater = [&](const SubgraphUse &use) {
       return use.subgraph != &init || llvm::is_contained(use.user->controls, assign);
     };
     if (!value->controls.empty() || !llvm::all_of(accesses.others, comesLater))
@@ -72,7 +72,7 @@ llvm::StringMap<const proto::Tensor *> simplifyInit(Subgraph &init, ArrayRef<Sub
       constants[key] = &getAttr(*value->def, "value").tensor();
       skip(assign);
     } else if (value->feed && value->feed->isAsset && llvm::all_of(accesses.others, isRead)) {
-      for (const UseIn &read : accesses.others)
+      for (const SubgraphUse &read : accesses.others)
         readAsset(read, value->feed);
       skip(assign);
     }

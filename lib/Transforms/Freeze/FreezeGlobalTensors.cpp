@@ -30,12 +30,12 @@ uint64_t sizeInBytes(GlobalTensorOp tensor) {
   return value.getNumElements() * tf_type::getElementBytes(value.getElementType());
 }
 
-void reportMutable(const TensorUses &uses, Problems &problems) {
+void reportMutable(const TensorUses &uses, StringRef advice, Problems &problems) {
   GlobalTensorOp tensor = uses.tensor;
   Diagnostic &error = problems.add(tensor)
                       << "global tensor " << SymbolRefAttr::get(tensor) << " is not immutable";
   if (uses.writer) {
-    error << "; set allow-mutable-tensors=true to keep it as a variable";
+    error << "; " << advice.str();
     error.attachNote(uses.writer->getLoc())
         << (uses.isSureWrite ? "it is written here, by '" : "it may be written through this '")
         << uses.writer->getName() << "'";
@@ -86,7 +86,7 @@ struct FreezeGlobalTensors : impl::FreezeGlobalTensorsPassBase<FreezeGlobalTenso
       if (allowMutableTensors || (isFrozen(uses) && !uses.namedBy))
         continue;
       if (uses.tensor.getIsMutable()) {
-        reportMutable(uses, problems);
+        reportMutable(uses, mutableAdvice, problems);
         continue;
       }
       if (!leftOver)
