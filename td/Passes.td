@@ -3,17 +3,19 @@
 
 include "mlir/Pass/PassBase.td"
 
-class DecomposePass<string flag, string anchor> : Pass<flag, anchor> {
+defvar PatternOptions = [
+  Option<"assumeUniqueIndices", "assume-unique-indices", "bool", "false",
+         "Decompose sparse optimizers even if their indices may repeat (default: false)">,
+  Option<"strict", "strict", "bool", "false",
+         "Make it an error if an op cannot be decomposed (default: false)">,
+  Option<"trace", "trace", "bool", "false",
+         "Add a remark that names each pattern that is applied (default: false)">,
+  Option<"explain", "explain", "bool", "false",
+         "Add a remark for each pattern that is tried and does not apply (default: false)">];
+
+class DecomposePass<string flag, string anchor = ""> : Pass<flag, anchor> {
   let dependentDialects = ["::mlir::TF::TFDialect"];
-  let options = [
-    Option<"assumeUniqueIndices", "assume-unique-indices", "bool", "false",
-           "Decompose sparse optimizers even if their indices may repeat (default: false)">,
-    Option<"strict", "strict", "bool", "false",
-           "Make it an error if an op cannot be decomposed (default: false)">,
-    Option<"trace", "trace", "bool", "false",
-           "Add a remark that names each pattern that is applied (default: false)">,
-    Option<"explain", "explain", "bool", "false",
-           "Add a remark for each pattern that is tried and does not apply (default: false)">,
+  let options = PatternOptions # [
     ListOption<"only", "only", "std::string",
                "Use only these ops' patterns, these patterns or these families (default: all)">,
     ListOption<"skip", "skip", "std::string", "Do not use these (default: none)">,
@@ -26,8 +28,7 @@ class DecomposePass<string flag, string anchor> : Pass<flag, anchor> {
   ];
 }
 
-def DecomposeResourceOpsPass
-    : DecomposePass<"tf-device-decompose-resource-ops", "::mlir::func::FuncOp"> {
+def DecomposeResourceOpsPass : DecomposePass<"tf-device-decompose-resource-ops"> {
   let summary = "Rewrite composite resource ops as reads, arithmetic and assignments";
   let description = [{
     Applies the [decompositions](decompositions.md). Afterwards only `tf.ReadVariableOp` and
@@ -37,20 +38,29 @@ def DecomposeResourceOpsPass
 
     Only the op that gives the result gets `_XlaSharding`.
 
+    The patterns of `--patterns` apply too. Those that match more ops go first, and the ops that a
+    rewrite leaves unused go. No match crosses an island, so leave the executor form first.
+
     `only` and `skip` take ops (`tf.ResourceApplyAdam`, with or without `tf.`), patterns
-    (`ApplyAdamNesterov`), families (`Adam`) and `family/pattern`. To name an opt-in pattern, or an op
-    that has no other, in `only` turns it on.
+    (`ApplyAdamNesterov`), families (`Adam`), `family/pattern` and the files of `--patterns`. To name
+    an opt-in pattern, or an op that has no other, in `only` turns it on.
 
     An op that cannot be rewritten stays, with a warning that gives the reason. A sparse optimizer
     is rewritten only if its indices are a distinct constant or come from `tf.Unique`, or if it has
     the unit attribute `tfx.unique_indices`.
 
     `use_locking` is not preserved, and neither is the lock that `tf.AssignAddVariableOp` always
-    takes, so of two updates that run at the same time one can be lost. Where no edge orders two
-    writes of a variable in an executor graph, the pass adds a control edge if the graph is a
-    function without TF1 control flow that fetches both. Otherwise the updates stay, with a warning,
-    as does one that the parallel iterations of a TF1 loop can run at once. The pass cannot see
-    updates that meet through parallel steps, parallel calls or two arguments that are one variable.
+    takes. So the pass sees to it that two updates of one run never meet, also through calls:
+
+    | Updates | Become |
+    |---|---|
+    | In a While or WhileRegion | Decomposed; the loop gets `parallel_iterations = 1` |
+    | That no edge orders, in a function without TF1 control flow that fetches both | Decomposed, with a control edge |
+    | That no edge orders in another graph, or in parallel iterations of a TF1 loop | Left, with a warning |
+    | In a function of a parallel dataset, `tf.MapDefun` or `tf.BatchFunction` | Left, with a warning |
+
+    It takes two handle arguments to be different variables, and does not lock between runs. It runs
+    on a module or a function; nested on functions, it turns MLIR's threads off to read their callers.
   }];
 }
 
@@ -61,6 +71,59 @@ def DecomposeResourceOpsInClusterPass
     Like `-tf-device-decompose-resource-ops`, but only in each `tf_device.cluster`, each target of a
     `tf_device.cluster_func`, and the functions that those refer to. There it also drops the
     ordering token of a `tf.CollectiveReduceV2` that has exactly one.
+  }];
+}
+
+def LegalizePass : Pass<"tfx-legalize", "::mlir::ModuleOp"> {
+  let summary = "Rewrite the ops that a target does not take into those that it does";
+  let description = [{
+    The ops that may remain are those of `ops` and of the `Target` record that `target` names, which
+    is in `td/Targets/` or in a file of `--patterns`. `tf.Const` and the ops of other dialects always
+    may.
+
+    Every pattern takes part, opt-in ones too: first those of the target's file, then the others of
+    `--patterns`, then the built-in ones. A pattern applies only if it matches an op that is not
+    allowed, and if each op that it makes is allowed or can be rewritten in turn. Otherwise the op
+    stays exactly as it was.
+
+    Each kind of op that is left gets one warning, with its count, at the first such op, and with the
+    reason why no pattern applied there.
+  }];
+  let dependentDialects = ["::mlir::TF::TFDialect"];
+  let options = [
+    ListOption<"ops", "ops", "std::string", "Ops that may remain, with or without `tf.` (default: none)">,
+    ListOption<"without", "without", "std::string",
+               "Ops that may not; alone, it allows all others (default: none)">,
+    Option<"target", "target", "std::string", "", "The name of a `Target` (default: none)">,
+    ListOption<"skip", "skip", "std::string",
+               "Do not use these ops' patterns, these patterns or these families (default: none)">,
+  ] # PatternOptions;
+  let statistics = [
+    Statistic<"numRewritten", "rewritten", "Patterns that were applied">,
+    Statistic<"numLeft", "left", "Ops that are not allowed but stay">,
+  ];
+}
+
+def ExposeRandomStatePass : Pass<"tfx-expose-random-state", "::mlir::ModuleOp"> {
+  let summary = "Give each stateful random op a variable for its generator's counter";
+  let description = [{
+    Replaces the op by its stateless twin, and by a read and an update of the i64 scalar variable
+    `random_counter_N`, which promotion then makes an argument and a result. The counter starts at 0;
+    a SavedModel gets a global tensor that says so. An op without seeds gets fixed ones of its own.
+
+    With seeds, `tf.RandomUniform`, `tf.RandomUniformInt`, `tf.RandomStandardNormal` and
+    `tf.TruncatedNormal` give the numbers of the CPU kernel, call after call. The other ops give other
+    numbers of the same distribution. The functions of datasets are left alone.
+  }];
+  let dependentDialects = ["::mlir::TF::TFDialect"];
+}
+
+def VerifyNoHiddenStatePass : Pass<"tfx-verify-no-hidden-state", "::mlir::ModuleOp"> {
+  let summary = "Fail at each op whose result does not follow from its operands";
+  let description = [{
+    Those are the ops of TensorFlow's registry that draw random numbers, or that read a clock, a file,
+    a queue or Python. A compiler would give such an op one value for ever. Collectives, and checks
+    such as `tf.CheckNumerics`, pass. The module does not change.
   }];
 }
 

@@ -1,11 +1,14 @@
-tfx_tool(tfx-opt TFXTools)
 # A plugin takes MLIR, protobuf and our libraries from the tool that loads it, also the parts that
 # the tool itself never calls.
-set(for_plugins TFXDialect TFXAnalysis TFXPatterns TFXTransforms TFXConversion TFXGraph MLIRIR
-                MLIRPass MLIRRewrite MLIRSupport MLIRTransformUtils)
-list(TRANSFORM for_plugins REPLACE ".+" "$<TARGET_FILE:\\0>")
-target_link_options(tfx-opt PRIVATE -Wl,--whole-archive ${for_plugins} -Wl,--no-whole-archive)
-set_target_properties(tfx-opt PROPERTIES ENABLE_EXPORTS ON)
+function(tfx_export_for_plugins tool)
+  set(libraries TFXDialect TFXAnalysis TFXPatterns MLIRIR MLIRRewrite MLIRSupport ${ARGN})
+  list(TRANSFORM libraries REPLACE ".+" "$<TARGET_FILE:\\0>")
+  target_link_options(${tool} PRIVATE -Wl,--whole-archive ${libraries} -Wl,--no-whole-archive)
+  set_target_properties(${tool} PROPERTIES ENABLE_EXPORTS ON)
+endfunction()
+
+tfx_tool(tfx-opt TFXTools)
+tfx_export_for_plugins(tfx-opt TFXTransforms TFXConversion TFXGraph MLIRPass MLIRTransformUtils)
 
 tfx_tool(tfx-translate TFXTools TFXSavedModel)
 target_sources(tfx-translate PRIVATE tfx-translate/Flags.cpp)

@@ -8,6 +8,7 @@
 #include "tfx/Dialect/TF.h"
 #include "tfx/Graph/GraphPass.h"
 #include "tfx/Tools/Files.h"
+#include "tfx/Tools/PatternFiles.h"
 #include "tfx/Tools/SharedFlags.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Path.h"
@@ -68,7 +69,7 @@ void printHelp(StringRef tool) {
                << "- Output file, replaced only on success\n";
   for (StringRef name :
        {"emit-bytecode", "extra-ops", "graph-passes", "load-pass-plugin", "mlir-pass-statistics",
-        "mlir-print-debuginfo", "pass-pipeline", "split-input-file", "version"})
+        "mlir-print-debuginfo", "pass-pipeline", "patterns", "split-input-file", "version"})
     findFlag(name)->printOptionInfo(kWidth);
   llvm::outs() << "\nMLIR's standard passes, such as --canonicalize, --cse, --symbol-dce and "
                   "--view-op-graph,\n"
@@ -86,6 +87,7 @@ int optMain(int argc, char **argv, DialectRegistry &registry) {
   registerStockPasses();
   registerGraphPassesFlag();
   SharedFlags sharedFlags;
+  PatternFiles patternFiles;
   StringRef tool = llvm::sys::path::filename(argv[0]);
   std::string header = registerCLIOptions(tool, registry);
   // LLVM's own help would bury our passes among hundreds of flags.
@@ -103,7 +105,8 @@ int optMain(int argc, char **argv, DialectRegistry &registry) {
     return asMainReturnCode(
         MlirOptMain(llvm::outs(), llvm::MemoryBuffer::getMemBuffer(""), registry, flags));
   auto input = readMlirFile(inputPath);
-  if (failed(report(inputPath, input.takeError())) || failed(sharedFlags.apply()))
+  if (failed(report(inputPath, input.takeError())) || failed(sharedFlags.apply()) ||
+      failed(patternFiles.load(sharedFlags.printExtraOps())))
     return EXIT_FAILURE;
   registerBytecodeMigration(registry, (*input)->getBuffer());
 

@@ -1,8 +1,11 @@
 #include "tfx/Tools/SharedFlags.h"
 
+#include "Target/Proto/Signatures.h"
 #include "tfx/Graph/GraphDef.h"
 #include "tfx/Tools/Files.h"
 #include "llvm/Config/llvm-config.h"
+
+#include <google/protobuf/text_format.h>
 
 namespace mlir::tfx {
 
@@ -23,6 +26,13 @@ LogicalResult SharedFlags::apply() {
     registerExtraOps(ops);
   }
   return success();
+}
+
+std::string SharedFlags::printExtraOps() const {
+  std::string text;
+  if (!extraOps.empty())
+    google::protobuf::TextFormat::PrintToString(graph::getExtraOps(), &text);
+  return text;
 }
 
 } // namespace mlir::tfx

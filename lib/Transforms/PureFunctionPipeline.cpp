@@ -48,10 +48,12 @@ void buildPureFunctionPipeline(OpPassManager &manager,
   // Promotion takes this op as it is, also where no pattern could tell its variable's type.
   DecomposeResourceOpsPassOptions options = decomposition;
   options.skip.emplace_back("tf.VariableShape");
-  manager.addNestedPass<func::FuncOp>(createDecomposeResourceOpsPass(options));
+  manager.addPass(createDecomposeResourceOpsPass(options));
+  manager.addPass(createExposeRandomStatePass());
   manager.addPass(createPromoteResourcesToArgsPass());
   manager.addPass(createSavedModelToFunctionsPass());
   manager.addPass(createCleanUpPass());
+  manager.addPass(createVerifyNoHiddenStatePass());
 }
 
 void buildPureFunctionPipeline(OpPassManager &manager) { buildPureFunctionPipeline(manager, {}); }

@@ -50,6 +50,35 @@ class IntAbove<int n, bit holds = true> : VariantWord<"IntAbove", "int|tensor",
   int compared = n;
 }
 
+/// `(IntsAre<[1, 2]> $x)`, `(AllIntsAre<1> $x)`, `(IntAtIs<position, n> $x)`: a list attribute, or a
+/// constant operand, has these integers; has no other than this; has `n` at this position.
+class IntegersTest<string word, string test, bit holds, string says>
+    : VariantWord<word, "array|tensor",
+                  "[](auto found) { return found && (" # test # "); }" #
+                  "(tfx::drr::findIntegers($_builder, $0))", holds, says>;
+class IntsAre<list<int> values, bit holds = true> : IntegersTest<"IntsAre",
+    "*found == SmallVector<int64_t>{" # !interleave(values, ", ") # "}", holds,
+    "{} % [" # !interleave(values, ", ") # "]"> {
+  list<int> compared = values;
+}
+class AllIntsAre<int n, bit holds = true> : IntegersTest<"AllIntsAre",
+    "llvm::count(*found, " # n # ") == std::ssize(*found)", holds, "{} % all " # n> {
+  int each = n;
+}
+class IntAtIs<int position, int n, bit holds = true> : IntegersTest<"IntAtIs",
+    "found->size() > size_t(" # position # ") && (*found)[" # position # "] == " # n, holds,
+    "{}[" # position # "] % " # n> {
+  int at = position;
+  int each = n;
+}
+
+/// `(FloatIs<"0.5"> $x)`: a float attribute, or a constant scalar operand, is this number.
+class FloatIs<string number, bit holds = true> : VariantWord<"FloatIs", "float|tensor",
+    "tfx::drr::isNumber($0, ::llvm::APFloat(::llvm::APFloat::IEEEdouble(), \"" # number #
+    "\").convertToDouble())", holds, "{} % " # number> {
+  list<string> numbers = [number];
+}
+
 /// `(FloatAbove<"1.5"> $attribute)`: a float attribute is more than this.
 class FloatAbove<string number, bit holds = true> : VariantWord<"FloatAbove", "float",
     "$0.getValueAsDouble() > " # number, holds, "{} % above " # number> {
@@ -83,6 +112,33 @@ class RankIs<int n, bit holds = true>
 class HasRankAbove<int n, bit holds>
     : VariantWord<"HasRankAbove", "tensor", "tfx::drr::rankOf($0) > " # n, holds,
                   "the rank of {} % known to be above " # n>;
+
+/// `(SizeIs<axis, n> $x)`, `(SizesAgree<axis, other> $x, $y)`: the type says that this axis has size
+/// `n`, or the size of the other axis of `$y`. A negative axis counts from the end.
+class SizeIs<int axis, int n, bit holds = true>
+    : VariantWord<"SizeIs", "tensor", "tfx::drr::sizeAt($0, " # axis # ") == " # n, holds,
+                  "axis " # axis # " of {} % known to have size " # n> {
+  int at = axis;
+  int size = n;
+}
+class SizesAgree<int axis, int other, bit holds = true> : VariantWord<"SizesAgree", "tensor tensor",
+    "tfx::drr::sizeAt($0, " # axis # ") >= 0 && tfx::drr::sizeAt($0, " # axis #
+    ") == tfx::drr::sizeAt($1, " # other # ")", holds,
+    "axis " # axis # " of {} % known to be as long as axis " # other # " of {}">;
+
+/// `(CountIs<n> $list)`: a list of operands, or `$matched` as a list of results, has `n` members.
+class CountIs<int n, bit holds = true>
+    : VariantWord<"CountIs", "list", "$0.size() == " # n, holds, "the length of {} % " # n> {
+  int compared = n;
+}
+
+/// `(HasOneUse $inner)`: nothing but the match uses this value, so its op goes with the match.
+def HasOneUse : Requires<"::mlir::Value($0).hasOneUse()", "a value of the match has another use">,
+    Word<"HasOneUse", ["tensor"]>;
+
+/// `(IsConstant $x)`: the value is a constant, or a few ops compute it from constants alone.
+def IsConstant : Requires<"tfx::drr::isConstant($0)", "an operand is not a constant">,
+    Word<"IsConstant", ["tensor"]>;
 
 /// `(HaveAxes<true> $a, $b)`: neither value is a scalar or of unknown rank.
 class HaveAxes<bit holds>

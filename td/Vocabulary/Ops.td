@@ -46,8 +46,9 @@ defvar LogicalNot = TF_LogicalNotOp;
 defvar Select = TF_SelectV2Op;
 
 // Makes `op` from `arguments`, of which the last are the attributes `names`.
-class Creates<Op op, list<string> names, string arguments> : Helper<"createWith",
-    "\"tf." # op.opName # "\", {" # !interleave(!foreach(n, names, "\"" # n # "\""), ", ") # "}, " #
+class Creates<Op op, list<string> names, string arguments, string function = "createWith">
+    : Helper<function, Described<op>.cpp # ", {" #
+    !interleave(!foreach(n, names, "\"" # n # "\""), ", ") # "}, " #
     arguments> {
   Op makes = op;
 }
@@ -56,21 +57,6 @@ class OpWord<string word, string takes, Op op>
     : Creates<op, [], "$0...">, Word<word, [takes]>;
 defvar Equal = OpWord<"Equal", "tensor tensor", TF_EqualOp>;
 defvar NotEqual = OpWord<"NotEqual", "tensor tensor", TF_NotEqualOp>;
-
-/// `(Fold<Add> $inputs)`: combines the values of a variadic operand from left to right.
-class Fold<Op op> : HelperWord<"Fold", "list", "fold", "\"tf." # op.opName # "\", $0">,
-    Shown<"Fold(" # op.opName # ", {})"> {
-  Op makes = op;
-}
-
-class ListWord<string word, string takes, string gives, string expression>
-    : NativeCodeCall<expression>, Word<word, [takes], gives>;
-
-/// `(First $inputs)`: the first value of a variadic operand.
-defvar First = ListWord<"First", "list", "tensor", "::mlir::Value(*$0.begin())">;
-
-/// `(List a, b, ...)`: these values, as a variadic operand of a new op.
-defvar List = ListWord<"List", "tensor...", "list", "::llvm::SmallVector<::mlir::Value>{$0...}">;
 
 /// `(CastLike x, $like)`: `x` converted to the element type of `$like`, or to a type attribute.
 def CastLike : HelperWord<"CastLike", "tensor tensor|list|type", "convert",
@@ -104,7 +90,7 @@ class AttributeWord<string word, string kind, string call, string text>
     : NativeCodeCall<"$_builder." # call>, Word<word, [""], kind>, Literal<text>;
 
 /// `(BoolValue<true>)`, `(IntValue<1>)`, `(FloatValue<"0.1">)`, `(StringValue<"SAME">)`,
-/// `(IntsValue<[1, 2]>)`: an attribute for a new op.
+/// `(IntsValue<[1, 2]>)`, `(StringsValue<["BiasAdd"]>)`, `(TypeOf $like)`: an attribute for a new op.
 class BoolValue<bit value> : AttributeWord<"BoolValue", "bool",
     "getBoolAttr(" # !if(value, "true", "false") # ")", !if(value, "true", "false")>;
 class IntValue<int n>
@@ -118,6 +104,11 @@ class StringValue<string value> : AttributeWord<"StringValue", "string",
     "getStringAttr(" # Quoted<value>.literal # ")", "'" # value # "'">;
 class IntsValue<list<int> values> : AttributeWord<"IntsValue", "array",
     "getI64ArrayAttr({" # !interleave(values, ", ") # "})", "[" # !interleave(values, ", ") # "]">;
+class StringsValue<list<string> values> : AttributeWord<"StringsValue", "array",
+    "getStrArrayAttr({" # !interleave(!foreach(v, values, Quoted<v>.literal), ", ") # "})",
+    "[" # !interleave(!foreach(v, values, "'" # v # "'"), ", ") # "]">;
+def TypeOf : NativeCodeCall<"TypeAttr::get(tfx::drr::dtypeOf($0))">,
+    Word<"TypeOf", ["tensor|list"], "type">;
 
 /// `(NoPolicy)`: leaves the `bad_indices_policy` of a new op unset.
 def NoPolicy : NativeCodeCall<"::mlir::StringAttr()">, Word<"NoPolicy", [""], "string">;

@@ -17,7 +17,7 @@ class AnyUseOf<Op op> {
 }
 
 class ResultAt<int position> : NativeCodeCall<OnMatch # "result($_loc, " # position # ", $0)">,
-    Word<"Result", ["tensor"]>;
+    Word<"Result", ["tensor|list"], "same">;
 
 /// `(Result x)`: as one of the last steps, gives an earlier value as a result.
 def Result : ResultAt<0>;
@@ -39,6 +39,11 @@ class Decompose<Op op, list<dag> steps, list<dag> conditions = []> : Pattern<
   list<dag> statements = !filter(c, conditions, !isa<Statement>(!getdagop(c)));
 }
 
+/// `def Name : Pat<(Root (Inner:$inner $x), $y), result, [conditions]>`: a rewrite of several ops, in
+/// plain DRR. Each op of the match lists all its operands and attributes, in the order of its ODS, with
+/// `$_` for those that do not matter. An inner op stands for its first result. Larger matches go
+/// first, and an op that no `Pat` takes gets no warning.
+
 /// `def Mine : Decompose<...>, Overrides<["ApplyAdam"]>`: tries the pattern before those of these
 /// names or ops. Without it, built-in patterns are tried first, and others in the order of their
 /// names.
@@ -50,6 +55,18 @@ class Overrides<list<string> names> {
 class OptIn<string name> {
   string family = name;
 }
+
+/// `def name : Target<["AddV2", "Mul"]>;`: the ops that `-tfx-legalize=target=name` leaves.
+/// `TargetWithout<["Erfc"]>` leaves all but these.
+class Target<list<string> names, bit allows = true> {
+  list<string> ops = names;
+  bit allowsOps = allows;
+}
+class TargetWithout<list<string> names> : Target<names, false>;
+
+/// `def Mine : Pat<...>, EvenIfAllowed`: in a target's file, has `-tfx-legalize` apply the pattern also
+/// where the target allows each op of the match.
+class EvenIfAllowed;
 
 // Marks a file whose patterns come with tfx-opt.
 class BuiltIn;

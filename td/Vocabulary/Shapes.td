@@ -43,6 +43,9 @@ def ShapeOf : HelperWord<"ShapeOf", "tensor", "shapeOf">;
 def SizeOf : HelperWord<"SizeOf", "tensor", "sizeOf">;
 defvar RankOf = HelperWord<"RankOf", "tensor", "rankOf">;
 
+/// `(SizeAlong x, axis)`: the size of one axis of `x`, as i64. A negative axis counts from the end.
+def SizeAlong : HelperWord<"SizeAlong", "tensor tensor", "sizeAlong">;
+
 /// `(Reshape x, shape)`, `(BroadcastTo x, shape)`: `x` in another shape. They make no op if `x` is
 /// known to have it.
 defvar Reshape = HelperWord<"Reshape", "tensor tensor", "reshape">;

@@ -10,7 +10,8 @@ include "Vocabulary/Conditions.td"
 //===----------------------------------------------------------------------===//
 
 // It stands among a pattern's conditions, but only the check and the docs read it.
-class Statement<string statementKind, string why, list<TF_Dtype> forDtypes> {
+class Statement<string statementKind, string why, list<TF_Dtype> forDtypes>
+    : Constraint<CPred<"true">, why> {
   string kind = statementKind;
   string reason = why;
   list<string> dtypes = !foreach(dtype, forDtypes, dtype.name);
@@ -95,5 +96,10 @@ class Unvaried<list<string> attributes, string reason> : Statement<"unvaried", r
     Shown<"checked with one value of " # !interleave(attributes, " and ")> {
   list<string> names = attributes;
 }
+
+/// `(Example<"input=shape(1, 5, 5, 2), strides=[1, 2, 2, 1], padding='SAME'">)`: inputs that the
+/// kernel takes, for an op whose inputs the check does not find. An operand gets a `shape(...)` to
+/// draw values for, or its value, and a list of operands a list of shapes. What is left out is drawn.
+class Example<string text> : Statement<"example", text, []>, Shown<"also checked on">;
 
 #endif // TFX_VOCABULARY_TOLERANCES_TD

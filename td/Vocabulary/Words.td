@@ -24,6 +24,21 @@ class Helper<string function, string arguments = "$0...">
 class HelperWord<string word, string takes, string function, string arguments = "$0...">
     : Helper<function, arguments>, Word<word, [takes]>;
 
+// An op outside ODS that a file of patterns names. tfx_patterns/declarations.py declares it.
+def TF_UndeclaredDialect : TF_DialectBase {
+  let cppNamespace = "undeclared";
+  let usePropertiesForAttributes = 0;
+}
+class TF_UndeclaredOp<string mnemonic, list<Trait> traits> : Op<TF_UndeclaredDialect, mnemonic, traits>;
+include "Vocabulary/UndeclaredOps.td"
+
+// The op as a C++ OpDescription.
+class Described<Op op> {
+  string cpp = !if(!isa<TF_UndeclaredOp>(op),
+                   "undeclared::" # !substr(!cast<string>(op), 3) # "::kDescription",
+                   "{\"tf." # op.opName # "\"}");
+}
+
 defvar OnMatch = "::mlir::tfx::drr::Match($_builder, matched).";
 
 // Users' text as a C++ string, which DRR leaves alone.

@@ -108,7 +108,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         source, plugin = Path(folder, "Mutants.td"), Path(folder, "mutants.so")
         source.write_text("\n".join(lines))
-        build_plugin(tools, source, plugin)
+        build_plugin(tools, source, plugin, plugin.stem)
         jobs = [
             Job([replace(mutant, name=f"Mutant{n}", family=plugin.stem)], Rewriter(tools, [plugin]))
             for n, (_, mutant) in enumerate(pairs)

@@ -22,17 +22,26 @@ install(DIRECTORY include/ ${PROJECT_BINARY_DIR}/include/ TYPE INCLUDE
         FILES_MATCHING PATTERN "*.h" PATTERN "*.h.inc")
 install(DIRECTORY td DESTINATION ${CMAKE_INSTALL_DATADIR}/tfx FILES_MATCHING PATTERN "*.td")
 
-# tfx-check runs from the build tree, and from the package wherever that is unpacked.
+function(configure_pattern_scripts folder)
+  set(main_module check_main)
+  configure_file(tools/tfx-check ${folder}/tfx-check @ONLY)
+  set(main_module plugin)
+  configure_file(tools/tfx-check ${folder}/tfx-compile-patterns @ONLY)
+endfunction()
+
+# They run from the build tree, and from the package wherever that is unpacked.
 set(check_python ${PROJECT_SOURCE_DIR}/tools)
 set(check_td ${PROJECT_SOURCE_DIR}/td)
 set(check_headers ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include)
-configure_file(tools/tfx-check ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/tfx-check @ONLY)
+configure_pattern_scripts(${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 file(RELATIVE_PATH data ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/tfx)
 file(RELATIVE_PATH check_headers ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 set(check_python ${data}/python)
 set(check_td ${data}/td)
-configure_file(tools/tfx-check installed/tfx-check @ONLY)
-install(PROGRAMS ${PROJECT_BINARY_DIR}/installed/tfx-check TYPE BIN)
+configure_pattern_scripts(installed)
+install(PROGRAMS ${PROJECT_BINARY_DIR}/installed/tfx-check
+                 ${PROJECT_BINARY_DIR}/installed/tfx-compile-patterns TYPE BIN)
+install(FILES lib/Dialect/TF/OpSignatures.inc DESTINATION ${CMAKE_INSTALL_DATADIR}/tfx/lib/Dialect/TF)
 install(DIRECTORY tools/tfx_patterns DESTINATION ${CMAKE_INSTALL_DATADIR}/tfx/python
         FILES_MATCHING PATTERN "*.py" PATTERN __pycache__ EXCLUDE)
 
@@ -53,6 +62,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_STRIP_FILES ON)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6, libstdc++6, libisal2, libleveldb1d, libzstd1, zlib1g")
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libmlir-22-dev, mlir-22-tools, llvm-22, libprotobuf-dev, python3")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clang-22, libmlir-22-dev, mlir-22-tools, llvm-22-dev, libprotobuf-dev, python3")
   include(CPack)
 endif()

@@ -70,7 +70,7 @@ def gather(
             raise ToolError(f"there is no file {file}")
         else:
             plugins[file] = folder / f"checked{len(plugins)}.so"
-            if not (found := build_plugin(toolchain, file, plugins[file])):
+            if not (found := build_plugin(toolchain, file, plugins[file], plugins[file].stem)):
                 raise ToolError(f"{file} has no pattern")
             chosen += found
     return chosen if names else known, known, plugins

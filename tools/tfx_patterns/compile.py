@@ -4,27 +4,33 @@ import argparse
 import codecs
 import json
 import os
+import re
 import sys
 from pathlib import Path
 
 from .mistakes import find_mistakes, find_unknown_words
-from .records import Pattern, Records
-from .toolchain import VOCABULARY, TableGen, ToolError
+from .records import Pattern, Record, Records
+from .signatures import TABLE
+from .toolchain import UNDECLARED_OPS, VOCABULARY, TableGen, ToolError
 
 TEMPLATE = """\
+#include "tfx/Transforms/Decompose.h"
 {includes}
 namespace {{
 using namespace mlir;
+namespace undeclared {{
+using namespace mlir::tfx::drr;
+{classes}}}
 // `Decompose` binds this name. A plain `Pat` need not.
 constexpr Operation *matched = nullptr;
-{rewriters}}}
+{rewriters}{targets}}}
 void {function}(mlir::RewritePatternSet &patterns) {{
 {additions}}}
 """
 
 
-def read_checked(tablegen: TableGen, file: Path) -> list[Pattern]:
-    """The patterns of `file`. Raises ToolError with a located message for each mistake."""
+def read_checked(tablegen: TableGen, file: Path) -> Records:
+    """Raises ToolError with a located message for each mistake."""
     if file.read_bytes().startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise ToolError(
             f"{file}:1:1: error: the file starts with a byte order mark, which TableGen cannot "
@@ -38,20 +44,43 @@ def read_checked(tablegen: TableGen, file: Path) -> list[Pattern]:
         raise ToolError("\n".join(find_unknown_words(tablegen, file)) or str(error)) from None
     if mistakes := find_mistakes(records):
         raise ToolError("\n".join(mistakes))
-    return records.patterns()
+    return records
 
 
-def addition(pattern: Pattern, shown_file: str) -> str:
+def match_first_results(rewriters: str) -> str:
+    """DRR would match an inner op whichever of its results the outer one uses."""
+    operand = r"(?m)^(\s*auto \*?\w+ = )(\(\*.*\.begin\(\)\))\.getDefiningOp\(\);$"
+    return re.sub(operand, r"\1::mlir::tfx::drr::getProducer(\2);", rewriters)
+
+
+def literal(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def addition(pattern: Pattern, file_label: str) -> str:
     """lib/Transforms/Decompose/PatternInfo.h reads these labels."""
-    labels = [f"family={pattern.family}", f"file={shown_file}", f"line={pattern.line}"]
+    labels = [f"family={pattern.family}", f"line={pattern.line}", *["plain"] * pattern.is_plain]
     labels += ["built-in"] * pattern.is_built_in + ["opt-in"] * pattern.is_opt_in
+    labels += ["even-if-allowed"] * pattern.applies_to_allowed
     labels += [f"overrides={name}" for name in pattern.overrides]
-    texts = ", ".join(json.dumps(label, ensure_ascii=False) for label in labels)
+    labels += [f"inner=tf.{dag.made_op}" for dag in pattern.matched_ops[:-1]]
+    texts = ", ".join([file_label, *map(literal, labels)])
     return f"  patterns.addWithLabel<struct {pattern.name}>({{{texts}}}, patterns.getContext());\n"
 
 
-def to_cpp(patterns: list[Pattern], rewriters: str, function: str, shown_file: str) -> str:
-    """Defines `function` to add the patterns, which mlir-tblgen has made `rewriters` of."""
+def registration(target: Record, family: str) -> str:
+    ops = " ".join(name.removeprefix("tf.") for name in target["ops"])
+    fields = ", ".join([*map(literal, [target["!name"], family, ops]), str(target["allowsOps"])])
+    return f"const bool has_{target['!name']} = (tfx::registerTarget({{{fields}}}), true);\n"
+
+
+def to_cpp(
+    records: Records, patterns: list[Pattern], rewriters: str, function: str, file_label: str
+) -> str:
+    """Defines `function` to add the patterns, which mlir-tblgen has made `rewriters` of.
+
+    `file_label` is C++ for the text `file=PATH`.
+    """
     headers = ["tfx/Transforms/Vocabulary.h"]
     # So that `add-op` recompiles only the files that use such an op.
     places = {place for p in patterns for dag in p.dags for place in dag.operator["!locs"]}
@@ -59,10 +88,18 @@ def to_cpp(patterns: list[Pattern], rewriters: str, function: str, shown_file: s
         headers.append("tfx/Dialect/TFAddedOps.h")
     return TEMPLATE.format(
         includes="\n".join(f'#include "{header}"' for header in headers),
+        classes="".join(op["cppClass"] for op in records.instances("TF_UndeclaredOp")),
         rewriters=rewriters,
+        targets="".join(registration(one, records.family) for one in records.instances("Target")),
         function=function,
-        additions="".join(addition(pattern, shown_file) for pattern in patterns),
+        additions="".join(addition(pattern, file_label) for pattern in patterns),
     )
+
+
+def write_if_changed(path: Path, text: str) -> None:
+    """An untouched file is not rebuilt."""
+    if not path.exists() or path.read_text() != text:
+        path.write_text(text)
 
 
 def main() -> None:
@@ -79,18 +116,23 @@ def main() -> None:
     options = parser.parse_args()
     tablegen = TableGen(options.llvm_tblgen, options.mlir_tblgen, options.includes)
     rewriters = options.output.with_suffix(".inc")
+    depfile, raw = Path(f"{rewriters}.d"), Path(f"{rewriters}.raw")
 
     try:
-        patterns = read_checked(tablegen, options.source)
-        flags = ["-gen-rewriters", f"-o={rewriters}", f"-d={rewriters}.d", "--write-if-changed"]
-        tablegen.generate(options.source, *flags)
+        records = read_checked(tablegen, options.source)
+        records.tablegen.generate(options.source, "-gen-rewriters", f"-o={raw}", f"-d={depfile}")
     except ToolError as error:
         sys.exit(str(error))
-    shown = os.path.relpath(options.source, options.root)
-    text = to_cpp(patterns, f'#include "{rewriters.name}"\n', options.function, shown)
-    # An untouched file is not rebuilt.
-    if not options.output.exists() or options.output.read_text() != text:
-        options.output.write_text(text)
+    write_if_changed(rewriters, match_first_results(raw.read_text()))
+    # The stand-in for the undeclared ops is gone; the table of signatures is what it came from.
+    table = str(TABLE).replace(" ", "\\ ")
+    needs = depfile.read_text().replace(str(raw), str(rewriters), 1)
+    depfile.write_text(re.sub(rf" \S*/{UNDECLARED_OPS}", lambda _: f" {table}", needs))
+    label = literal(f"file={os.path.relpath(options.source, options.root)}")
+    include = f'#include "{rewriters.name}"\n'
+    write_if_changed(
+        options.output, to_cpp(records, records.patterns(), include, options.function, label)
+    )
 
 
 if __name__ == "__main__":

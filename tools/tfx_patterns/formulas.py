@@ -67,6 +67,7 @@ class FormulaWriter:
             self.lines.append(f"{texts[0]}{rows} <- {texts[-1]}")
             return "", ATOM
         keys = dag.operator.get("attributes", [])
+        texts = [str(dag.made_op), *texts] if word == "Map" else texts
         for position, key in enumerate(keys, len(texts) - len(keys)):
             texts[position] = f"{key}={texts[position]}"
         return f"{word}({', '.join(texts)})", ATOM
@@ -75,6 +76,9 @@ class FormulaWriter:
 def formula(pattern: Pattern) -> list[str]:
     results = [name for _, name in pattern.source.operator["results"]["args"]]
     writer = FormulaWriter()
+    if pattern.is_plain:
+        match = writer.expression(pattern.source)[0]
+        writer.lines = [f"in place of {match}", *(f"  where {line}" for line in writer.lines)]
     for position, step in enumerate(pattern.steps, len(results) - len(pattern.steps)):
         text, _ = writer.term(step)
         if position >= 0:

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from .examples import parse_example
 from .records import Dag, Leaf, Name, Pattern, Record, Records, Term
 from .toolchain import VOCABULARY, TableGen
 
@@ -95,7 +96,9 @@ def advice(kind: str, wanted: str, text: str) -> str:
         return f"; write (List {text})" if (kind, wanted) == ("tensor", "list") else ""
     if kind in ATTRIBUTE_KINDS:
         return f"; write (Constant {text}, $like)"
-    return {"variable": f"; write (Read {text})", "list": "; see Fold and First"}.get(kind, "")
+    return {"variable": f"; write (Read {text})", "list": "; see Fold and First, or Map"}.get(
+        kind, ""
+    )
 
 
 class PatternReview:
@@ -153,6 +156,8 @@ class PatternReview:
 
     def bind_source(self, dag: Dag) -> None:
         is_op = dag.is_a("Op")
+        if "__" in (dag.name or ""):
+            self.report(rf"\${dag.name}", "an op of the match can stand only for its first result")
         kinds = [kind for _, kind, _ in self.signature(dag.operator, "arguments")] if is_op else []
         for position, argument in enumerate(dag.arguments):
             if isinstance(argument, Dag):
@@ -214,6 +219,8 @@ class PatternReview:
         return kinds
 
     def infers_type(self, op: Record) -> bool:
+        if "infersTypes" in op:
+            return bool(op["infersTypes"])
         pending = list(op["traits"])
         while pending:
             trait = self.records.record(pending.pop())
@@ -231,13 +238,18 @@ class PatternReview:
         forwards = dag.made_op in ("Identity", "Cast")
         self.review_operands(dag, [["any" if forwards else k for _, k, _ in signature]], usage)
         has_type = any(isinstance(a, Dag) and a.word == "returnType" for a in dag.arguments)
-        if not (is_result or has_type or self.infers_type(dag.operator)):
+        results = [kind for _, kind, _ in self.signature(dag.operator, "results")]
+        if "list" in results and not (is_result or has_type):
+            self.report_at(
+                dag, f"nothing tells how many results tf.{dag.made_op} has; make it the last step"
+            )
+        elif not (is_result or has_type or self.infers_type(dag.operator)):
             self.report_at(
                 dag,
                 f"nothing tells the result type of tf.{dag.made_op}; make it the last step, "
                 "or end its arguments with (returnType $like)",
             )
-        return ["any" if forwards else k for _, k, _ in self.signature(dag.operator, "results")]
+        return ["any" if forwards else kind for kind in results]
 
     def review_new(self, dag: Dag) -> None:
         op, names = dag.operator["makes"], dag.operator["attributes"]
@@ -251,7 +263,12 @@ class PatternReview:
             if name in attributes and name not in names and not record["isOptional"]:
                 self.report_at(dag, f"the attribute {name} of tf.{dag.made_op} has no default")
         operands = [kind for name, kind, _ in signature if name not in attributes]
-        self.review_operands(dag, [operands + [attributes.get(name, "any") for name in names]])
+        if dag.is_a("Map") and "list" in operands:
+            self.report_at(dag, f"Map cannot make tf.{dag.made_op}, which takes a list itself")
+        operands = [f"{kind}|list" if dag.is_a("Map") else kind for kind in operands]
+        kinds = self.review_operands(dag, [operands + [attributes.get(n, "any") for n in names]])
+        if dag.is_a("Map") and not {"list", "any"} & set(kinds):
+            self.report_at(dag, "Map needs a list among its arguments")
         if len(op["results"]["args"]) != 1 or not self.infers_type(op):
             self.report_at(dag, f"New cannot tell the result type of tf.{dag.made_op}")
 
@@ -260,9 +277,9 @@ class PatternReview:
         for number in record.get("numbers", []):
             if not NUMBER.fullmatch(number):
                 self.report(re.escape(number), f"'{number}' is not a number")
-        if dag.is_a("New"):
+        if dag.is_a("New") or dag.is_a("Map"):
             self.review_new(dag)
-            return "tensor"
+            return str(record.get("gives", "tensor"))
         if "takes" in record:
             kinds = self.review_operands(dag, [form.split() for form in record["takes"]])
             return (kinds or ["any"])[0] if record["gives"] == "same" else str(record["gives"])
@@ -288,8 +305,45 @@ class PatternReview:
             self.report_at(dag, "a condition takes only the names of operands and attributes")
             return
         self.review_word(dag)
-        if dag.is_a("Statement") and not dag.operator["reason"].strip():
+        if dag.is_a("Example"):
+            self.review_example(dag)
+        elif dag.is_a("Statement") and not dag.operator["reason"].strip():
             self.report("def", "a tolerance or a domain needs a reason")
+
+    def review_example(self, dag: Dag) -> None:
+        try:
+            names = parse_example(dag.operator["reason"])
+        except ValueError as error:
+            self.report("Example", f"an example is like x=shape(2, 3), axis=1: {error}")
+            return
+        for name in names:
+            if name not in self.bound:
+                self.report("Example", f"the match has no ${name}{suggest(name, self.bound, '$')}")
+
+    def review_result_kinds(self, steps: list[Dag], kinds: list[str]) -> None:
+        """`steps` give the results. A list of results takes a list, and no other does."""
+        results = self.signature(self.pattern.source.operator, "results")
+        given = [
+            one
+            for step, kind in zip(steps, kinds, strict=True)
+            for one in (
+                [kind for _, kind, _ in self.signature(step.operator, "results")]
+                if step.is_a("Op")
+                else [kind] * self.values_given(step)
+            )
+        ]
+        for (name, wanted, _), kind in zip(results, given, strict=False):
+            if kind != "any" and (kind == "list") != (wanted == "list"):
+                hint = "; see Map, Positions and List" if wanted == "list" else ""
+                self.report(
+                    "def",
+                    f"the result {name} of tf.{self.pattern.op} is {NOUNS[wanted]}, "
+                    f"but its step gives {NOUNS[kind]}{hint}",
+                )
+        if any(kind == "list" for _, kind, _ in results[:-1]) and not steps[-1].is_a("Op"):
+            self.report(
+                "def", f"tf.{self.pattern.op} has results after a list; only one op can give them"
+            )
 
     def values_given(self, step: Dag) -> int:
         if step.is_a("Op"):
@@ -329,8 +383,9 @@ class PatternReview:
             self.review_condition(condition)
         first_result = len(self.pattern.steps) - self.review_results()
         if not self.errors:
-            for position, step in enumerate(self.pattern.steps):
-                self.review(step, position >= first_result)
+            steps = self.pattern.steps
+            kinds = [self.review(step, at >= first_result) for at, step in enumerate(steps)]
+            self.review_result_kinds(steps[first_result:], kinds[first_result:])
             self.review_progress()
         return self.errors
 
@@ -339,7 +394,17 @@ def find_mistakes(records: Records) -> list[str]:
     source = Source(records.file)
     patterns = sorted(records.patterns(), key=lambda pattern: pattern.line)
     reviews = (PatternReview(records, source, pattern) for pattern in patterns)
-    return list(dict.fromkeys(error for review in reviews for error in review.run()))
+    errors = [error for review in reviews for error in review.run()]
+    return list(dict.fromkeys([*errors, *find_unknown_target_ops(records, source)]))
+
+
+def find_unknown_target_ops(records: Records, source: Source) -> Iterator[str]:
+    for target in records.instances("Target"):
+        known = records.tablegen.signatures.names | {op["opName"] for op in records.instances("Op")}
+        for name in (name.removeprefix("tf.") for name in target["ops"]):
+            if name not in known:
+                place = source.find(re.escape(name), records.line_of(target))
+                yield source.error(place, f"there is no op {name}{suggest(name, known)}")
 
 
 def find_unknown_words(tablegen: TableGen, file: Path) -> Iterator[str]:
@@ -349,7 +414,8 @@ def find_unknown_words(tablegen: TableGen, file: Path) -> Iterator[str]:
     vocabulary = Records(tablegen, tablegen.find(VOCABULARY))
     words = set(re.findall(r"(?m)^(?:def|defvar|class) (\w+)", vocabulary.vocabulary))
     own = re.findall(r"\b(?:def|defvar|class|foreach|dag|Op) +(\w+)", code)
-    known = {*vocabulary.all, *vocabulary.all["!instanceof"], *words, *own}
+    ops = {f"TF_{name.removesuffix('Op')}Op" for name in tablegen.signatures.names}
+    known = {*vocabulary.all, *vocabulary.all["!instanceof"], *words, *own, *ops}
     if len(re.findall(r"(?m)^\s*include\b", code)) > 1:
         return
     for found in re.finditer(r"\bTF_(\w+)Op\b|(?<![\w!]\()(?<=\()([A-Z]\w*)", code):
@@ -360,6 +426,6 @@ def find_unknown_words(tablegen: TableGen, file: Path) -> Iterator[str]:
             message = f"{word} is no word of the vocabulary; write the op as TF_{op}Op"
         else:
             near = suggest(word, [k for k in known if k.startswith("TF_")] if found[1] else words)
-            message = f"{word} is not declared{near or '.'} To use TensorFlow's op of that name"
-            message += f"{'' if found[1] else f' as TF_{op}Op'}, run `tools/dev add-op {op}`"
+            hint = "; give the signature of a custom op with --extra-ops" if found[1] else ""
+            message = f"{word} is not declared{near or hint}"
         yield source.error(found.start(), message)

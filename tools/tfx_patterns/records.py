@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .toolchain import TableGen
+from .toolchain import TableGen, ToolError
 
 Record = dict[str, Any]
 
@@ -76,6 +76,14 @@ class Pattern:
     steps: list[Dag]
     conditions: list[Dag]
     statements: list[Dag]
+    # A `Pat`, as opposed to a `Decompose`.
+    is_plain: bool = False
+    applies_to_allowed: bool = False
+
+    @property
+    def matched_ops(self) -> list[Dag]:
+        """Each before those that use it, and so the one that is replaced last."""
+        return [dag for dag in self.source.walk() if dag.is_a("Op")]
 
     @property
     def op(self) -> str:
@@ -90,9 +98,22 @@ class Pattern:
 class Records:
     def __init__(self, tablegen: TableGen, file: Path) -> None:
         self.file = file
-        self.all: dict[str, Any] = json.loads(tablegen.dump_json(file))
+        own = (one for one in tablegen.files_read_by(file) if one == file or not tablegen.has(one))
+        self.tablegen = tablegen.naming(" ".join(one.read_text(errors="replace") for one in own))
+        self.all = self.read()
         # A `defvar` leaves no record, so only the text tells those words.
         self.vocabulary = tablegen.read_vocabulary()
+
+    def read(self) -> dict[str, Any]:
+        while True:
+            try:
+                return dict(json.loads(self.tablegen.dump_json(self.file)))
+            except ToolError as error:
+                # The file may put an op's name together, or take it from a file of the package.
+                more = self.tablegen.naming(str(error))
+                if more.named_ops == self.tablegen.named_ops:
+                    raise
+                self.tablegen = more
 
     def instances(self, superclass: str) -> list[Record]:
         names = self.all["!instanceof"].get(superclass, [])
@@ -123,25 +144,31 @@ class Records:
         places = (place.rpartition(":") for place in record["!locs"])
         return next((int(line) for file, _, line in places if Path(file).name == self.file.name), 1)
 
+    @property
+    def family(self) -> str:
+        return next((str(record["family"]) for record in self.instances("OptIn")), self.file.stem)
+
     def patterns(self) -> list[Pattern]:
-        opt_in = self.instances("OptIn")
         found, anonymous = [], 0
         for record in self.instances("Pattern"):
             name = f"GeneratedConvert{anonymous}" if record["!anonymous"] else record["!name"]
             anonymous += record["!anonymous"]
+            listed = [self.dag(one) for one in record["constraints"] + record.get("statements", [])]
             found.append(
                 Pattern(
                     name=name,
-                    family=opt_in[0]["family"] if opt_in else self.file.stem,
+                    family=self.family,
                     file=self.file,
                     line=self.line_of(record),
                     is_built_in=bool(self.instances("BuiltIn")),
-                    is_opt_in=bool(opt_in),
+                    is_opt_in=bool(self.instances("OptIn")),
                     overrides=record.get("overrides", []),
                     source=self.dag(record["sourcePattern"]),
                     steps=[self.dag(step) for step in record["resultPatterns"]],
-                    conditions=[self.dag(condition) for condition in record["constraints"]],
-                    statements=[self.dag(one) for one in record.get("statements", [])],
+                    conditions=[one for one in listed if not one.is_a("Statement")],
+                    statements=[one for one in listed if one.is_a("Statement")],
+                    is_plain="Decompose" not in record["!superclasses"],
+                    applies_to_allowed="EvenIfAllowed" in record["!superclasses"],
                 )
             )
         return found

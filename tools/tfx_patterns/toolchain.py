@@ -4,10 +4,15 @@ import os
 import re
 import shutil
 import subprocess
-from dataclasses import dataclass
+import tempfile
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from .declarations import declare
+from .signatures import Signatures
+
 VOCABULARY = "Decompositions/Vocabulary.td"
+UNDECLARED_OPS = "Vocabulary/UndeclaredOps.td"
 
 
 class ToolError(Exception):
@@ -33,10 +38,43 @@ class TableGen:
     llvm_tblgen: Path
     mlir_tblgen: Path
     includes: list[Path]
+    signatures: Signatures = field(default_factory=Signatures)
+    # The records, such as TF_SoftsignOp, to declare if ODS has not.
+    named_ops: frozenset[str] = frozenset()
+
+    def naming(self, text: str) -> "TableGen":
+        """One that also knows each op that `text` names."""
+        return replace(self, named_ops=self.named_ops | set(re.findall(r"\bTF_\w+Op\b", text)))
+
+    def declarations(self) -> str:
+        find = self.signatures.find
+        found = {name: find(name[3:-2]) or find(name[3:]) for name in sorted(self.named_ops)}
+        return "".join(declare(name, op) for name, op in found.items() if op)
 
     def _run(self, tool: Path, source: Path, *flags: str) -> str:
-        includes = [f"-I{folder}" for folder in [*self.includes, source.parent]]
-        return run([str(tool), *flags, *includes, str(source)])[0].decode(errors="replace")
+        with tempfile.TemporaryDirectory() as scratch:
+            stand_in = Path(scratch, UNDECLARED_OPS)
+            stand_in.parent.mkdir()
+            stand_in.write_text(self.declarations())
+            includes = [f"-I{folder}" for folder in [scratch, *self.includes, source.parent]]
+            return run([str(tool), *flags, *includes, "--", str(source)])[0].decode(
+                errors="replace"
+            )
+
+    def has(self, file: Path) -> bool:
+        """Whether the file comes with tfx-opt or with MLIR."""
+        return any(file.resolve().is_relative_to(folder.resolve()) for folder in self.includes)
+
+    def files_read_by(self, source: Path) -> list[Path]:
+        """`source`, and all that it includes."""
+        files = [source]
+        for file in files:
+            for name in re.findall(r'\binclude\s*"([^"]+)"', file.read_text(errors="replace")):
+                places = (folder / name for folder in [Path(), *self.includes, source.parent])
+                found = next((place for place in places if place.is_file()), source)
+                if not any(found.samefile(known) for known in files):
+                    files.append(found)
+        return files
 
     def dump_json(self, source: Path) -> str:
         return self._run(self.llvm_tblgen, source, "--dump-json")
@@ -80,4 +118,5 @@ class Toolchain:
 
     def pattern_files(self) -> list[Path]:
         vocabulary = self.tablegen.find(VOCABULARY)
-        return sorted(set(vocabulary.parent.rglob("*.td")) - {vocabulary})
+        targets = vocabulary.parents[1].glob("Targets/*.td")
+        return sorted({*vocabulary.parent.rglob("*.td"), *targets} - {vocabulary})

@@ -14,6 +14,9 @@ public:
   /// Call this after parsing. It prints its errors.
   LogicalResult apply();
 
+  /// What `apply` has read for `--extra-ops`, as the text of an OpList.
+  std::string printExtraOps() const;
+
 private:
   llvm::cl::list<std::string> extraOps;
 };

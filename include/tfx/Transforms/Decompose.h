@@ -17,6 +17,8 @@ struct DecompositionChoice {
   ArrayRef<std::string> only = {};
   ArrayRef<std::string> skip = {};
   ArrayRef<std::string> with = {};
+  /// With it, this family is tried first, and the built-in patterns last.
+  std::optional<StringRef> preferred = {};
 };
 
 /// Adds the chosen patterns, in the order in which to try them. An unknown name is an error.
@@ -26,11 +28,31 @@ LogicalResult populateDecompositions(RewritePatternSet &patterns,
 /// Makes the decomposition passes apply more patterns. Call it before any pass runs.
 void registerDecompositions(void (*populate)(RewritePatternSet &));
 
+/// A `Target` record of a `.td` file, for `-tfx-legalize`. The texts must outlive the passes.
+struct Target {
+  StringRef name;
+  /// The patterns of its file.
+  StringRef family;
+  /// Without `tf.`, with spaces between.
+  StringRef ops;
+  /// Whether those are the ops that may remain, or the only ones that may not.
+  bool allowsOps = true;
+};
+
+/// Of two targets of one name, the later counts. Call it before any pass runs.
+void registerTarget(const Target &target);
+ArrayRef<Target> getTargets();
+
 struct DecompositionOptions {
   /// Takes the indices of every sparse optimizer as distinct.
   bool assumeUniqueIndices = false;
   /// Emits a remark for each pattern that is tried and does not apply.
   bool explain = false;
+  /// Also erases the old ops that a rewrite leaves unused, if they have no effect.
+  bool eraseDeadOps = false;
+  /// With it, a pattern applies only to a match that holds an illegal op, and only if all the ops
+  /// that it makes are legal or can be made so.
+  function_ref<bool(OperationName)> isLegal = nullptr;
 };
 
 struct DecompositionReport {
@@ -48,10 +70,10 @@ struct DecompositionReport {
   SmallVector<Applied> applied;
 };
 
-/// Rewrites `ops`, and the ops made on the way. New ops inherit the `device` and `_*` attributes.
-/// Updates of one variable that could run at once get a control edge, or are left; nothing else is
-/// touched. Fails with an error if the patterns never finish or make an invalid op. As in DRR, a
-/// pattern may erase no old op but the one that it matches.
+/// Rewrites `ops`, and the ops made on the way; larger matches go first. New ops inherit the
+/// `device` and `_*` attributes. Fails with an error if the patterns never finish or make an
+/// invalid op. As in DRR, a pattern may change no old op but the one that it replaces. Unlike the
+/// passes, this does not order updates that could run at once.
 FailureOr<DecompositionReport> applyDecompositions(ArrayRef<Operation *> ops,
                                                    const FrozenRewritePatternSet &patterns,
                                                    const DecompositionOptions &options = {});

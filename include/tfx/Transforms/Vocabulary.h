@@ -5,8 +5,7 @@
 
 #include "mlir/IR/PatternMatch.h"
 #include "tfx/Dialect/TFGeneratedOps.h"
-
-#include <variant>
+#include "tfx/Transforms/UndeclaredOp.h"
 
 namespace mlir::tfx::drr {
 
@@ -26,6 +25,7 @@ public:
   void store(Location loc, Value handle, Value rows, Value value);
   void store(Location loc, Value handle, Value value) { store(loc, handle, nullptr, value); }
   Value result(Location loc, unsigned position, Value value);
+  Values result(Location loc, unsigned position, ValueRange values);
 
 private:
   OpBuilder &builder;
@@ -35,8 +35,16 @@ private:
 /// Returns `test`, and tells the driver why the pattern does not apply if it is false.
 bool holds(OpBuilder &builder, bool test, StringRef reason = {});
 
-/// -1 for an unknown rank.
+/// Tells the driver that the pattern is at fault, which fails the pass.
+void reportFault(OpBuilder &builder, StringRef fault);
+
+/// The op whose first result `value` is, or null. DRR alone would match an op by any result.
+Operation *getProducer(Value value);
+bool isConstant(Value value);
+
+/// -1 for an unknown rank or size. A negative `axis` counts from the end.
 int64_t rankOf(Value value);
+int64_t sizeAt(Value value, int64_t axis);
 Type dtypeOf(Value value);
 Type dtypeOf(ValueRange values);
 Type dtypeOf(TypeAttr type);
@@ -45,6 +53,12 @@ Type dtypeOf(TypeAttr type);
 TensorType findVariableType(OpBuilder &builder, Value handle);
 std::optional<int64_t> findInteger(OpBuilder &builder, Value value);
 std::optional<int64_t> findInteger(OpBuilder &builder, IntegerAttr attribute);
+/// An absent attribute is an empty list.
+std::optional<SmallVector<int64_t>> findIntegers(OpBuilder &builder, ArrayAttr attribute);
+std::optional<SmallVector<int64_t>> findIntegers(OpBuilder &builder, Value value);
+/// Whether the attribute, or the scalar constant, is `number` as its type rounds it.
+bool isNumber(Attribute attribute, double number);
+bool isNumber(Value value, double number);
 
 Value index(OpBuilder &builder, Location loc, int64_t number);
 Value indices(OpBuilder &builder, Location loc, ArrayRef<int64_t> numbers);
@@ -54,26 +68,34 @@ ElementsAttr staticShape(Value handle, Type element);
 
 Value convert(OpBuilder &builder, Location loc, Value value, Type element);
 
-/// Makes the op `name`, which has one result and infers its type. Of `arguments`, the last are the
+/// Makes `op`, which has one result and infers its type. Of `arguments`, the last are the
 /// attributes `names`; any other attribute has its default.
-using Argument = std::variant<Value, ValueRange, Attribute>;
-Value create(OpBuilder &builder, Location loc, StringRef name, ArrayRef<StringRef> names,
+Value create(OpBuilder &builder, Location loc, const OpDescription &op, ArrayRef<StringRef> names,
              ArrayRef<Argument> arguments);
-inline Argument argument(Value value) { return Argument(std::in_place_type<Value>, value); }
-inline Argument argument(Attribute value) { return Argument(std::in_place_type<Attribute>, value); }
-inline Argument argument(const OperandRange &values) { return ValueRange(values); }
-inline Argument argument(const SmallVector<Value> &values) { return ValueRange(values); }
 template <typename... Arguments>
-Value createWith(OpBuilder &builder, Location loc, StringRef name, ArrayRef<StringRef> names,
-                 Arguments... arguments) {
-  return create(builder, loc, name, names, {argument(arguments)...});
+Value createWith(OpBuilder &builder, Location loc, const OpDescription &op,
+                 ArrayRef<StringRef> names, Arguments... arguments) {
+  return create(builder, loc, op, names, {argument(arguments)...});
 }
-/// Combines `values` from left to right with the binary op `name`.
-Value fold(OpBuilder &builder, Location loc, StringRef name, ValueRange values);
+
+/// Like `create`, once for each position in the lists among `arguments`.
+Values map(OpBuilder &builder, Location loc, const OpDescription &op, ArrayRef<StringRef> names,
+           ArrayRef<Argument> arguments);
+template <typename... Arguments>
+Values mapWith(OpBuilder &builder, Location loc, const OpDescription &op, ArrayRef<StringRef> names,
+               Arguments... arguments) {
+  return map(builder, loc, op, names, {argument(arguments)...});
+}
+/// Combines `values` from left to right with the binary `op`.
+Value fold(OpBuilder &builder, Location loc, const OpDescription &op, ValueRange values);
+Value member(OpBuilder &builder, Location loc, ValueRange values, int64_t position);
+Values positions(OpBuilder &builder, Location loc, ValueRange values);
+Value join(OpBuilder &builder, Location loc, ValueRange values, Value axis);
 
 // Where the types tell a shape, these compute it now and leave no shape arithmetic.
 Value shapeOf(OpBuilder &builder, Location loc, Value value);
 Value sizeOf(OpBuilder &builder, Location loc, Value value);
+Value sizeAlong(OpBuilder &builder, Location loc, Value value, Value axis);
 Value rankOf(OpBuilder &builder, Location loc, Value value);
 Value allAxes(OpBuilder &builder, Location loc, Value value);
 Value range(OpBuilder &builder, Location loc, Value count);

@@ -1,7 +1,9 @@
 tfx_library(Patterns FOLDERS . ../Utils LINK TFXAnalysis MLIRPass MLIRTransformUtils)
 
-# A file of patterns in td/Decompositions needs no entry here.
-file(GLOB_RECURSE decompositions CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/td/Decompositions/*.td)
+# A file of patterns in td/Decompositions or td/Targets needs no entry here.
+file(GLOB_RECURSE decompositions CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/td/Decompositions/*.td
+                                                   ${PROJECT_SOURCE_DIR}/td/Targets/*.td)
 list(FILTER decompositions EXCLUDE REGEX "/Vocabulary.td$")
 tfx_add_decompositions(TFXPatterns tfxPopulateBuiltinDecompositions ${decompositions})
 tfx_add_decompositions(TFXPatterns tfxPopulateFrozenReads ${PROJECT_SOURCE_DIR}/td/FrozenReads.td)
+tfx_add_decompositions(TFXPatterns tfxPopulateRandomState ${PROJECT_SOURCE_DIR}/td/RandomState.td)

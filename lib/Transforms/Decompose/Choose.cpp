@@ -16,11 +16,16 @@ SmallVector<void (*)(RewritePatternSet &)> &patternSources() {
   return sources;
 }
 
+SmallVector<Target> &targets() {
+  static SmallVector<Target> registered;
+  return registered;
+}
+
 struct Candidate {
   explicit Candidate(std::unique_ptr<RewritePattern> owned)
       : pattern(std::move(owned)), info(*pattern), isOn(!info.isOptIn()) {
     names = {info.getName().str(), info.getFamily().str(),
-             (info.getFamily() + "/" + info.getName()).str()};
+             (info.getFamily() + "/" + info.getName()).str(), info.getFile().str()};
     if (std::optional<OperationName> op = pattern->getRootKind())
       names.append({op->getStringRef().str(), op->stripDialect().str()});
   }
@@ -28,7 +33,7 @@ struct Candidate {
   std::unique_ptr<RewritePattern> pattern;
   PatternInfo info;
   /// All that it answers to.
-  SmallVector<std::string, 5> names;
+  SmallVector<std::string, 6> names;
   bool isOn;
   /// It is tried before those of a lower rank.
   size_t rank = 0;
@@ -64,6 +69,10 @@ public:
       for (Candidate &candidate : candidates)
         candidate.isOn = listed.contains(&candidate);
 
+    for (Candidate &candidate : candidates)
+      if (choice.preferred && candidate.info.appliesEvenIfAllowed())
+        candidate.isOn &= candidate.info.getFamily() == *choice.preferred;
+
     for (const std::string &name : choice.skip) {
       SmallVector<Candidate *> named = find(name, "skip=", UnknownLoc::get(context));
       if (named.empty())
@@ -74,11 +83,13 @@ public:
     return success();
   }
 
-  /// Puts built-in patterns above the others, and each pattern above those that it overrides.
-  LogicalResult rank() {
+  /// Ranks the patterns by where they come from, and each above those that it overrides.
+  LogicalResult rank(std::optional<StringRef> preferred) {
     SmallVector<std::pair<Candidate *, Candidate *>> overrides;
     for (Candidate &candidate : candidates) {
-      candidate.rank = candidate.info.isBuiltIn() ? 1 : 0;
+      candidate.rank = candidate.info.isBuiltIn() != preferred.has_value() ? 1 : 0;
+      if (preferred && !preferred->empty() && candidate.info.getFamily() == *preferred)
+        candidate.rank = 2;
       for (StringRef name : candidate.info.getOverridden()) {
         SmallVector<Candidate *> named = find(name, "Overrides", candidate.info.getLoc(context));
         if (named.empty())
@@ -93,7 +104,7 @@ public:
       for (auto [upper, lower] : overrides) {
         changed |= upper->rank <= lower->rank;
         upper->rank = std::max(upper->rank, lower->rank + 1);
-        if (upper->rank > overrides.size() + 1)
+        if (upper->rank > overrides.size() + 2)
           return emitError(upper->info.getLoc(context),
                            "patterns override one another in a circle");
       }
@@ -146,7 +157,7 @@ private:
     for (Candidate &candidate : candidates)
       for (StringRef known : candidate.names)
         if (!known.empty() && known.contains('/') == name.contains('/') &&
-            known.contains('.') == name.contains('.'))
+            known.contains('.') == name.contains('.') && known != candidate.info.getFile())
           byDistance.emplace(
               known.contains_insensitive(name) ? 1 : known.edit_distance_insensitive(name), known);
     auto nearest = llvm::to_vector(llvm::make_second_range(byDistance));
@@ -163,7 +174,7 @@ private:
 LogicalResult populateDecompositions(RewritePatternSet &patterns,
                                      const DecompositionChoice &choice) {
   Catalog catalog(patterns.getContext());
-  bool isValid = succeeded(catalog.choose(choice)) && succeeded(catalog.rank());
+  bool isValid = succeeded(catalog.choose(choice)) && succeeded(catalog.rank(choice.preferred));
   catalog.moveInto(patterns);
   return success(isValid);
 }
@@ -177,5 +188,12 @@ void registerDecompositions(void (*populate)(RewritePatternSet &)) {
   if (!llvm::is_contained(patternSources(), populate))
     patternSources().push_back(populate);
 }
+
+void registerTarget(const Target &target) {
+  llvm::erase_if(targets(), [&](const Target &other) { return other.name == target.name; });
+  targets().push_back(target);
+}
+
+ArrayRef<Target> getTargets() { return targets(); }
 
 } // namespace mlir::tfx

@@ -1,156 +1,280 @@
-#include "DriverState.h"
+// The driver: which op and which pattern come next, and whether a rewrite is kept.
+
+#include "OpRewriter.h"
 #include "PatternInfo.h"
-#include "UnorderedUpdates.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
-#include "mlir/Rewrite/PatternApplicator.h"
-#include "tfx/Dialect/TFType.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+#include <map>
 
 namespace mlir::tfx {
 namespace {
 
-/// These say how the op's results are split over devices.
-constexpr std::array<StringRef, 2> kShardings = {"_XlaSharding", "_XlaShardingV2"};
+/// A pattern, with what the driver asks of it for each op.
+struct Rule {
+  explicit Rule(const RewritePattern *pattern)
+      : pattern(pattern), info(*pattern), innerOps(info.getInnerOps()), isPlain(info.isPlain()),
+        isBuiltIn(info.isBuiltIn()) {}
 
-bool isInherited(StringRef name) {
-  // These describe the one op or its outputs.
-  static constexpr std::array<StringRef, 5> kOwn = {"_output_shapes", "_xla_inferred_shapes",
-                                                    "_handle_dtypes", "_handle_shapes",
-                                                    tf_type::kNodeExtra};
-  if (name.starts_with("_"))
-    return !llvm::is_contained(kOwn, name) && !llvm::is_contained(kShardings, name);
-  return name == "device" || (name.contains('.') && name != kUniqueIndices);
-}
+  unsigned getSize() const { return innerOps.size() + 1; }
+  std::pair<unsigned, PatternBenefit> getPriority() const {
+    return {getSize(), pattern->getBenefit()};
+  }
+
+  const RewritePattern *pattern;
+  PatternInfo info;
+  SmallVector<StringRef> innerOps;
+  bool isPlain;
+  bool isBuiltIn;
+};
 
 /// Applies patterns to the ops that it is given, and to the ops that they make. MLIR's greedy
-/// driver would also queue and revisit each plain op that is made.
-class Driver : public DriverState {
+/// driver would also queue and revisit each plain op that is made, and neither it nor dialect
+/// conversion lets a larger match go before one at an earlier op.
+class Driver {
 public:
-  Driver(MLIRContext *context, const FrozenRewritePatternSet &patterns)
-      : rewriter(context), patterns(patterns), applicator(patterns) {
-    rewriter.setListener(this);
-    applicator.applyDefaultCostModel();
+  Driver(MLIRContext *context, const FrozenRewritePatternSet &patterns,
+         const DecompositionOptions &options)
+      : rewriter(context), patterns(patterns), options(options) {
+    rewriter.options = options;
   }
 
-  LogicalResult decompose(Operation *root) {
-    constexpr unsigned kMaxDepth = 100;
-    SmallVector<std::pair<Operation *, unsigned>> pending = {{root, 0}};
-    while (!pending.empty()) {
-      auto [op, depth] = pending.pop_back_val();
-      Location loc = op->getLoc();
-      const Pattern *pattern = rewrite(op);
-      if (!pattern)
-        continue;
-      if (depth == kMaxDepth)
-        return blame(*pattern, loc, "makes an op that leads back to it, and so never finishes");
-      // The tests vouch for the built-in patterns, which saves a second round of the verifier.
-      bool isTrusted = PatternInfo(*pattern).isBuiltIn();
-      for (Operation *made : llvm::reverse(created)) {
-        if (made->use_empty() && wouldOpBeTriviallyDead(made)) {
-          forgetResults(made);
-          made->erase();
-        } else if (!isTrusted && failed(verify(made))) {
-          return blame(*pattern, loc, "made an invalid op");
-        } else if (patterns.getOpSpecificNativePatterns().contains(made->getName())) {
-          pending.emplace_back(made, depth + 1);
-        }
-      }
+  FailureOr<DecompositionReport> run(ArrayRef<Operation *> ops) {
+    // A pattern may move an op past each of the others.
+    maxDepth += ops.size();
+    for (Operation *op : llvm::reverse(ops))
+      enqueue(op, /*depth=*/0);
+    while (!worklists.empty() && !hasFailed) {
+      auto &[size, worklist] = *worklists.begin();
+      if (worklist.empty())
+        worklists.erase(worklists.begin());
+      else if (Operation *op = worklist.pop_back_val(); depths.contains(op))
+        visit(op, size);
     }
-    return success();
+    if (hasFailed)
+      return failure();
+    for (Operation *op : refused)
+      if (std::string reason = std::exchange(reasons[op], ""); !reason.empty())
+        report.left.push_back({op, std::move(reason)});
+    return std::move(report);
   }
-
-  DecompositionReport report;
 
 private:
-  static LogicalResult blame(const Pattern &pattern, Location loc, StringRef fault) {
-    PatternInfo info(pattern);
-    InFlightDiagnostic error = emitError(loc, "the pattern ") << info.getName() << " " << fault;
-    error.attachNote(info.getLoc(loc.getContext())) << "the pattern is defined here";
-    return error;
+  /// In the order in which to try them.
+  ArrayRef<Rule> getRules(Operation *op) {
+    auto [entry, isNew] = rules.try_emplace(op->getName());
+    std::vector<Rule> &found = entry->second;
+    if (isNew) {
+      for (RewritePattern *pattern : patterns.getOpSpecificNativePatterns().lookup(op->getName())) {
+        Rule rule(pattern);
+        auto goesBefore = [&](const Rule &other) {
+          return other.getPriority() >= rule.getPriority();
+        };
+        found.insert(llvm::partition_point(found, goesBefore), rule);
+      }
+    }
+    return found;
   }
 
-  /// Returns the pattern that applied, if any.
-  const Pattern *rewrite(Operation *op) {
-    Location loc = op->getLoc();
-    if (std::exchange(source, op->getRawDictionaryAttrs()) != op->getRawDictionaryAttrs())
-      inherited = DictionaryAttr::getWithSorted(
-          op->getContext(), llvm::filter_to_vector(source, [](NamedAttribute entry) {
-            return isInherited(entry.getName());
-          }));
-    created.clear();
-    results.clear();
+  bool isIllegal(Operation *op) const { return options.isLegal && !options.isLegal(op->getName()); }
 
-    const Pattern *applied = nullptr;
-    std::string reason;
-    auto onStart = [&](const Pattern &) {
-      conditionsMet = 0;
-      refusal.reset();
-      return true;
-    };
-    auto onFailure = [&](const Pattern &pattern) {
-      if (refusal && !refusal->empty())
-        reason = *refusal;
-      if (options.explain)
-        explain(pattern, loc);
-    };
-    auto onSuccess = [&](const Pattern &pattern) {
-      applied = &pattern;
-      return success();
-    };
-    if (succeeded(applicator.matchAndRewrite(op, rewriter, onStart, onFailure, onSuccess)))
-      report.applied.push_back({loc, PatternInfo(*applied).getName()});
-    else
-      report.left.push_back({op, reason.empty() ? "no pattern covers it" : reason});
-    return applied;
+  void enqueue(Operation *op, unsigned depth, unsigned leastSize = 1) {
+    if (getRules(op).empty() && !isIllegal(op))
+      return;
+    depths.try_emplace(op, depth);
+    unsigned last = 0;
+    for (const Rule &rule : getRules(op))
+      if (rule.getSize() >= leastSize && std::exchange(last, rule.getSize()) != rule.getSize())
+        worklists[last].push_back(op);
+    largestSize = std::max(largestSize, getRules(op).empty() ? 1 : getRules(op).front().getSize());
+    if (leastSize == 1 && last != 1 && isIllegal(op))
+      worklists[1].push_back(op);
   }
 
-  void explain(const Pattern &pattern, Location loc) {
-    InFlightDiagnostic remark = emitRemark(loc, "passed over ") << PatternInfo(pattern).getName();
+  /// The values that replace those of `op` may complete a match at an op that depends on them.
+  void enqueueUsers(Operation *op) {
+    SetVector<Operation *> level(llvm::from_range, op->getUsers());
+    for (unsigned size = 2; size <= largestSize; ++size) {
+      for (Operation *user : level.takeVector()) {
+        if (depths.contains(user))
+          enqueue(user, /*depth=*/0, size);
+        if (size < largestSize)
+          level.insert_range(user->getUsers());
+      }
+    }
+  }
+
+  void visit(Operation *op, unsigned size) {
+    dismissalsLeft = kMaxDismissals;
+    std::string reason = options.isLegal ? reasons.lookup(op) : "";
+    bool shouldGo = isIllegal(op);
+    for (const Rule &rule : getRules(op)) {
+      if (rule.getSize() != size)
+        continue;
+      if (apply(rule, op, reason) || hasFailed)
+        return;
+      shouldGo |= !options.isLegal && !rule.isPlain;
+    }
+    if (!shouldGo || (size > 1 && reason.empty()))
+      return;
+    if (reason.empty())
+      reason = getRules(op).empty() ? "it has no pattern" : "no pattern covers it";
+    reasons[op] = reason;
+    if (size == 1)
+      refused.push_back(op);
+  }
+
+  /// Whether `op` was replaced. If not, `reason` may say why.
+  bool apply(const Rule &rule, Operation *op, std::string &reason) {
+    if (options.isLegal && !matchesIllegalOp(rule, op) && !rule.info.appliesEvenIfAllowed())
+      return false;
+    Operation *before = op->getPrevNode();
+    if (failed(rewriter.run(*rule.pattern, op))) {
+      explain(rule, op, reason);
+      return false;
+    }
+    unsigned depth = depths.lookup(op) + 1;
+    if (depth > maxDepth)
+      return blame(rule, op, "makes an op that leads back to it, and so never finishes");
+    if (std::string fault = rewriter.fitReplacement(); !fault.empty())
+      return blame(rule, op, fault);
+    // The tests vouch for the built-in patterns, which saves a second round of the verifier.
+    for (Operation *made : rule.isBuiltIn ? ArrayRef<Operation *>() : rewriter.created)
+      if (failed(verify(made)))
+        return blame(rule, op, "made an invalid op");
+
+    if (largestSize > 1 && activeRules.empty())
+      enqueueUsers(op);
+    SmallVector<std::pair<OpOperand *, Value>> oldUses;
+    for (auto [old, value] : llvm::zip_equal(op->getResults(), rewriter.replacement)) {
+      for (OpOperand &use : llvm::make_early_inc_range(old.getUses())) {
+        oldUses.emplace_back(&use, old);
+        use.set(value);
+      }
+    }
+    SmallVector<Operation *> made;
+    for (Operation *each : llvm::reverse(rewriter.created)) {
+      if (isOpTriviallyDead(each))
+        erase(each);
+      else
+        made.push_back(each);
+    }
+    size_t appliedBefore = report.applied.size();
+    report.applied.push_back({op->getLoc(), rule.info.getName()});
+    if (!options.isLegal) {
+      for (Operation *each : made)
+        enqueue(each, depth);
+    } else if (!legalize(made, rule, reason)) {
+      for (auto [use, old] : oldUses)
+        use->set(old);
+      while (op->getPrevNode() != before)
+        erase(op->getPrevNode());
+      report.applied.truncate(appliedBefore);
+      --dismissalsLeft;
+      return false;
+    }
+    eraseWithDeadOperands(op, /*alsoReads=*/rule.getSize() > 1);
+    return true;
+  }
+
+  bool matchesIllegalOp(const Rule &rule, Operation *op) const {
+    return isIllegal(op) || llvm::any_of(rule.innerOps, [&](StringRef name) {
+             return !options.isLegal(OperationName(name, op->getContext()));
+           });
+  }
+
+  /// Replaces the illegal ones of the ops that `rule` has made. No pattern is used within itself.
+  bool legalize(ArrayRef<Operation *> made, const Rule &rule, std::string &reason) {
+    llvm::SaveAndRestore restore(activeRules);
+    activeRules.push_back(&rule);
+    for (Operation *op : made)
+      depths[op] = 0;
+    for (Operation *op : made) {
+      if (!depths.contains(op) || !isIllegal(op))
+        continue;
+      std::string inner;
+      auto applies = [&](const Rule &next) {
+        return !hasFailed && dismissalsLeft > 0 && !llvm::is_contained(activeRules, &next) &&
+               apply(next, op, inner);
+      };
+      if (llvm::any_of(getRules(op), applies))
+        continue;
+      reason = llvm::formatv("{0} would make '{1}', which is not allowed either{2}{3}",
+                             rule.info.getName(), op->getName(), inner.empty() ? "" : ": ", inner);
+      return false;
+    }
+    return true;
+  }
+
+  void explain(const Rule &rule, Operation *op, std::string &reason) {
+    const std::optional<std::string> &refusal = rewriter.refusal;
+    unsigned condition = rewriter.conditionsMet + 1;
+    if (refusal && !refusal->empty())
+      reason = *refusal;
+    else if (refusal && options.isLegal && reason.empty())
+      reason = llvm::formatv("it fails condition {0} of {1}", condition, rule.info.getName());
+    if (!options.explain)
+      return;
+    InFlightDiagnostic remark = emitRemark(op->getLoc(), "passed over ") << rule.info.getName();
     if (refusal)
-      remark << " at condition " << conditionsMet + 1 << (refusal->empty() ? "" : ": ") << *refusal;
+      remark << " at condition " << condition << (refusal->empty() ? "" : ": ") << *refusal;
   }
 
-  void notifyOperationInserted(Operation *op, OpBuilder::InsertPoint) override {
-    created.push_back(op);
-    if (TensorType shaped = inferShapedType(op, tracker))
-      op->getResult(0).setType(shaped);
-    if (op->getRawDictionaryAttrs().empty())
-      return op->setDiscardableAttrs(inherited);
-    for (NamedAttribute entry : inherited)
-      if (!op->hasAttr(entry.getName()))
-        op->setDiscardableAttr(entry.getName(), entry.getValue());
+  bool blame(const Rule &rule, Operation *op, StringRef fault) {
+    InFlightDiagnostic error = emitError(op->getLoc(), "the pattern ");
+    error << rule.info.getName() << " " << fault;
+    error.attachNote(rule.info.getLoc(op->getContext())) << "the pattern is defined here";
+    hasFailed = true;
+    return false;
   }
 
-  void notifyOperationReplaced(Operation *op, ValueRange values) override {
-    // The users of a result count on its type, whatever was inferred for the new value.
-    for (auto [old, value] : llvm::zip(op->getResults(), values))
-      if (llvm::is_contained(created, value.getDefiningOp()) &&
-          tf_type::getPlainElementType(old.getType()) ==
-              tf_type::getPlainElementType(value.getType()))
-        value.setType(old.getType());
-
-    Operation *heir = values.empty() ? nullptr : values.front().getDefiningOp();
-    if (llvm::is_contained(created, heir) && llvm::equal(heir->getResults(), values))
-      for (StringRef name : kShardings)
-        if (Attribute sharding = op->getDiscardableAttr(name))
-          heir->setDiscardableAttr(name, sharding);
-  }
-
-  void notifyOperationErased(Operation *op) override {
-    llvm::erase(created, op);
-    forgetResults(op);
-  }
-
-  void forgetResults(Operation *op) {
+  void erase(Operation *op) {
     for (Value result : op->getResults())
-      tracker.forget(result);
+      rewriter.tracker.forget(result);
+    depths.erase(op);
+    reasons.erase(op);
+    op->erase();
   }
 
-  PatternRewriter rewriter;
+  /// Elsewhere than in a match, an unused read may be all that gives a handle its type.
+  void eraseWithDeadOperands(Operation *root, bool alsoReads) {
+    SmallVector<Operation *> dead = {root};
+    while (!dead.empty()) {
+      Operation *op = dead.pop_back_val();
+      for (OpOperand &operand : op->getOpOperands()) {
+        Operation *producer = operand.get().getDefiningOp();
+        operand.drop();
+        if (options.eraseDeadOps && producer && producer->use_empty() &&
+            producer->getNumRegions() == 0 &&
+            (isMemoryEffectFree(producer) ||
+             (alsoReads && hasSingleEffect<MemoryEffects::Read>(producer))))
+          dead.push_back(producer);
+      }
+      erase(op);
+    }
+  }
+
+  /// Patterns that undo one another could otherwise be tried in every order.
+  static constexpr int kMaxDismissals = 1000;
+
+  OpRewriter rewriter;
   const FrozenRewritePatternSet &patterns;
-  PatternApplicator applicator;
-  DictionaryAttr source;
-  DictionaryAttr inherited;
+  const DecompositionOptions &options;
+  DenseMap<OperationName, std::vector<Rule>> rules;
+  /// The ops to try, by the size of the match. An op that `depths` lacks has been erased.
+  std::map<unsigned, SmallVector<Operation *>, std::greater<>> worklists;
+  /// How many rewrites led to each op.
+  DenseMap<Operation *, unsigned> depths;
+  unsigned maxDepth = 100;
+  unsigned largestSize = 1;
+  SmallVector<const Rule *> activeRules;
+  int dismissalsLeft = 0;
+  bool hasFailed = false;
+  SmallVector<Operation *> refused;
+  DenseMap<Operation *, std::string> reasons;
+  DecompositionReport report;
 };
 
 } // namespace
@@ -160,16 +284,7 @@ FailureOr<DecompositionReport> applyDecompositions(ArrayRef<Operation *> ops,
                                                    const DecompositionOptions &options) {
   if (ops.empty())
     return DecompositionReport();
-  DenseMap<Operation *, StringRef> unordered = orderUpdates(ops);
-  Driver driver(ops.front()->getContext(), patterns);
-  driver.options = options;
-  for (Operation *op : ops) {
-    if (StringRef reason = unordered.lookup(op); !reason.empty())
-      driver.report.left.push_back({op, reason.str()});
-    else if (failed(driver.decompose(op)))
-      return failure();
-  }
-  return std::move(driver.report);
+  return Driver(ops.front()->getContext(), patterns, options).run(ops);
 }
 
 } // namespace mlir::tfx

@@ -1,7 +1,8 @@
+#include "PatternRunner.h"
+#include "mlir/IR/Threading.h"
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Dialect/TFGeneratedOps.h"
 #include "tfx/Passes.h"
-#include "tfx/Transforms/Decompose.h"
 
 namespace mlir::tfx {
 
@@ -11,26 +12,6 @@ namespace mlir::tfx {
 
 namespace {
 
-/// The constants, and copies of them, that `composites` use; each before its users. A pattern may
-/// use up such a value, as with a random algorithm, and must not leave it dead.
-SmallVector<Operation *> findConstantInputs(const SetVector<Operation *> &composites) {
-  SetVector<Operation *, SmallVector<Operation *>> inputs;
-  DenseSet<Operation *> seenCopies;
-  for (Operation *op : composites) {
-    for (Value operand : op->getOperands()) {
-      SmallVector<Operation *, 2> chain = {operand.getDefiningOp()};
-      while (isa_and_nonnull<TF::IdentityOp, TF::CastOp>(chain.back()) &&
-             seenCopies.insert(chain.back()).second)
-        chain.push_back(chain.back()->getOperand(0).getDefiningOp());
-      if (chain.back() && (inputs.contains(chain.back()) || isa<TF::ConstOp>(chain.back()) ||
-                           chain.back()->hasTrait<OpTrait::ConstantLike>()))
-        inputs.insert_range(llvm::reverse(chain));
-    }
-  }
-  inputs.remove_if([&](Operation *op) { return composites.contains(op); });
-  return inputs.takeVector();
-}
-
 /// What the two passes share: all but where they look.
 template <typename Base>
 class DecomposePass : public Base {
@@ -39,43 +20,25 @@ public:
 
 protected:
   LogicalResult initialize(MLIRContext *context) override {
-    RewritePatternSet all(context);
-    if (failed(populateDecompositions(all, {*this->only, *this->skip, *this->with})))
-      return failure();
-    patterns = std::move(all);
-    return success();
+    return runner.choose(context, {*this->only, *this->skip, *this->with});
   }
 
-  void decomposeIn(ArrayRef<Operation *> roots) {
-    SetVector<Operation *> composites;
-    for (Operation *root : roots)
-      root->walk([&](Operation *op) {
-        if (patterns.getOpSpecificNativePatterns().contains(op->getName()))
-          composites.insert(op);
-      });
-
-    SmallVector<Operation *> inputs = findConstantInputs(composites);
-    std::optional<DecompositionReport> report = applyDecompositions(
-        composites.getArrayRef(), patterns, {this->assumeUniqueIndices, this->explain});
+  LogicalResult decomposeIn(ArrayRef<Operation *> scopes) {
+    std::optional<DecompositionReport> report =
+        runner.rewrite(scopes, {this->assumeUniqueIndices, this->explain}, this->trace);
     if (!report)
-      return this->signalPassFailure();
-    for (Operation *input : llvm::reverse(inputs))
-      if (input->use_empty())
-        input->erase();
+      return failure();
     this->numDecomposed += report->applied.size();
     this->numLeft += report->left.size();
-    if (this->trace)
-      for (auto [loc, pattern] : report->applied)
-        emitRemark(loc, "applied ") << pattern;
     for (auto &[op, reason] : report->left)
       (this->strict ? emitError(op->getLoc()) : emitWarning(op->getLoc()))
           << "'" << op->getName() << "' is not decomposed: " << reason;
-    if (this->strict && !report->left.empty())
-      this->signalPassFailure();
+    return failure(this->strict && !report->left.empty());
   }
 
+  PatternRunner runner;
+
 private:
-  FrozenRewritePatternSet patterns;
   tfx::Statistic numDecomposed{this, "decomposed", "Ops that were decomposed"};
   tfx::Statistic numLeft{this, "left", "Ops that have a decomposition but stay as they are"};
 };
@@ -84,7 +47,36 @@ struct DecomposeResourceOps
     : DecomposePass<impl::DecomposeResourceOpsPassBase<DecomposeResourceOps>> {
   using DecomposePass::DecomposePass;
 
-  void runOnOperation() override { decomposeIn({getOperation()}); }
+  /// Whether two updates can run at once shows only in their callers. So where this pass is nested
+  /// on functions, no other thread may be changing those.
+  bool canScheduleOn(RegisteredOperationName name) const override {
+    MLIRContext *context = name.getIdentifier().getContext();
+    if (name.getTypeID() == TypeID::get<func::FuncOp>() && context->isMultithreadingEnabled())
+      context->disableMultithreading();
+    return llvm::is_contained({TypeID::get<func::FuncOp>(), TypeID::get<ModuleOp>()},
+                              name.getTypeID());
+  }
+
+  void runOnOperation() override {
+    Operation *scope = getOperation();
+    auto module = isa<ModuleOp>(scope) ? cast<ModuleOp>(scope) : scope->getParentOfType<ModuleOp>();
+    auto getFunctions = [&] { return SmallVector<Operation *>(module.getOps<func::FuncOp>()); };
+    SmallVector<Operation *> functions =
+        scope == module ? getFunctions() : SmallVector<Operation *>{scope};
+    // Nested, the run on the first function orders the updates of all.
+    if (!module || scope == module)
+      runner.orderUpdatesIn(functions);
+    else if (scope == *module.getOps<func::FuncOp>().begin())
+      runner.orderUpdatesIn(getFunctions());
+
+    std::atomic<bool> hasFailed = false;
+    parallelForEach(&getContext(), functions, [&](Operation *function) {
+      if (failed(decomposeIn(function)))
+        hasFailed = true;
+    });
+    if (hasFailed)
+      signalPassFailure();
+  }
 };
 
 struct DecomposeResourceOpsInCluster
@@ -93,7 +85,9 @@ struct DecomposeResourceOpsInCluster
 
   void runOnOperation() override {
     SmallVector<Operation *> code = getClusterCode(getOperation());
-    decomposeIn(code);
+    runner.orderUpdatesIn(code);
+    if (failed(decomposeIn(code)))
+      signalPassFailure();
     // A compiled cluster keeps its collectives in program order, and cannot take the token.
     for (Operation *root : code) {
       root->walk([](TF::CollectiveReduceV2Op op) {

@@ -24,6 +24,8 @@ struct DriverState : RewriterBase::Listener {
   /// The ops that the current pattern has made, and the values that it has named as results.
   SmallVector<Operation *> created;
   SmallVector<Value, 1> results;
+  /// What a word found wrong with the current pattern. The word itself has to go on.
+  std::string fault;
 };
 
 } // namespace mlir::tfx

@@ -18,6 +18,24 @@ static TensorType typeOf(Value value) { return cast<TensorType>(value.getType())
 
 int64_t rankOf(Value value) { return typeOf(value).hasRank() ? typeOf(value).getRank() : -1; }
 
+int64_t sizeAt(Value value, int64_t axis) {
+  int64_t rank = rankOf(value);
+  axis += axis < 0 ? rank : 0;
+  return axis >= 0 && axis < rank ? std::max<int64_t>(typeOf(value).getDimSize(axis), -1) : -1;
+}
+
+Operation *getProducer(Value value) {
+  auto result = dyn_cast<OpResult>(value);
+  return result && result.getResultNumber() == 0 ? result.getOwner() : nullptr;
+}
+
+void reportFault(OpBuilder &builder, StringRef fault) {
+  if (DriverState *driver = DriverState::of(builder))
+    driver->fault = fault.str();
+  else
+    emitError(builder.getInsertionPoint()->getLoc(), "a pattern ") << fault;
+}
+
 Type dtypeOf(Value value) { return tf_type::getPlainElementType(value.getType()); }
 
 Type dtypeOf(ValueRange values) { return dtypeOf(values.front()); }
@@ -48,6 +66,50 @@ std::optional<int64_t> findInteger(OpBuilder &builder, Value value) {
 
 std::optional<int64_t> findInteger(OpBuilder &, IntegerAttr attribute) {
   return attribute ? attribute.getValue().trySExtValue() : std::nullopt;
+}
+
+std::optional<SmallVector<int64_t>> findIntegers(OpBuilder &, ArrayAttr attribute) {
+  ArrayRef<Attribute> items = attribute ? attribute.getValue() : ArrayRef<Attribute>();
+  if (!llvm::all_of(items, llvm::IsaPred<IntegerAttr>))
+    return std::nullopt;
+  return llvm::map_to_vector(
+      items, [](Attribute item) { return cast<IntegerAttr>(item).getValue().getSExtValue(); });
+}
+
+std::optional<SmallVector<int64_t>> findIntegers(OpBuilder &builder, Value value) {
+  auto constant = ask(builder, [&](ValueTracker &tracker) { return tracker.findIntegers(value); });
+  if (!constant)
+    return std::nullopt;
+  bool isSigned = !constant.getElementType().isUnsignedInteger();
+  return llvm::map_to_vector(constant, [&](const APInt &item) {
+    return isSigned ? item.getSExtValue() : static_cast<int64_t>(item.getZExtValue());
+  });
+}
+
+bool isNumber(Attribute attribute, double number) {
+  auto real = dyn_cast_or_null<FloatAttr>(attribute);
+  return real && real.getValue().isExactlyValue(number);
+}
+
+bool isNumber(Value value, double number) {
+  auto constant = dyn_cast_or_null<DenseFPElementsAttr>(TF::getConstantTensor(value));
+  return constant && constant.getType().getRank() == 0 &&
+         isNumber(constant.getSplatValue<Attribute>(), number);
+}
+
+bool isConstant(Value value) {
+  // A pattern may have scaled a weight that nothing has folded yet. The limit keeps passes linear.
+  constexpr size_t kMaxValues = 64;
+  SetVector<Value> inputs;
+  inputs.insert(value);
+  for (size_t next = 0; next < inputs.size(); ++next) { // NOLINT(modernize-loop-convert): it grows
+    Operation *op = inputs[next].getDefiningOp();
+    if (!op || next == kMaxValues || op->getNumRegions() != 0 || !isMemoryEffectFree(op) ||
+        (op->getNumOperands() == 0 && !op->hasTrait<OpTrait::ConstantLike>()))
+      return false;
+    inputs.insert_range(op->getOperands());
+  }
+  return true;
 }
 
 bool Match::areDistinct(Value indices) {
@@ -106,6 +168,10 @@ Value Match::read(Location loc, Value handle, Value rows) {
     TensorType own = tracker.findVariableType(handle, op);
     return own ? own : tracker.findVariableType(handle);
   });
+  if (!type) {
+    reportFault(builder, "reads a variable whose element type nothing tells");
+    type = UnrankedTensorType::get(builder.getF32Type());
+  }
   Value value = TF::ReadVariableOp::create(builder, loc, type, handle);
   return rows ? rowsOf(builder, loc, value, rows) : value;
 }
@@ -140,6 +206,14 @@ Value Match::result(Location loc, unsigned position, Value value) {
   if (canBeRetyped || value.getType() == old.getType())
     return value;
   return TF::CastOp::create(builder, loc, old.getType(), value, BoolAttr());
+}
+
+Values Match::result(Location loc, unsigned position, ValueRange values) {
+  Values fitted(values);
+  for (Value &value : fitted)
+    if (position < op->getNumResults())
+      value = result(loc, position++, value);
+  return fitted;
 }
 
 ElementsAttr staticShape(Value handle, Type element) {

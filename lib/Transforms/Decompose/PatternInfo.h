@@ -16,18 +16,25 @@ public:
     return name.contains("::") ? name.rsplit("::").second : name;
   }
   StringRef getFamily() const { return getOne("family="); }
-  bool isBuiltIn() const { return llvm::is_contained(pattern->getDebugLabels(), "built-in"); }
-  bool isOptIn() const { return llvm::is_contained(pattern->getDebugLabels(), "opt-in"); }
+  StringRef getFile() const { return getOne("file="); }
+  /// The ops that it matches below the one that it replaces.
+  SmallVector<StringRef> getInnerOps() const { return getAll("inner="); }
+  /// Unlike a `Decompose`, a plain `Pat` does not say that every op of its kind should go.
+  bool isPlain() const { return has("plain"); }
+  bool isBuiltIn() const { return has("built-in"); }
+  bool isOptIn() const { return has("opt-in"); }
+  bool appliesEvenIfAllowed() const { return has("even-if-allowed"); }
   SmallVector<StringRef> getOverridden() const { return getAll("overrides="); }
 
   Location getLoc(MLIRContext *context) const {
     unsigned line = 0;
     if (!llvm::to_integer(getOne("line="), line))
       return UnknownLoc::get(context);
-    return FileLineColLoc::get(context, getOne("file="), line, 1);
+    return FileLineColLoc::get(context, getFile(), line, 1);
   }
 
 private:
+  bool has(StringRef label) const { return llvm::is_contained(pattern->getDebugLabels(), label); }
   SmallVector<StringRef> getAll(StringRef key) const {
     SmallVector<StringRef> values;
     for (StringRef label : pattern->getDebugLabels())

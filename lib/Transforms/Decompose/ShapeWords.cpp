@@ -31,6 +31,15 @@ Value sizeOf(OpBuilder &builder, Location loc, Value value) {
   return TF::SizeOp::create(builder, loc, RankedTensorType::get({}, builder.getI64Type()), value);
 }
 
+Value sizeAlong(OpBuilder &builder, Location loc, Value value, Value axis) {
+  std::optional<int64_t> known = findInteger(builder, axis);
+  if (known && sizeAt(value, *known) >= 0)
+    return index(builder, loc, sizeAt(value, *known));
+  Value wide = convert(builder, loc, axis, builder.getI64Type());
+  return rowsOf(builder, loc, shapeOf(builder, loc, value),
+                TF::FloorModOp::create(builder, loc, wide, rankOf(builder, loc, value)));
+}
+
 Value rankOf(OpBuilder &builder, Location loc, Value value) {
   if (typeOf(value).hasRank())
     return index(builder, loc, rankOf(value));

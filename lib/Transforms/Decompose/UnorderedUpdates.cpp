@@ -2,9 +2,11 @@
 
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "tfx/Analysis/HandleFlow.h"
+#include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFExecutor.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/Support/Regex.h"
 
 namespace mlir::tfx {
 namespace {
@@ -91,9 +93,10 @@ struct Write {
 
 class Orderer {
 public:
-  Orderer(GraphOp graph, const DenseSet<Operation *> &updates,
-          DenseMap<Operation *, StringRef> &unordered)
-      : edges(graph), updates(updates), unordered(unordered) {
+  /// `updates` has the calls that lead to one too. `flow` is null if there is no such call.
+  Orderer(GraphOp graph, const SetVector<Operation *> &updates, const HandleFlow *flow,
+          Refusals &unordered)
+      : edges(graph), updates(updates), flow(flow), unordered(unordered) {
     // A new edge would carry deadness between branches, and would make a client that runs one node
     // of the main graph run the other as well.
     mayAddEdges = !graph->getParentOp()->hasAttr("tf.entry_function") &&
@@ -125,15 +128,27 @@ public:
 private:
   void addWrites(Operation *op, unsigned node) {
     // An assignment that nothing fetches, such as an initializer, is run on its own.
-    auto effects = dyn_cast<MemoryEffectOpInterface>(op);
-    if (!effects || !(updates.contains(op) || edges.fetched[node]))
+    if (!updates.contains(op) && !edges.fetched[node])
       return;
-    for (Value handle : op->getOperands()) {
-      if (tf_type::isHandle(handle.getType()) && hasEffect<MemoryEffects::Write>(op, handle)) {
+    for (auto [position, handle] : llvm::enumerate(op->getOperands())) {
+      if (tf_type::isHandle(handle.getType()) && isWritten(op, position)) {
         Origin origin = findOrigin(handle);
         writesByVariable[origin.variable].push_back({op, node, origin});
       }
     }
+  }
+
+  bool isWritten(Operation *op, unsigned operand) const {
+    if (hasEffect<MemoryEffects::Write>(op, op->getOperand(operand)))
+      return true;
+    return flow && llvm::any_of(OpFlow(op).calls, [&](const OpFlow::Call &call) {
+             func::FuncOp callee = flow->getCallee(call);
+             if (!callee || call.operands.empty())
+               return false;
+             unsigned argument = operand - call.operands.getBeginOperandIndex();
+             return argument < call.operands.size() &&
+                    flow->findWrite(callee.getArgument(argument));
+           });
   }
 
   Origin findOrigin(Value handle) {
@@ -220,8 +235,9 @@ private:
   }
 
   Edges edges;
-  const DenseSet<Operation *> &updates;
-  DenseMap<Operation *, StringRef> &unordered;
+  const SetVector<Operation *> &updates;
+  const HandleFlow *flow;
+  Refusals &unordered;
   bool mayAddEdges;
   SmallVector<std::pair<unsigned, unsigned>> backEdges;
   DenseSet<std::pair<unsigned, unsigned>> added;
@@ -229,21 +245,86 @@ private:
   llvm::MapVector<const void *, SmallVector<Write, 1>> writesByVariable;
 };
 
-} // namespace
+/// Whether the op's kernel calls its functions from several threads.
+bool callsInParallel(Operation *op) {
+  static const llvm::Regex names("Parallel.*Dataset|MapAndBatchDataset|(Snapshot|Save|Load)Dataset|"
+                                 "MapDefun|BatchFunction|RpcServerRegister");
+  return names.match(op->getName().stripDialect());
+}
 
-DenseMap<Operation *, StringRef> orderUpdates(ArrayRef<Operation *> composites) {
-  SetVector<Operation *> graphs;
-  DenseSet<Operation *> updates;
-  for (Operation *op : composites) {
-    auto graph = op->getParentOfType<GraphOp>();
-    if (graph && hasEffect<MemoryEffects::Write>(op)) {
-      graphs.insert(graph);
-      updates.insert(op);
+/// TensorFlow overlaps the iterations of a loop that it lowers to Switch and Merge. Any number of
+/// parallel iterations gives the same results.
+void serializeIterations(Operation *loop) {
+  auto count = loop->getAttrOfType<IntegerAttr>("parallel_iterations");
+  if (count ? count.getValue().sgt(1) : loop->hasAttr("_lower_using_switch_merge"))
+    loop->setAttr("parallel_iterations", Builder(loop).getI64IntegerAttr(1));
+}
+
+/// Adds the ops that hold one of `updates` or name a function that does, directly or not. Returns
+/// whether there is such a function.
+bool addEnclosingOps(SetVector<Operation *> &updates, ModuleOp module) {
+  DenseMap<StringAttr, SmallVector<Operation *, 1>> users;
+  if (module && !llvm::hasSingleElement(module.getOps()))
+    module.walk([&](Operation *op) {
+      forEachSymbolRef(op,
+                       [&](SymbolRefAttr name) { users[name.getRootReference()].push_back(op); });
+    });
+  bool isCalled = false;
+  for (size_t next = 0; next < updates.size(); ++next) { // NOLINT(modernize-loop-convert): it grows
+    if (auto function = dyn_cast<func::FuncOp>(updates[next])) {
+      ArrayRef<Operation *> callers = users[function.getSymNameAttr()];
+      updates.insert_range(callers);
+      isCalled |= !callers.empty();
+    } else if (Operation *parent = updates[next]->getParentOp()) {
+      updates.insert(parent);
     }
   }
-  DenseMap<Operation *, StringRef> unordered;
-  for (Operation *graph : graphs)
-    Orderer(cast<GraphOp>(graph), updates, unordered).run();
+  return isCalled;
+}
+
+/// Gives the reason for which a call stays to the updates that it leads to.
+void refuseInCallees(const SetVector<Operation *> &updates, ModuleOp module, Refusals &unordered) {
+  SymbolTable symbols(module);
+  auto pending = llvm::filter_to_vector(updates, [&](auto *op) { return unordered.contains(op); });
+  while (!pending.empty()) {
+    Operation *op = pending.pop_back_val();
+    auto refuse = [&, reason = unordered.lookup(op)](Operation *inner) {
+      if (updates.contains(inner) && unordered.try_emplace(inner, reason).second)
+        pending.push_back(inner);
+    };
+    forEachSymbolRef(op, [&](auto name) { refuse(symbols.lookup(name.getRootReference())); });
+    if (isa<func::FuncOp>(op))
+      op->walk(refuse);
+  }
+}
+
+} // namespace
+
+Refusals orderUpdates(ArrayRef<Operation *> composites) {
+  SetVector<Operation *> updates;
+  for (Operation *op : composites)
+    if (hasEffect<MemoryEffects::Write>(op))
+      updates.insert(op);
+  if (updates.empty())
+    return Refusals();
+  auto module = updates.front()->getParentOfType<ModuleOp>();
+  bool isCalled = addEnclosingOps(updates, module);
+  std::unique_ptr<HandleFlow> flow;
+  if (isCalled && llvm::any_of(updates, llvm::IsaPred<GraphOp>))
+    flow = std::make_unique<HandleFlow>(module);
+
+  Refusals unordered;
+  for (Operation *op : updates) {
+    if (auto graph = dyn_cast<GraphOp>(op))
+      Orderer(graph, updates, flow.get(), unordered).run();
+    else if (isa<TF::WhileOp, TF::WhileRegionOp>(op))
+      serializeIterations(op);
+    else if (isCalled && callsInParallel(op))
+      unordered[op] = "a parallel dataset or the like may run its function several times at "
+                      "once, and updates would be lost";
+  }
+  if (isCalled && !unordered.empty())
+    refuseInCallees(updates, module, unordered);
   return unordered;
 }
 

@@ -5,10 +5,14 @@
 
 namespace mlir::tfx {
 
+/// Ops that must stay as they are, each with the reason.
+using Refusals = DenseMap<Operation *, StringRef>;
+
 /// A kernel updates its variable in one step, but a decomposition reads and later assigns, so two
-/// that run at once lose an update. Where the nodes of an executor graph are sure to run, this adds
-/// control edges between them. It returns the other such ops of `composites`, each with a reason.
-DenseMap<Operation *, StringRef> orderUpdates(ArrayRef<Operation *> composites);
+/// that run at once lose an update. This makes the updates among `composites` run in turn, with
+/// control edges and by taking the parallel iterations from their loops. It returns those that it
+/// cannot order. It reads and changes the functions that call theirs too.
+Refusals orderUpdates(ArrayRef<Operation *> composites);
 
 } // namespace mlir::tfx
 

@@ -106,9 +106,11 @@ Value convert(OpBuilder &builder, Location loc, Value value, Type element) {
 // Any op
 //===----------------------------------------------------------------------===//
 
-Value create(OpBuilder &builder, Location loc, StringRef name, ArrayRef<StringRef> names,
+Value create(OpBuilder &builder, Location loc, const OpDescription &op, ArrayRef<StringRef> names,
              ArrayRef<Argument> arguments) {
-  OperationState state(loc, name);
+  if (op.inferTypes)
+    return createUndeclared(builder, loc, op, names, arguments)->getResult(0);
+  OperationState state(loc, op.name);
   for (const Argument &operand : arguments.drop_back(names.size())) {
     const auto *list = std::get_if<ValueRange>(&operand);
     state.addOperands(list ? *list : ValueRange(std::get<Value>(operand)));
@@ -120,13 +122,6 @@ Value create(OpBuilder &builder, Location loc, StringRef name, ArrayRef<StringRe
   (void)state.name.getInterface<InferTypeOpInterface>()->inferReturnTypes(
       builder.getContext(), loc, state.operands, {}, nullptr, {}, state.types);
   return builder.create(state)->getResult(0);
-}
-
-Value fold(OpBuilder &builder, Location loc, StringRef name, ValueRange values) {
-  Value combined = values.front();
-  for (Value next : values.drop_front())
-    combined = createWith(builder, loc, name, {}, combined, next);
-  return combined;
 }
 
 } // namespace mlir::tfx::drr

@@ -1,0 +1,102 @@
+#include "OpRewriter.h"
+
+#include "mlir/IR/TypeUtilities.h"
+#include "tfx/Dialect/TF.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace mlir::tfx {
+namespace {
+
+/// These say how the op's results are split over devices.
+constexpr std::array<StringRef, 2> kShardings = {"_XlaSharding", "_XlaShardingV2"};
+
+bool isInherited(StringRef name) {
+  // These describe the one op or its outputs.
+  static constexpr std::array<StringRef, 5> kOwn = {"_output_shapes", "_xla_inferred_shapes",
+                                                    "_handle_dtypes", "_handle_shapes",
+                                                    tf_type::kNodeExtra};
+  if (name.starts_with("_"))
+    return !llvm::is_contained(kOwn, name) && !llvm::is_contained(kShardings, name);
+  return name == "device" || (name.contains('.') && name != kUniqueIndices);
+}
+
+} // namespace
+
+LogicalResult OpRewriter::run(const RewritePattern &pattern, Operation *op) {
+  root = op;
+  if (std::exchange(source, op->getRawDictionaryAttrs()) != op->getRawDictionaryAttrs())
+    inherited = DictionaryAttr::getWithSorted(
+        op->getContext(), llvm::filter_to_vector(source, [](NamedAttribute entry) {
+          return isInherited(entry.getName());
+        }));
+  created.clear();
+  results.clear();
+  replacement.assign(op->result_begin(), op->result_end());
+  conditionsMet = 0;
+  refusal.reset();
+  setInsertionPoint(op);
+  return pattern.matchAndRewrite(op, *this);
+}
+
+std::string OpRewriter::fitReplacement() {
+  if (!fault.empty())
+    return fault;
+  if (replacement.size() != root->getNumResults())
+    return llvm::formatv("gives {0} values for {1} results", replacement.size(),
+                         root->getNumResults());
+  auto isOld = [&](Value value) { return value.getDefiningOp() == root; };
+  if (llvm::any_of(replacement, isOld) ||
+      llvm::any_of(created, [&](Operation *op) { return llvm::any_of(op->getOperands(), isOld); }))
+    return "computes with the result that it replaces, of which only the type may be used";
+  // The users of a result count on its type, whatever was inferred for the new value.
+  for (auto [position, old, value] : llvm::enumerate(root->getResults(), replacement)) {
+    if (value.getType() == old.getType())
+      continue;
+    if (!tf_type::areCastCompatible(value.getType(), old.getType()))
+      return llvm::formatv("gives {0} for a result of type {1}", value.getType(), old.getType());
+    if (llvm::is_contained(created, value.getDefiningOp()) && !value.getDefiningOp<TF::ConstOp>() &&
+        !llvm::is_contained(ArrayRef(replacement).take_front(position), value))
+      value.setType(old.getType());
+    else
+      value = TF::CastOp::create(*this, root->getLoc(), old.getType(), value, BoolAttr());
+  }
+
+  Operation *heir = replacement.empty() ? nullptr : replacement.front().getDefiningOp();
+  if (llvm::is_contained(created, heir) && llvm::equal(heir->getResults(), replacement))
+    for (StringRef name : kShardings)
+      if (Attribute sharding = root->getDiscardableAttr(name))
+        heir->setDiscardableAttr(name, sharding);
+  return {};
+}
+
+void OpRewriter::replaceOp(Operation *op, ValueRange values) {
+  if (op == root)
+    replacement.assign(values.begin(), values.end());
+  else
+    PatternRewriter::replaceOp(op, values);
+}
+
+void OpRewriter::eraseOp(Operation *op) {
+  if (op == root)
+    return;
+  llvm::erase(created, op);
+  for (Value result : op->getResults())
+    tracker.forget(result);
+  PatternRewriter::eraseOp(op);
+}
+
+void OpRewriter::notifyOperationInserted(Operation *op, InsertPoint) {
+  created.push_back(op);
+  if (TensorType shaped = inferShapedType(op, tracker))
+    op->getResult(0).setType(shaped);
+  // DRR fuses the locations of a match, but the result must keep the name of the op it replaces.
+  if (isa<FusedLoc>(op->getLoc()))
+    op->setLoc(root->getLoc());
+  if (op->getRawDictionaryAttrs().empty())
+    return op->setDiscardableAttrs(inherited);
+  for (NamedAttribute entry : inherited)
+    if (!op->hasAttr(entry.getName()))
+      op->setDiscardableAttr(entry.getName(), entry.getValue());
+}
+
+} // namespace mlir::tfx
