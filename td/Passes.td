@@ -303,11 +303,16 @@ def MergeEqualOpsPass : Pass<"tfx-merge-equal-ops", "::mlir::ModuleOp"> {
 def CleanUpPass : Pass<"tfx-clean-up", "::mlir::ModuleOp"> {
   let summary = "Merge, fold, inline and drop ops until nothing changes";
   let description = [{
-    Does the work of `-tfx-merge-equal-ops`, and of `-canonicalize` on `tf` ops. While the module has
-    calls, regions or private functions, it also runs `-tfx-inline-calls`, `-symbol-dce` and
-    `-tfx-remove-unused-values`.
+    Each round does the work of `-tfx-inline-calls`, `-symbol-dce`, `-tfx-merge-equal-ops`,
+    `-canonicalize` and `-tfx-remove-unused-values`, in that order. The pipelines simplify with it.
   }];
   let dependentDialects = ["::mlir::TF::TFDialect"];
+  let options = [
+    Option<"sharesWeights", "share-weights", "bool", "false",
+           "Also do the work of `-tfx-share-weights` (default: false)">,
+    Option<"unobservedWrites", "unobserved-writes", "bool", "false",
+           "Also drop the writes that nothing can observe (default: false)">,
+  ];
 }
 
 def InlineCallsPass : Pass<"tfx-inline-calls", "::mlir::ModuleOp"> {

@@ -7,7 +7,6 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/PassRegistry.h"
-#include "tfx/Transforms/Pipelines.h"
 #include "tfx/Transforms/Statistic.h"
 
 namespace mlir::tfx {
@@ -18,18 +17,28 @@ namespace mlir::tfx {
 #define GEN_PASS_REGISTRATION
 #include "tfx/Passes.h.inc"
 
+struct FreezeOptions {
+  bool allowMutableTensors = false;
+};
+
+/// `-tfx-freeze-pipeline`.
+void buildFreezePipeline(OpPassManager &manager, const FreezeOptions &options = {});
+
+/// `-tfx-inference-pipeline`. docs/inference-pipeline.md describes it.
+void buildInferencePipeline(OpPassManager &manager, const FreezeOptions &options = {});
+
+/// `-tfx-pure-function-pipeline`. Asset paths are relative to `savedModelDir`.
+void buildPureFunctionPipeline(OpPassManager &manager,
+                               DecomposeResourceOpsPassOptions decomposition = {},
+                               StringRef savedModelDir = "");
+
+void registerPipelines();
+
 /// Registers every pass and pipeline.
 inline void registerPasses() {
   registerDeclaredPasses();
   registerPipelines();
 }
-
-[[deprecated("these are the first release's; ask MLIR's pass registry")]]
-inline constexpr llvm::StringLiteral kPassFlags =
-    "tf-device-decompose-resource-ops-in-cluster tf-device-decompose-resource-ops "
-    "tfx-freeze-assets tf-saved-model-freeze-global-tensors tfx-freeze-pipeline "
-    "run-tf-graph-optimization tfl-insert-call-once-op tf-saved-model-optimize-global-tensors "
-    "tf-tpu-identity-pruning";
 
 } // namespace mlir::tfx
 

@@ -1,102 +1,115 @@
 #include "mlir/Pass/PassManager.h"
-#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "mlir/Transforms/Passes.h"
 #include "tfx/Passes.h"
-#include "tfx/Transforms/PureFunctionPipeline.h"
 
 namespace mlir::tfx {
 namespace {
 
+namespace cl = llvm::cl;
+
 struct FreezeFlags : PassPipelineOptions<FreezeFlags> {
   Option<bool> allowMutableTensors{
       *this, "allow-mutable-tensors",
-      llvm::cl::desc("Keep mutable tensors instead of failing (default: false)")};
+      cl::desc("Keep mutable tensors instead of failing (default: false)")};
 };
 
-/// For callers that need a pass, where a pipeline would do.
-struct PipelineAsPass : PassWrapper<PipelineAsPass, OperationPass<ModuleOp>> {
-  StringRef getArgument() const override { return "tfx-freeze-pipeline"; }
-  void getDependentDialects(DialectRegistry &registry) const override {
-    pipeline.getDependentDialects(registry);
-  }
-  void runOnOperation() override {
-    if (failed(runPipeline(pipeline, getOperation())))
-      signalPassFailure();
-  }
-
-  OpPassManager pipeline{ModuleOp::getOperationName()};
+struct PureFunctionFlags : PassPipelineOptions<PureFunctionFlags> {
+  Option<bool> assumeUniqueIndices{
+      *this, "assume-unique-indices",
+      cl::desc("Decompose sparse optimizers even if their indices may repeat (default: false)")};
+  Option<bool> strict{*this, "strict",
+                      cl::desc("Stop at the first op that is not decomposed (default: false)")};
+  Option<bool> trace{
+      *this, "trace",
+      cl::desc("Add a remark that names each pattern that is applied (default: false)")};
+  Option<bool> explain{
+      *this, "explain",
+      cl::desc("Add a remark for each pattern that is tried and does not apply (default: false)")};
+  ListOption<std::string> only{
+      *this, "only", cl::desc("Use only these ops' patterns, patterns or families (default: all)")};
+  ListOption<std::string> skip{*this, "skip", cl::desc("Do not use these (default: none)")};
+  ListOption<std::string> with{*this, "with",
+                               cl::desc("Turn on these opt-in families, or `all` (default: none)")};
+  Option<std::string> savedModelDir{
+      *this, "saved-model-dir",
+      cl::desc("The folder that asset paths are relative to (default: none)")};
 };
-
-void addSimplification(OpPassManager &manager) {
-  // Each round can settle one more level of branches on constants.
-  constexpr int kMaxRounds = 100;
-  auto addRound = [](OpPassManager &round) {
-    round.addPass(createInlineCallsPass());
-    round.addPass(createSymbolDCEPass());
-    round.addPass(createShareWeightsPass());
-    // To merge constants here would lose their names. The next pass keeps the first.
-    // From the bottom up, each copy in a chain would move all uses of the last one again.
-    round.addPass(createCanonicalizerPass(
-        GreedyRewriteConfig().enableConstantCSE(false).setUseTopDownTraversal()));
-    round.addPass(createMergeEqualOpsPass());
-    round.addPass(createRemoveUnusedValuesPass({.unobservedWrites = true}));
-  };
-  manager.addPass(createCompositeFixedPointPass("Simplify", addRound, kMaxRounds));
-}
 
 } // namespace
 
-void buildFreezePipeline(OpPassManager &manager, FreezePipelinePassOptions options) {
+void buildFreezePipeline(OpPassManager &manager, const FreezeOptions &options) {
   manager.addPass(createOptimizeGlobalTensorsPass({.includeExported = true}));
   manager.addPass(
       createFreezeGlobalTensorsPass({.allowMutableTensors = options.allowMutableTensors}));
 }
 
-std::unique_ptr<Pass> createFreezePipelinePass() { return createFreezePipelinePass({}); }
-
-std::unique_ptr<Pass> createFreezePipelinePass(FreezePipelinePassOptions options) {
-  auto pass = std::make_unique<PipelineAsPass>();
-  buildFreezePipeline(pass->pipeline, options);
-  return pass;
-}
-
-void buildInferencePipeline(OpPassManager &manager, FreezePipelinePassOptions options) {
+void buildInferencePipeline(OpPassManager &manager, const FreezeOptions &options) {
+  auto simplify = [&] {
+    manager.addNestedPass<func::FuncOp>(createGraphPruningPass());
+    manager.addNestedPass<func::FuncOp>(createExecutorToFunctionalPass({.keepUnsupported = true}));
+    manager.addPass(createCleanUpPass({.sharesWeights = true, .unobservedWrites = true}));
+  };
   manager.addPass(createPrepareForInferencePass());
-  manager.addNestedPass<func::FuncOp>(createGraphPruningPass());
-  manager.addNestedPass<func::FuncOp>(createExecutorToFunctionalPass({.keepUnsupported = true}));
   // Dead writes hinder freezing, and what is frozen can show more writes to be dead.
-  addSimplification(manager);
+  simplify();
   manager.addPass(createOptimizeGlobalTensorsPass({.includeExported = true}));
   manager.addPass(
       createFreezeGlobalTensorsPass({.allowMutableTensors = true, .reportKept = false}));
-  addSimplification(manager);
+  simplify();
   buildFreezePipeline(manager, options);
+  simplify();
+}
+
+void buildPureFunctionPipeline(OpPassManager &manager,
+                               DecomposeResourceOpsPassOptions decomposition,
+                               StringRef savedModelDir) {
   manager.addNestedPass<func::FuncOp>(createGraphPruningPass());
-  addSimplification(manager);
-}
-
-/// Like a pass, a pipeline may be registered again.
-template <typename Flags, typename Builder>
-static void registerOnce(StringRef flag, StringRef summary, Builder build) {
-  if (!PassPipelineInfo::lookup(flag))
-    PassPipelineRegistration<Flags>(flag, summary, build);
-}
-
-void registerFreezePipelinePass() {
-  registerOnce<FreezeFlags>("tfx-freeze-pipeline", "Freeze a SavedModel as the importer gives it",
-                            [](OpPassManager &manager, const FreezeFlags &flags) {
-                              buildFreezePipeline(manager, {flags.allowMutableTensors});
-                            });
+  manager.addNestedPass<func::FuncOp>(createExecutorToFunctionalPass({.keepUnsupported = true}));
+  manager.addPass(createSymbolDCEPass());
+  manager.addNestedPass<func::FuncOp>(createFlattenDeviceOpsPass());
+  manager.addPass(createFreezeAssetsPass({.savedModelDir = savedModelDir.str()}));
+  buildFreezePipeline(manager, {.allowMutableTensors = true});
+  // Inlining comes first, so that patterns see their callers' types and constants. Cleaning up
+  // comes last: an unused read may be all that gives a handle its type.
+  manager.addPass(createInlineCallsPass());
+  manager.addPass(createSymbolDCEPass());
+  // Promotion takes this op as it is, also where no pattern could tell its variable's type.
+  decomposition.skip.emplace_back("tf.VariableShape");
+  manager.addPass(createDecomposeResourceOpsPass(decomposition));
+  manager.addPass(createExposeRandomStatePass());
+  manager.addPass(createPromoteResourcesToArgsPass());
+  manager.addPass(createSavedModelToFunctionsPass());
+  manager.addPass(createCleanUpPass());
+  manager.addPass(createVerifyNoHiddenStatePass());
 }
 
 void registerPipelines() {
-  registerFreezePipelinePass();
-  registerPureFunctionPipeline();
-  registerOnce<FreezeFlags>("tfx-inference-pipeline",
-                            "Freeze, inline and fold a model, for other programs to take",
-                            [](OpPassManager &manager, const FreezeFlags &flags) {
-                              buildInferencePipeline(manager, {flags.allowMutableTensors});
-                            });
+  // Unlike a pass, a pipeline cannot be registered again.
+  if (PassPipelineInfo::lookup("tfx-freeze-pipeline"))
+    return;
+  PassPipelineRegistration<FreezeFlags>("tfx-freeze-pipeline",
+                                        "Freeze a SavedModel as the importer gives it",
+                                        [](OpPassManager &manager, const FreezeFlags &flags) {
+                                          buildFreezePipeline(manager, {flags.allowMutableTensors});
+                                        });
+  PassPipelineRegistration<FreezeFlags>(
+      "tfx-inference-pipeline", "Freeze, inline and fold a model, for other programs to take",
+      [](OpPassManager &manager, const FreezeFlags &flags) {
+        buildInferencePipeline(manager, {flags.allowMutableTensors});
+      });
+  PassPipelineRegistration<PureFunctionFlags>(
+      "tfx-pure-function-pipeline", "Turn functions with variables into pure ones, for a compiler",
+      [](OpPassManager &manager, const PureFunctionFlags &flags) {
+        buildPureFunctionPipeline(manager,
+                                  {.assumeUniqueIndices = flags.assumeUniqueIndices,
+                                   .strict = flags.strict,
+                                   .trace = flags.trace,
+                                   .explain = flags.explain,
+                                   .only = llvm::to_vector(flags.only),
+                                   .skip = llvm::to_vector(flags.skip),
+                                   .with = llvm::to_vector(flags.with)},
+                                  flags.savedModelDir);
+      });
 }
 
 } // namespace mlir::tfx

@@ -1,6 +1,7 @@
-// The same passes in a row would each verify the module, which takes as long as their work.
+// The loop that simplifies, and each of its steps as a pass. The same passes in a row would each
+// verify the module, which takes as long as their work.
 
-#include "EqualOps.h"
+#include "Simplify.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "mlir/Transforms/Passes.h"
@@ -10,9 +11,33 @@
 namespace mlir::tfx {
 
 #define GEN_PASS_DEF_CLEANUPPASS
+#define GEN_PASS_DEF_INLINECALLSPASS
+#define GEN_PASS_DEF_MERGEEQUALOPSPASS
+#define GEN_PASS_DEF_REMOVEUNUSEDVALUESPASS
+#define GEN_PASS_DEF_SHAREWEIGHTSPASS
 #include "tfx/Passes.h.inc"
 
 namespace {
+
+struct InlineCalls : impl::InlineCallsPassBase<InlineCalls> {
+  void runOnOperation() override {
+    if (!inlineCalls(getOperation()))
+      markAllAnalysesPreserved();
+  }
+};
+
+struct ShareWeights : impl::ShareWeightsPassBase<ShareWeights> {
+  void runOnOperation() override { shareWeights(getOperation()); }
+};
+
+struct MergeEqualOps : impl::MergeEqualOpsPassBase<MergeEqualOps> {
+  void runOnOperation() override { mergeEqualOps(getOperation()); }
+};
+
+struct RemoveUnusedValues : impl::RemoveUnusedValuesPassBase<RemoveUnusedValues> {
+  using Base::Base;
+  void runOnOperation() override { removeUnusedValues(getOperation(), unobservedWrites); }
+};
 
 /// Whether values pass between functions or regions.
 bool isStructured(ModuleOp module) {
@@ -23,15 +48,21 @@ bool isStructured(ModuleOp module) {
 }
 
 struct CleanUp : impl::CleanUpPassBase<CleanUp> {
+  using Base::Base;
+
   LogicalResult initialize(MLIRContext *context) override {
     RewritePatternSet all(context);
     context->getLoadedDialect<TF::TFDialect>()->getCanonicalizationPatterns(all);
+    for (RegisteredOperationName op : context->getRegisteredOperations())
+      op.getCanonicalizationPatterns(all, context);
     patterns = std::move(all);
     return success();
   }
 
   /// Returns whether that changed anything.
   bool canonicalize() {
+    // To merge constants here would lose their names. From the bottom up, each copy in a chain
+    // would move all uses of the last one again.
     auto oneSweep = GreedyRewriteConfig()
                         .setMaxIterations(1)
                         .setUseTopDownTraversal()
@@ -44,21 +75,18 @@ struct CleanUp : impl::CleanUpPassBase<CleanUp> {
     // Each round can settle one more level of branches on constants.
     constexpr int kMaxRounds = 100;
     ModuleOp module = getOperation();
-    OpPassManager acrossFunctions(ModuleOp::getOperationName());
-    acrossFunctions.addPass(createInlineCallsPass());
-    acrossFunctions.addPass(createSymbolDCEPass());
-    acrossFunctions.addPass(createRemoveUnusedValuesPass());
-
+    OpPassManager dropUnusedFunctions(ModuleOp::getOperationName());
+    dropUnusedFunctions.addPass(createSymbolDCEPass());
     bool changed = true;
     for (int round = 0; changed && round < kMaxRounds; ++round) {
-      mergeEqualOps(module);
-      changed = canonicalize();
-      if (!isStructured(module))
-        continue;
-      OperationFingerPrint before(module);
-      if (failed(runPipeline(acrossFunctions, module)))
+      bool looksAcrossOps = unobservedWrites || isStructured(module);
+      changed = looksAcrossOps && inlineCalls(module);
+      if (looksAcrossOps && failed(runPipeline(dropUnusedFunctions, module)))
         return signalPassFailure();
-      changed |= before != OperationFingerPrint(module);
+      changed |= sharesWeights && shareWeights(module);
+      mergeEqualOps(module);
+      changed |= canonicalize();
+      changed |= looksAcrossOps && removeUnusedValues(module, unobservedWrites);
     }
   }
 

@@ -1,16 +1,10 @@
 // MLIR's `-cse` is quadratic twice over: its hash leaves out regions, so all islands of a type
 // collide, and it looks for writes all the way from a variable's first read to each later one.
 
-#include "EqualOps.h"
-
+#include "Simplify.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
-#include "tfx/Passes.h"
 
 namespace mlir::tfx {
-
-#define GEN_PASS_DEF_MERGEEQUALOPSPASS
-#include "tfx/Passes.h.inc"
-
 namespace {
 
 struct Key {
@@ -101,15 +95,8 @@ bool mergeInRegions(Operation *parent, const Scope *outer) {
   return changed;
 }
 
-struct MergeEqualOps : impl::MergeEqualOpsPassBase<MergeEqualOps> {
-  void runOnOperation() override {
-    if (!mergeEqualOps(getOperation()))
-      markAllAnalysesPreserved();
-  }
-};
-
 } // namespace
 
-bool mergeEqualOps(Operation *root) { return mergeInRegions(root, nullptr); }
+bool mergeEqualOps(ModuleOp module) { return mergeInRegions(module, nullptr); }
 
 } // namespace mlir::tfx

@@ -1,13 +1,13 @@
 // MLIR's `-inline` works from the callees up, so it moves an op once for each level above it. This
 // goes from the callers down, which is linear, and it knows the final size before it starts.
 
+#include "Simplify.h"
 #include "Transforms/Utils/Editing.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Transforms/InliningUtils.h"
 #include "tfx/Analysis/CallSites.h"
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Dialect/TF.h"
-#include "tfx/Passes.h"
 #include "llvm/ADT/GraphTraits.h"
 #include "llvm/ADT/SCCIterator.h"
 
@@ -38,10 +38,6 @@ struct llvm::GraphTraits<mlir::tfx::FunctionInfo *> {
 };
 
 namespace mlir::tfx {
-
-#define GEN_PASS_DEF_INLINECALLSPASS
-#include "tfx/Passes.h.inc"
-
 namespace {
 
 constexpr uint64_t kFreeCopies = 50'000;
@@ -51,7 +47,7 @@ class TopDownInliner {
 public:
   explicit TopDownInliner(ModuleOp module) : module(module), legality(module.getContext()) {}
 
-  void run() {
+  bool run() {
     for (auto function : module.getOps<func::FuncOp>())
       functions[function.getSymNameAttr()].op = function;
     findCallsThatStay();
@@ -61,7 +57,8 @@ public:
       else if (!function.isPrivate())
         keep(&functions[function.getSymNameAttr()]);
     while (!callers.empty())
-      takeInCallees(callers.pop_back_val());
+      inlineCallsIn(callers.pop_back_val());
+    return changed;
   }
 
 private:
@@ -104,6 +101,7 @@ private:
     if (function.staysCall || function.calls < 2 || (function.calls - 1) * function.size <= limit)
       return;
     function.staysCall = true;
+    changed = true;
     // The mark makes the decision last, however much later passes shrink the function.
     function.op->setAttr("tf._noinline", BoolAttr::get(module.getContext(), true));
     emitWarning(function.op.getLoc())
@@ -120,7 +118,7 @@ private:
     forEachSymbolRef(op, [&](SymbolRefAttr name) { keep(find(name)); });
   }
 
-  void takeInCallees(FunctionInfo *caller) {
+  void inlineCallsIn(FunctionInfo *caller) {
     // Each call comes with whether this is the only place where it runs.
     SmallVector<std::pair<Operation *, bool>> calls;
     auto scan = [&](Operation *root, bool isOnlyCopy) {
@@ -146,6 +144,7 @@ private:
            op = op->getNextNode())
         scan(op, isOnlyCopy);
       call->erase();
+      changed = true;
     }
   }
 
@@ -198,17 +197,14 @@ private:
   InlinerInterface legality;
   llvm::MapVector<StringAttr, FunctionInfo> functions;
   SmallVector<FunctionInfo *> callers;
-};
-
-struct InlineCalls : impl::InlineCallsPassBase<InlineCalls> {
-  void runOnOperation() override {
-    if (!getOperation()
-             .walk([](CallOpInterface) { return WalkResult::interrupt(); })
-             .wasInterrupted())
-      return markAllAnalysesPreserved();
-    TopDownInliner(getOperation()).run();
-  }
+  bool changed = false;
 };
 
 } // namespace
+
+bool inlineCalls(ModuleOp module) {
+  auto stop = [](CallOpInterface) { return WalkResult::interrupt(); };
+  return module.walk(stop).wasInterrupted() && TopDownInliner(module).run();
+}
+
 } // namespace mlir::tfx

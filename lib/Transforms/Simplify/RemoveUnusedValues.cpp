@@ -1,15 +1,10 @@
+#include "Simplify.h"
 #include "Transforms/Utils/Editing.h"
-#include "Weights.h"
 #include "tfx/Analysis/Liveness.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFExecutor.h"
-#include "tfx/Passes.h"
 
 namespace mlir::tfx {
-
-#define GEN_PASS_DEF_REMOVEUNUSEDVALUESPASS
-#include "tfx/Passes.h.inc"
-
 namespace {
 
 using func::FuncOp;
@@ -156,38 +151,33 @@ bool eraseUnneeded(FuncOp function, const Liveness &liveness) {
   return true;
 }
 
-struct RemoveUnusedValues : impl::RemoveUnusedValuesPassBase<RemoveUnusedValues> {
-  using Base::Base;
-
-  void runOnOperation() override {
-    ModuleOp module = getOperation();
-    CallSites sites(module);
-    SmallVector<Operation *> open;
-    bool changed = false;
-    module.walk<WalkOrder::PreOrder>([&](Operation *op) {
-      if (sites.isOpenSite(op))
-        open.push_back(op);
-      else if (auto loop = dyn_cast<TF::WhileRegionOp>(op);
-               loop && !loop->getParentOfType<tf_executor::GraphOp>())
-        changed |= bypassUnchangedValues(loop);
-    });
-    for (Operation *site : open)
-      changed |= bypassUnchangedValues(site, sites);
-
-    Liveness liveness(module, sites, unobservedWrites);
-    for (Operation *site : open)
-      changed |= markIfStateless(site, sites, liveness);
-    for (auto function : module.getOps<FuncOp>()) {
-      if (function.isExternal())
-        continue;
-      if (function.isPrivate() || !sites.getSites(function).empty())
-        changed |= markWhetherStateful(function, liveness);
-      changed |= eraseUnneeded(function, liveness);
-    }
-    if (!changed)
-      markAllAnalysesPreserved();
-  }
-};
-
 } // namespace
+
+bool removeUnusedValues(ModuleOp module, bool dropsUnobservedWrites) {
+  CallSites sites(module);
+  SmallVector<Operation *> editable;
+  bool changed = false;
+  module.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (sites.isOpenSite(op))
+      editable.push_back(op);
+    else if (auto loop = dyn_cast<TF::WhileRegionOp>(op);
+             loop && !loop->getParentOfType<tf_executor::GraphOp>())
+      changed |= bypassUnchangedValues(loop);
+  });
+  for (Operation *site : editable)
+    changed |= bypassUnchangedValues(site, sites);
+
+  Liveness liveness(module, sites, dropsUnobservedWrites);
+  for (Operation *site : editable)
+    changed |= markIfStateless(site, sites, liveness);
+  for (auto function : module.getOps<FuncOp>()) {
+    if (function.isExternal())
+      continue;
+    if (function.isPrivate() || !sites.getSites(function).empty())
+      changed |= markWhetherStateful(function, liveness);
+    changed |= eraseUnneeded(function, liveness);
+  }
+  return changed;
+}
+
 } // namespace mlir::tfx

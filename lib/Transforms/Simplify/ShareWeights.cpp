@@ -1,15 +1,10 @@
+#include "Simplify.h"
 #include "Transforms/Utils/Editing.h"
-#include "Weights.h"
 #include "mlir/IR/Matchers.h"
 #include "tfx/Analysis/CallSites.h"
 #include "tfx/Dialect/TF.h"
-#include "tfx/Passes.h"
 
 namespace mlir::tfx {
-
-#define GEN_PASS_DEF_SHAREWEIGHTSPASS
-#include "tfx/Passes.h.inc"
-
 namespace {
 
 using func::FuncOp;
@@ -123,14 +118,14 @@ private:
   DenseMap<std::pair<Operation *, size_t>, Value> values;
 };
 
-struct ShareWeights : impl::ShareWeightsPassBase<ShareWeights> {
-  void runOnOperation() override {
-    SmallVector<Copies> weights = findRepeatedWeights(getOperation());
-    if (weights.empty())
-      return markAllAnalysesPreserved();
-    WeightSharer(getOperation(), std::move(weights)).run();
-  }
-};
-
 } // namespace
+
+bool shareWeights(ModuleOp module) {
+  SmallVector<Copies> weights = findRepeatedWeights(module);
+  if (weights.empty())
+    return false;
+  WeightSharer(module, std::move(weights)).run();
+  return true;
+}
+
 } // namespace mlir::tfx

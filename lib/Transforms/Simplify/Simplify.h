@@ -1,0 +1,24 @@
+// The work of the passes of the same names. Each returns whether it changed the module.
+
+#ifndef TFX_LIB_TRANSFORMS_SIMPLIFY_SIMPLIFY_H
+#define TFX_LIB_TRANSFORMS_SIMPLIFY_SIMPLIFY_H
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace mlir::tfx {
+
+bool inlineCalls(ModuleOp module);
+bool shareWeights(ModuleOp module);
+bool mergeEqualOps(ModuleOp module);
+bool removeUnusedValues(ModuleOp module, bool dropsUnobservedWrites);
+
+/// Whether a module should hold `value` only once. Smaller constants are shapes, axes and factors,
+/// which folders and other programs need to see next to their users.
+inline bool isWeight(ElementsAttr value) {
+  constexpr int64_t kMaxCopiedElements = 8;
+  return !value.getShapedType().hasStaticShape() || value.getNumElements() > kMaxCopiedElements;
+}
+
+} // namespace mlir::tfx
+
+#endif // TFX_LIB_TRANSFORMS_SIMPLIFY_SIMPLIFY_H
