@@ -131,7 +131,7 @@ def TPUIdentityPruningPass : Pass<"tf-tpu-identity-pruning", "::mlir::ModuleOp">
   let summary = "Remove Identity and IdentityN from clusters and the functions that they reach";
   let description = [{
     Covers each `tf_device.cluster`, each target of a `tf_device.cluster_func`, and the functions
-    that those refer to. An Identity that means something stays:
+    that those refer to. An Identity stays if:
 
     - it has `_XlaSharding`, or names a device other than logical core 0;
     - it is outside-compiled or in a host launch, or is reached only from such code;

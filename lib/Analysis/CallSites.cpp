@@ -55,11 +55,11 @@ void CallSites::fix(Operation *function) {
     newlyFixed.push_back(function);
 }
 
-bool CallSites::isOpenSite(Operation *op) const {
+bool CallSites::isEditableSite(Operation *op) const {
   if (!isPlainSite(op))
     return false;
   OpFlow flow(op);
-  return !flow.calls.empty() && isOpen(getCallee(flow.calls.front()));
+  return !flow.calls.empty() && isEditable(getCallee(flow.calls.front()));
 }
 
 ArrayRef<Operation *> CallSites::getSites(Operation *function) const {

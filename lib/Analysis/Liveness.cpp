@@ -76,7 +76,7 @@ void Liveness::visit(func::FuncOp function) {
   for (BlockArgument argument : function.getArguments()) {
     if (!isHandle(argument))
       fromInputs.insert(argument);
-    if (sites.isOpen(function))
+    if (sites.isEditable(function))
       continue;
     pending.push_back(factOf(argument));
     Attribute tensor = function.getArgAttr(argument.getArgNumber(), tf_saved_model::kBoundInput);
@@ -100,9 +100,9 @@ void Liveness::visit(Operation *op, func::FuncOp function) {
 
   DenseSet<OpOperand *> passed;
   addPassedValues(op, passed);
-  bool isStructured = sites.isOpenSite(op) || isa<RegionBranchOpInterface>(op);
+  bool isStructured = sites.isEditableSite(op) || isa<RegionBranchOpInterface>(op);
   bool isPassingTerminator = isa<func::ReturnOp>(op)
-                                 ? sites.isOpen(function) && !sites.getSites(function).empty()
+                                 ? sites.isEditable(function) && !sites.getSites(function).empty()
                                  : isa<RegionBranchTerminatorOpInterface>(op) && isInPlainRegion;
   for (OpOperand &use : op->getOpOperands()) {
     imply({&use, Itself}, factOf(use.get()));
@@ -136,7 +136,7 @@ void Liveness::visit(Operation *op, func::FuncOp function) {
 }
 
 void Liveness::addPassedValues(Operation *op, DenseSet<OpOperand *> &passed) {
-  if (!sites.isOpenSite(op) && !isa<RegionBranchOpInterface>(op))
+  if (!sites.isEditableSite(op) && !isa<RegionBranchOpInterface>(op))
     return;
   auto passAll = [&](OperandRange from, ValueRange to) {
     for (auto [index, target] : llvm::enumerate(to)) {
@@ -188,7 +188,7 @@ void Liveness::addEffects(Operation *op, func::FuncOp function) {
     imply(cause, self);
     imply(cause, {function, Effects});
   };
-  if (sites.isOpenSite(op)) {
+  if (sites.isEditableSite(op)) {
     for (const OpFlow::Call &call : OpFlow(op).calls) {
       needIf({sites.getCallee(call), Effects});
       imply({sites.getCallee(call), State}, {function, State});

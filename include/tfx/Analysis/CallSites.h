@@ -18,11 +18,11 @@ public:
   explicit CallSites(ModuleOp module);
 
   /// Whether `function` is private, and only plain calls, or only branches, or only loops in one
-  /// role name it. The other functions of those ops are then open too.
-  bool isOpen(Operation *function) const { return !fixed.contains(function); }
+  /// role name it. The other functions of those ops are then editable too.
+  bool isEditable(Operation *function) const { return !fixed.contains(function); }
 
   /// Whether `op` is such a call, branch or loop.
-  bool isOpenSite(Operation *op) const;
+  bool isEditableSite(Operation *op) const;
 
   ArrayRef<Operation *> getSites(Operation *function) const;
 

@@ -9,19 +9,19 @@ namespace mlir::tfx {
 /// find the other values by position, so these stay even if they are unused.
 unsigned countReservedValues(Operation *op);
 
-/// What a module's results and effects need. Nothing is needed until something needs it, so a
+/// What a module's results and effects need. Nothing is live until something live needs it, so a
 /// loop's value or a variable that only feeds itself is not.
 ///
-/// The operands, arguments and results that stand for one another are needed together or not at
+/// The operands, arguments and results that stand for one another are live together or not at
 /// all, so that erasing the others leaves each call in step with its callees.
 class Liveness {
 public:
   /// With `dropsWrites`, a write to a global tensor is needed only if a read of it is.
   Liveness(ModuleOp module, const CallSites &sites, bool dropsWrites);
 
-  bool isNeeded(Operation *op) const { return holds({op, Itself}); }
-  bool isNeeded(OpOperand &use) const { return holds({&use, Itself}); }
-  bool isNeeded(Value value) const { return holds(factOf(value)); }
+  bool isLive(Operation *op) const { return holds({op, Itself}); }
+  bool isLive(OpOperand &use) const { return holds({&use, Itself}); }
+  bool isLive(Value value) const { return holds(factOf(value)); }
 
   /// Whether the needed ops of `function` or of its callees have any effect, even a read.
   bool touchesState(Operation *function) const { return holds({function, State}); }

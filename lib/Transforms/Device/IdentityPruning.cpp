@@ -27,7 +27,7 @@ bool runsOnHost(Operation *op) {
          !device.contains_insensitive("TPU:");
 }
 
-bool meansSomething(Operation *identity) {
+bool isPlacedOrReadsRef(Operation *identity) {
   StringRef device = deviceOf(identity);
   bool onCoreZero = device.empty() || device.ends_with("TPU_REPLICATED_CORE:0") ||
                     device.ends_with("TPU_REPLICATED_CORE_0");
@@ -42,7 +42,7 @@ struct TPUIdentityPruning : impl::TPUIdentityPruningPassBase<TPUIdentityPruning>
       root->walk<WalkOrder::PreOrder>([&](Operation *op) {
         if (runsOnHost(op))
           return WalkResult::skip();
-        if (isa<TF::IdentityOp, TF::IdentityNOp>(op) && !meansSomething(op))
+        if (isa<TF::IdentityOp, TF::IdentityNOp>(op) && !isPlacedOrReadsRef(op))
           identities.insert(op);
         return WalkResult::advance();
       });

@@ -89,12 +89,12 @@ private:
   void addNamedVariables() {
     unsigned position = original.getNumArguments();
     for (unsigned origin : llvm::make_first_range(variables.getUses(original))) {
-      if (!variables.getMaker(origin) || variables.isLocal(origin))
+      if (!variables.getCreator(origin) || variables.isLocal(origin))
         continue;
       unsigned variable = findVariable(variables.getName(origin));
       if (variable == inputs.size())
         inputs.push_back({position++, variables.getName(origin), variable, {}});
-      addUse(variable, origin, variables.getMaker(origin)->getResult(0));
+      addUse(variable, origin, variables.getCreator(origin)->getResult(0));
     }
   }
 
@@ -167,7 +167,7 @@ struct PromoteResourcesToArgs : impl::PromoteResourcesToArgsPassBase<PromoteReso
       bool isAskedFor = functions.empty() ? name == "main" : llvm::is_contained(functions, name);
       if (isAskedFor && !function.isExternal() && failed(checkIsOneBlock(function)))
         return failure();
-      if (!variables.isAffected(function))
+      if (!variables.usesResources(function))
         continue;
       if (isAskedFor && variables.isReferenced(function))
         return emitError(function.getLoc(), "cannot promote the variables of '")
@@ -184,9 +184,9 @@ struct PromoteResourcesToArgs : impl::PromoteResourcesToArgsPassBase<PromoteReso
     SetVector<Operation *> entries;
     if (failed(findEntries(variables, entries)))
       return failure();
-    auto isUnaffected = [&](Operation *op) { return !variables.isAffected(op); };
+    auto usesNoResources = [&](Operation *op) { return !variables.usesResources(op); };
     DenseSet<Operation *> replaced(llvm::from_range,
-                                   getReachableFunctions(entries.getArrayRef(), isUnaffected));
+                                   getReachableFunctions(entries.getArrayRef(), usesNoResources));
     replaced.insert_range(entries);
     bool passes = true;
     SmallVector<Operation *> others = variables.getOtherReferrers();

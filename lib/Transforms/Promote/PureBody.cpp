@@ -82,10 +82,10 @@ private:
     for (auto [origin, use] : analysis.getUses(original)) {
       if (!analysis.isLocal(origin))
         continue;
-      Operation *maker = analysis.getMaker(origin);
-      use.addSubtypeOf(maker->getResult(0));
+      Operation *creator = analysis.getCreator(origin);
+      use.addSubtypeOf(creator->getResult(0));
       numbers[origin] = variables.size();
-      variables.push_back({use.findType([&] { return fail(maker) << "this variable "; }), {}});
+      variables.push_back({use.findType([&] { return fail(creator) << "this variable "; }), {}});
     }
   }
 
@@ -213,7 +213,7 @@ private:
   }
 
   void copy(Operation *op) {
-    if (!analysis.isAffected(op)) {
+    if (!analysis.usesResources(op)) {
       Block *block = builder.getInsertionBlock();
       if (target.convention.isEntry)
         target.moves.push_back({op, block, block->empty() ? nullptr : &block->back()});
@@ -254,7 +254,7 @@ private:
     SetVector<unsigned> written;
     for (const auto &[origin, use] : uses) {
       // Such a variable does not outlive the op's regions.
-      if (analysis.isLocal(origin) && op->isAncestor(analysis.getMaker(origin)))
+      if (analysis.isLocal(origin) && op->isAncestor(analysis.getCreator(origin)))
         continue;
       used.all.insert(numbers.at(origin));
       if (use.isWritten)
@@ -274,7 +274,7 @@ private:
     else
       copyBranches(op, written);
     for (unsigned origin : llvm::make_first_range(uses))
-      if (analysis.isLocal(origin) && op->isAncestor(analysis.getMaker(origin)))
+      if (analysis.isLocal(origin) && op->isAncestor(analysis.getCreator(origin)))
         variables[numbers.at(origin)].value = nullptr;
   }
 
@@ -368,8 +368,9 @@ private:
     for (unsigned origin : llvm::make_first_range(analysis.getUses(callee))) {
       if (analysis.isLocal(origin))
         continue;
-      std::optional<unsigned> variable =
-          analysis.getMaker(origin) ? numbers.at(origin) : findVariable(op, call.arguments[origin]);
+      std::optional<unsigned> variable = analysis.getCreator(origin)
+                                             ? numbers.at(origin)
+                                             : findVariable(op, call.arguments[origin]);
       convention.variables[origin] = variable ? positions.at(*variable) : 0;
     }
     return copies.request(callee, std::move(convention));

@@ -54,7 +54,7 @@ std::string Variables::findObstacle(Operation *op) const {
   bool runsOtherCode = false;
   if (passedOn.calls.empty())
     forEachSymbolRef(op, [&](SymbolRefAttr name) {
-      runsOtherCode |= isAffected(flow->getSymbols().lookup(name.getRootReference()));
+      runsOtherCode |= usesResources(flow->getSymbols().lookup(name.getRootReference()));
     });
   if (runsOtherCode)
     return "names a function that uses resources, and is not a call, a branch or a loop";
@@ -98,7 +98,7 @@ LogicalResult Variables::check(func::FuncOp function) const {
     return failure();
   bool passes = true;
   function.getBody().walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (!isAffected(op))
+    if (!usesResources(op))
       return WalkResult::skip();
     std::string obstacle = findObstacle(op);
     if (obstacle.empty())

@@ -81,28 +81,28 @@ Variables::Variables(ModuleOp module) {
     if (variable ? isUninitialized(variable)
                  : op->getName().getStringRef() != "tf.MlirLocalVarOp" || op->getNumResults() != 1)
       return;
-    unsigned origin = kFirstMade + makers.size();
+    unsigned origin = kFirstMade + creators.size();
     if (StringAttr name = variable ? getVariableName(variable) : nullptr)
       origin = named.try_emplace(name, origin).first->second;
-    if (origin == kFirstMade + makers.size())
-      makers.push_back(op);
+    if (origin == kFirstMade + creators.size())
+      creators.push_back(op);
     made.emplace_back(op->getResult(0), origin);
   });
   flow = std::make_unique<HandleFlow>(module, made);
-  findAffected(module);
+  findResourceUsers(module);
   summarize(module);
 }
 
-Operation *Variables::getMaker(unsigned origin) const {
-  return origin >= kFirstMade ? makers[origin - kFirstMade] : nullptr;
+Operation *Variables::getCreator(unsigned origin) const {
+  return origin >= kFirstMade ? creators[origin - kFirstMade] : nullptr;
 }
 
 StringAttr Variables::getName(unsigned origin) const {
-  auto variable = dyn_cast<TF::VarHandleOp>(getMaker(origin));
+  auto variable = dyn_cast<TF::VarHandleOp>(getCreator(origin));
   return variable ? getVariableName(variable) : nullptr;
 }
 
-void Variables::findAffected(ModuleOp module) {
+void Variables::findResourceUsers(ModuleOp module) {
   SmallVector<Operation *> worklist;
   auto addValues = [&](Operation *owner, ValueRange values) {
     for (Value value : values) {
@@ -128,7 +128,7 @@ void Variables::findAffected(ModuleOp module) {
   });
   while (!worklist.empty()) {
     Operation *op = worklist.pop_back_val();
-    if (op == module || !affected.insert(op).second)
+    if (op == module || !resourceUsers.insert(op).second)
       continue;
     if (auto function = dyn_cast<func::FuncOp>(op))
       worklist.append(referrers.lookup(function.getSymNameAttr()));
@@ -140,7 +140,7 @@ void Variables::findAffected(ModuleOp module) {
 SmallVector<Operation *> Variables::getOtherReferrers() const {
   SmallVector<Operation *> others;
   for (auto [op, count] : referenceCounts)
-    if (!isAffected(op) || count != OpFlow(op).calls.size())
+    if (!usesResources(op) || count != OpFlow(op).calls.size())
       others.push_back(op);
   return others;
 }
@@ -163,7 +163,7 @@ void Variables::addAccesses(Operation *op, VariableUses &found) const {
 }
 
 SmallVector<unsigned, 1> Variables::toCaller(const OpFlow::Call &call, unsigned origin) const {
-  if (getMaker(origin))
+  if (getCreator(origin))
     return SmallVector<unsigned, 1>(isLocal(origin) ? 0 : 1, origin);
   if (origin >= call.arguments.size())
     return {};
@@ -180,7 +180,7 @@ void Variables::addUses(const OpFlow::Call &call, VariableUses &found) const {
 
 void Variables::addUses(Region &region, VariableUses &found) const {
   region.walk([&](Operation *op) {
-    if (!isAffected(op))
+    if (!usesResources(op))
       return;
     addAccesses(op, found);
     for (const OpFlow::Call &call : OpFlow(op).calls)
@@ -194,7 +194,7 @@ void Variables::summarize(ModuleOp module) {
   for (auto function : module.getOps<func::FuncOp>()) {
     VariableUses &own = uses[function];
     function.getBody().walk([&](Operation *op) {
-      if (!isAffected(op))
+      if (!usesResources(op))
         return;
       addAccesses(op, own);
       for (const OpFlow::Call &call : OpFlow(op).calls)

@@ -43,7 +43,7 @@ public:
   explicit Variables(ModuleOp module);
 
   /// Whether `op` has to do with a resource, or holds or calls an op that has.
-  bool isAffected(Operation *op) const { return affected.contains(op); }
+  bool usesResources(Operation *op) const { return resourceUsers.contains(op); }
 
   bool isReferenced(func::FuncOp function) const {
     return referrers.contains(function.getSymNameAttr());
@@ -57,10 +57,10 @@ public:
   void addUses(const OpFlow::Call &call, VariableUses &found) const;
 
   /// The first op that makes a handle of this origin; null for an argument.
-  Operation *getMaker(unsigned origin) const;
-  /// The variable's name, for an origin that has a maker. Null for a local variable.
+  Operation *getCreator(unsigned origin) const;
+  /// The variable's name, for an origin that has a creator. Null for a local variable.
   StringAttr getName(unsigned origin) const;
-  bool isLocal(unsigned origin) const { return getMaker(origin) && !getName(origin); }
+  bool isLocal(unsigned origin) const { return getCreator(origin) && !getName(origin); }
 
   /// Reports each op in `function` that keeps its variables from being promoted.
   LogicalResult check(func::FuncOp function) const;
@@ -68,18 +68,18 @@ public:
   const HandleFlow &getFlow() const { return *flow; }
 
 private:
-  void findAffected(ModuleOp module);
+  void findResourceUsers(ModuleOp module);
   void addAccesses(Operation *op, VariableUses &found) const;
   void summarize(ModuleOp module);
   /// The origins in the caller of what is `origin` in the callee.
   SmallVector<unsigned, 1> toCaller(const OpFlow::Call &call, unsigned origin) const;
   std::string findObstacle(Operation *op) const;
 
-  SmallVector<Operation *> makers;
+  SmallVector<Operation *> creators;
   std::unique_ptr<HandleFlow> flow;
   DenseMap<StringAttr, SmallVector<Operation *, 1>> referrers;
   llvm::MapVector<Operation *, unsigned> referenceCounts;
-  DenseSet<Operation *> affected;
+  DenseSet<Operation *> resourceUsers;
   DenseMap<Operation *, VariableUses> uses;
 };
 

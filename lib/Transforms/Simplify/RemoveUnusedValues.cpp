@@ -105,29 +105,29 @@ bool markWhetherStateful(FuncOp function, const Liveness &liveness) {
 }
 
 template <typename Range>
-BitVector findUnneeded(Range &&range, const Liveness &liveness) {
-  BitVector unneeded;
+BitVector findDead(Range &&range, const Liveness &liveness) {
+  BitVector dead;
   for (auto &&each : range)
-    unneeded.push_back(!liveness.isNeeded(each));
-  return unneeded;
+    dead.push_back(!liveness.isLive(each));
+  return dead;
 }
 
-bool eraseUnneeded(FuncOp function, const Liveness &liveness) {
+bool eraseDead(FuncOp function, const Liveness &liveness) {
   SmallVector<Operation *> dead;
   SmallVector<std::pair<Operation *, BitVector>> operands;
   SmallVector<std::pair<Operation *, BitVector>> results;
   function.getBody().walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (!liveness.isNeeded(op)) {
+    if (!liveness.isLive(op)) {
       dead.push_back(op);
       return WalkResult::skip();
     }
-    if (BitVector mask = findUnneeded(op->getOpOperands(), liveness); mask.any())
+    if (BitVector mask = findDead(op->getOpOperands(), liveness); mask.any())
       operands.emplace_back(op, std::move(mask));
-    if (BitVector mask = findUnneeded(op->getResults(), liveness); mask.any())
+    if (BitVector mask = findDead(op->getResults(), liveness); mask.any())
       results.emplace_back(op, std::move(mask));
     return WalkResult::advance();
   });
-  BitVector arguments = findUnneeded(function.getArguments(), liveness);
+  BitVector arguments = findDead(function.getArguments(), liveness);
   // A loop's region loses an argument only with the operand that stands for it.
   if (dead.empty() && operands.empty() && results.empty() && arguments.none())
     return false;
@@ -143,7 +143,7 @@ bool eraseUnneeded(FuncOp function, const Liveness &liveness) {
     op->erase();
   function.getBody().walk([&](TF::WhileRegionOp loop) {
     for (Region &region : loop->getRegions())
-      region.front().eraseArguments(findUnneeded(region.getArguments(), liveness));
+      region.front().eraseArguments(findDead(region.getArguments(), liveness));
   });
   eraseArguments(function, arguments);
   for (auto &[op, mask] : results)
@@ -158,7 +158,7 @@ bool removeUnusedValues(ModuleOp module, bool dropsUnobservedWrites) {
   SmallVector<Operation *> editable;
   bool changed = false;
   module.walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (sites.isOpenSite(op))
+    if (sites.isEditableSite(op))
       editable.push_back(op);
     else if (auto loop = dyn_cast<TF::WhileRegionOp>(op);
              loop && !loop->getParentOfType<tf_executor::GraphOp>())
@@ -175,7 +175,7 @@ bool removeUnusedValues(ModuleOp module, bool dropsUnobservedWrites) {
       continue;
     if (function.isPrivate() || !sites.getSites(function).empty())
       changed |= markWhetherStateful(function, liveness);
-    changed |= eraseUnneeded(function, liveness);
+    changed |= eraseDead(function, liveness);
   }
   return changed;
 }

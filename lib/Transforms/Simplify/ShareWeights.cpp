@@ -48,7 +48,7 @@ public:
 
 private:
   bool takesWeights(FuncOp function) const {
-    return sites.isOpen(function) && !sites.getSites(function).empty();
+    return sites.isEditable(function) && !sites.getSites(function).empty();
   }
 
   /// The functions that use the weight, their callers, and the other functions of those calls.
