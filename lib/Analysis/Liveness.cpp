@@ -1,18 +1,13 @@
 #include "tfx/Analysis/Liveness.h"
 
 #include "tfx/Analysis/ReachableFunctions.h"
+#include "tfx/Dialect/Copies.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFSavedModel.h"
 
 namespace mlir::tfx {
 
 static bool isHandle(Value value) { return tf_type::isHandle(value.getType()); }
-
-static bool isCopy(Operation *op) {
-  return isa<TF::IdentityOp, TF::IdentityNOp, TF::CastOp>(op) &&
-         op->getNumOperands() == op->getNumResults() &&
-         llvm::none_of(op->getOperandTypes(), tf_type::isRef);
-}
 
 /// Such as a new list, which is never merged with another, but is the same in each run.
 static bool isStatelessYetFresh(Operation *op) {
@@ -109,9 +104,9 @@ void Liveness::visit(Operation *op, func::FuncOp function) {
     if (passed.contains(&use) || isPassingTerminator)
       continue;
     imply(self, {&use, Itself});
-    if (isHandle(use.get()) && isCopy(op))
-      tie(factOf(use.get(), Content), factOf(op->getResult(use.getOperandNumber()), Content));
-    else if (isHandle(use.get()))
+    unsigned index = use.getOperandNumber();
+    if (isHandle(use.get()) &&
+        (index >= op->getNumResults() || !TF::getCopiedValue(op->getResult(index))))
       imply(self, factOf(use.get(), Content));
   }
   for (Value result : op->getResults()) {
@@ -119,7 +114,11 @@ void Liveness::visit(Operation *op, func::FuncOp function) {
     imply(factOf(result), self);
     if (!isStructured)
       imply(self, factOf(result));
-    if (!isStructured && isHandle(result) && !isCopy(op))
+    if (isStructured || !isHandle(result))
+      continue;
+    if (Value source = TF::getCopiedValue(result))
+      tie(factOf(source, Content), factOf(result, Content));
+    else
       pending.push_back(factOf(result, Content));
   }
   for (Region &region : op->getRegions())

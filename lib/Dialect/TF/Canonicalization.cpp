@@ -3,6 +3,7 @@
 #include "Rules.h"
 #include "mlir/IR/PatternMatch.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "tfx/Dialect/Copies.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFExecutor.h"
 
@@ -46,8 +47,7 @@ bool isPlainCopy(Value copy, Value source) {
   if (isa<tf_executor::IslandOp>(op->getParentOp()) && !op->getPrevNode() &&
       op->getNextNode() == &op->getBlock()->back())
     return false;
-  if (tf_type::isRef(source.getType()) || tf_type::isRef(copy.getType()) ||
-      !tf_type::areCastCompatible(source.getType(), copy.getType()))
+  if (!getCopiedValue(copy) || tf_type::isRef(copy.getType()))
     return false;
   Operation *producer = source.getDefiningOp();
   if (auto placement = getPlacement(op);

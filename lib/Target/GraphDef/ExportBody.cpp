@@ -2,6 +2,7 @@
 #include "mlir/Transforms/RegionUtils.h"
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Conversion/Nodes.h"
+#include "tfx/Dialect/Copies.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFExecutor.h"
 
@@ -164,18 +165,13 @@ void BodyExporter::sequence(Node &node, Operation *op) {
     order.reads.push_back(&node);
 }
 
-static bool onlyChangesType(Operation *op) {
-  return isa<TF::CastOp, TF::IdentityOp>(op) && TF::getPlacement(op).empty() &&
-         !tf_type::isRef(op->getOperand(0).getType()) &&
-         tf_type::areCastCompatible(op->getOperand(0).getType(), op->getResult(0).getType());
-}
-
 LogicalResult BodyExporter::exportBlock(Block &block) {
   for (Operation &op : block.without_terminator()) {
     if (isa<GraphOp>(op)) {
       if (failed(exportGraph(&op)))
         return failure();
-    } else if (isForInference && onlyChangesType(&op)) {
+    } else if (isForInference && op.getNumResults() == 1 && TF::getCopiedValue(op.getResult(0)) &&
+               TF::getPlacement(&op).empty()) {
       Node::Output source = getOutput(op.getOperand(0));
       outputs[op.getResult(0)] = source;
     } else if (Node *node = exportOp(&op, op.getOperands(), op.getResults())) {

@@ -1,6 +1,7 @@
 // A TF2 model keeps the path of an asset in a variable, which its initializer assigns and reads.
 
 #include "BoundTensors.h"
+#include "tfx/Dialect/Copies.h"
 #include "tfx/Dialect/TFGeneratedOps.h"
 
 namespace mlir::tfx {
@@ -49,9 +50,7 @@ void resolve(const TensorUses &uses, ArrayRef<func::FuncOp> initializers, const 
     return;
 
   tf_saved_model::GlobalTensorOp tensor = uses.tensor;
-  Value path = assign.getValue();
-  while (isa_and_nonnull<TF::IdentityOp>(path.getDefiningOp()))
-    path = path.getDefiningOp()->getOperand(0);
+  Value path = TF::lookThroughCopies(assign.getValue());
   if (path.getType() != tensor.getType())
     return;
   if (ElementsAttr constant = TF::getConstantTensor(path)) {

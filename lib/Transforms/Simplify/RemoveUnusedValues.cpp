@@ -1,6 +1,7 @@
 #include "Simplify.h"
 #include "Transforms/Utils/Editing.h"
 #include "tfx/Analysis/Liveness.h"
+#include "tfx/Dialect/Copies.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFExecutor.h"
 
@@ -13,14 +14,7 @@ constexpr llvm::StringLiteral kIsStateful = "tf.signature.is_stateful";
 
 /// Whether `yielded` is `argument`, or a copy of it.
 bool isUnchanged(Value yielded, Value argument) {
-  while (yielded != argument &&
-         isa_and_nonnull<TF::IdentityOp, TF::CastOp>(yielded.getDefiningOp())) {
-    Value source = yielded.getDefiningOp()->getOperand(0);
-    if (!tf_type::areCastCompatible(source.getType(), yielded.getType()))
-      return false;
-    yielded = source;
-  }
-  return yielded == argument && !tf_type::isRef(argument.getType());
+  return TF::lookThroughCopies(yielded) == argument && !tf_type::isRef(argument.getType());
 }
 
 // Each function that edits returns whether it changed the IR.
