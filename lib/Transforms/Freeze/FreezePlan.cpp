@@ -1,9 +1,8 @@
 #include "Freeze.h"
+#include "Transforms/Utils/Specializer.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "tfx/Dialect/TFGeneratedOps.h"
 #include "llvm/ADT/StringSet.h"
-
-#include <map>
 
 namespace mlir::tfx::freeze {
 
@@ -30,34 +29,25 @@ void Problems::emit(ModuleOp module) {
 
 namespace {
 
-// Nested calls can double the number of bindings at each level.
-constexpr size_t kMaxGrowthFactor = 100;
-constexpr size_t kFreeGrowth = 1'000'000;
-
 class Planner {
 public:
   Planner(ModuleOp module, const HandleFlow &flow, Problems &problems)
-      : module(module), flow(flow), problems(problems) {}
+      : module(module), flow(flow), problems(problems),
+        specializer(module, flow.getSymbols(), "_frozen_") {}
 
   std::deque<Specialization> run() {
-    size_t limit = kFreeGrowth;
-    for (auto function : module.getOps<func::FuncOp>()) {
-      size_t &size = sizes[function];
-      function.walk([&](Operation *op) { size += 1 + op->getNumOperands(); });
-      size += function.getNumArguments();
-      limit += kMaxGrowthFactor * size;
+    for (auto function : module.getOps<func::FuncOp>())
       requestExported(function);
-    }
-    for (size_t next = 0; next < planned.size(); ++next) { // NOLINT(modernize-loop-convert): grows
-      if (plannedSize > limit) {
-        problems.add(planned[next].original)
-            << "freezing needs too many specialised copies of this function and its callers: "
-            << "they would be over " << kMaxGrowthFactor << " times the size of the module";
+    while (Specialization *next = specializer.takeNext()) {
+      if (specializer.isOverBudget()) {
+        problems.add(next->original)
+            << "freezing needs too many specialised copies of this function and its callers: they "
+            << Specializer<Specialization>::kOverBudget;
         break;
       }
-      visit(planned[next]);
+      visit(*next);
     }
-    return std::move(planned);
+    return std::move(specializer.copies);
   }
 
 private:
@@ -80,25 +70,11 @@ private:
   const Specialization *request(func::FuncOp function, std::vector<GlobalTensorOp> binding) {
     if (llvm::none_of(binding, [](GlobalTensorOp tensor) { return tensor; }))
       return nullptr;
-    Specialization *&found = known[{function, {binding.begin(), binding.end()}}];
-    if (!found) {
-      found = &planned.emplace_back();
-      found->original = function;
-      found->binding = std::move(binding);
-      found->name =
-          tf_saved_model::isExported(function) ? function.getSymNameAttr() : freshName(function);
-      plannedSize += sizes[function];
-    }
-    return found;
-  }
-
-  StringAttr freshName(func::FuncOp function) {
-    StringAttr name;
-    do
-      name = StringAttr::get(function.getContext(),
-                             function.getSymName() + "_frozen_" + Twine(copies[function]++));
-    while (flow.getSymbols().lookup(name));
-    return name;
+    auto [copy, isNew] = specializer.request(function, {binding.begin(), binding.end()});
+    copy.binding = std::move(binding);
+    if (tf_saved_model::isExported(function))
+      copy.name = function.getSymNameAttr();
+    return &copy;
   }
 
   void visit(Specialization &specialization) {
@@ -199,11 +175,7 @@ private:
   ModuleOp module;
   const HandleFlow &flow;
   Problems &problems;
-  std::deque<Specialization> planned;
-  std::map<std::pair<Operation *, std::vector<Operation *>>, Specialization *> known;
-  DenseMap<Operation *, size_t> sizes;
-  DenseMap<Operation *, unsigned> copies;
-  size_t plannedSize = 0;
+  Specializer<Specialization> specializer;
 
   Specialization *current = nullptr;
   DenseMap<Value, GlobalTensorOp> tensors;

@@ -4,10 +4,9 @@
 #ifndef TFX_LIB_TRANSFORMS_PROMOTE_PURECOPIES_H
 #define TFX_LIB_TRANSFORMS_PROMOTE_PURECOPIES_H
 
+#include "Transforms/Utils/Specializer.h"
 #include "Variables.h"
 #include "tfx/Conversion/Nodes.h"
-
-#include <deque>
 
 namespace mlir::tfx::promote {
 
@@ -34,6 +33,7 @@ public:
 
   struct Copy {
     func::FuncOp original;
+    StringAttr name;
     Convention convention;
     OwningOpRef<func::FuncOp> function;
 
@@ -45,7 +45,8 @@ public:
 
   /// The first copy of each of the `replaced` functions takes its place.
   PureCopies(ModuleOp module, const Variables &variables, DenseSet<Operation *> replaced)
-      : module(module), variables(variables), replaced(std::move(replaced)) {}
+      : variables(variables), replaced(std::move(replaced)),
+        specializer(module, variables.getFlow().getSymbols(), "_pure_") {}
 
   /// The copy for this convention, as yet without a body.
   func::FuncOp request(func::FuncOp original, Convention convention);
@@ -57,14 +58,9 @@ public:
   void commit();
 
 private:
-  StringAttr makeName(func::FuncOp original);
-
-  ModuleOp module;
   const Variables &variables;
   DenseSet<Operation *> replaced;
-  std::deque<Copy> copies;
-  std::map<std::vector<uintptr_t>, func::FuncOp> known;
-  DenseMap<Operation *, unsigned> counts;
+  Specializer<Copy> specializer;
 };
 
 /// Fills the body of `copy`, whose callees it requests from `copies`.
