@@ -12,8 +12,6 @@ static bool haveHandlesAlike(TypeRange lhs, TypeRange rhs) {
                             llvm::map_to_vector(rhs, tf_type::isHandle));
 }
 
-HandleFlow::HandleFlow(ModuleOp module) : HandleFlow(module, {}) {}
-
 HandleFlow::HandleFlow(ModuleOp module, ArrayRef<std::pair<Value, unsigned>> made)
     : symbols(module) {
   for (auto [handle, origin] : made)

@@ -25,10 +25,8 @@ public:
     Write,
   };
 
-  explicit HandleFlow(ModuleOp module);
-
-  /// Also tells apart handles that ops make: each of `made` has that origin, above kElsewhere.
-  HandleFlow(ModuleOp module, ArrayRef<std::pair<Value, unsigned>> made);
+  /// To tell apart the handles that ops make, each of `made` has that origin, above kElsewhere.
+  explicit HandleFlow(ModuleOp module, ArrayRef<std::pair<Value, unsigned>> made = {});
 
   /// The numbers of the arguments that `handle` may be, and kElsewhere. Never empty for a handle.
   ArrayRef<unsigned> getOrigins(Value handle) const;
