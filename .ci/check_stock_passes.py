@@ -1,4 +1,7 @@
-"""MLIR's own passes change the corpus wherever TensorFlow's do, and none of them breaks it."""
+"""MLIR's own passes change the corpus wherever TensorFlow's do, and none of them breaks it.
+
+Nor do the two passes of ours that stand in for MLIR's under the same flags.
+"""
 
 import sys
 from pathlib import Path
@@ -7,13 +10,14 @@ import tfx
 from tfx import tf
 
 FOUR = ["inline", "canonicalize", "cse", "symbol-dce"]
-OTHERS = ["remove-dead-values", "sccp", "control-flow-sink", "loop-invariant-code-motion"]
-OTHERS += ["symbol-privatize", "topological-sort", "mem2reg", "sroa", "strip-debuginfo"]
+OTHERS = ["sccp", "control-flow-sink", "loop-invariant-code-motion"]
+OTHERS += ["topological-sort", "mem2reg", "sroa", "strip-debuginfo"]
+STAND_INS = ["remove-dead-values", "symbol-privatize"]
 
 ours = theirs = 0
 for path in sorted(Path(sys.argv[1]).glob("corpus/*.mlir")):
     text = path.read_text()
-    for name in FOUR + OTHERS:
+    for name in FOUR + OTHERS + STAND_INS:
         tfx.read_by_tensorflow(tfx.opt(text, f"-{name}"))
     result = tfx.opt(text, *(f"-{name}" for name in FOUR))
     tfx.read_by_tensorflow(result)

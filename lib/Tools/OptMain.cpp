@@ -116,6 +116,10 @@ int optMain(int argc, char **argv, DialectRegistry &registry) {
       findFlag("mlir-print-assume-verified")->getNumOccurrences() == 0)
     findFlag("mlir-print-assume-verified")->addOccurrence(0, "", "true");
 
+  // MLIR's own report would be empty; see Statistic.h.
+  bool printsStatistics = isSet("mlir-pass-statistics");
+  static_cast<cl::opt<bool> *>(findFlag("mlir-pass-statistics"))->setValue(false);
+
   MlirOptMainConfig config = flags;
   llvm::MemoryBufferRef source = **input;
   config.setPassPipelineSetupFn([&](PassManager &manager) {
@@ -130,7 +134,7 @@ int optMain(int argc, char **argv, DialectRegistry &registry) {
                        llvm::MemoryBuffer::getMemBuffer(source, /*RequiresNullTerminator=*/false),
                        registry, config);
   });
-  if (isSet("mlir-pass-statistics"))
+  if (printsStatistics)
     printStatistics(llvm::errs());
   return asMainReturnCode(result);
 }

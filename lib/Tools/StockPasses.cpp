@@ -8,12 +8,8 @@
 namespace mlir::tfx {
 namespace {
 
-/// MLIR's pass changes a function's signature without the If, Case or While that names it, and
-/// leaves `ub.poison` in region control flow. No interface lets an op prevent either.
-struct RemoveDeadValuesFlags : PassPipelineOptions<RemoveDeadValuesFlags> {
-  Option<bool> canonicalize{*this, "canonicalize", llvm::cl::init(true),
-                            llvm::cl::desc("Region control flow is always simplified")};
-};
+/// Unlike `EmptyPipelineOptions`, this says which option it does not take.
+struct NoFlags : PassPipelineOptions<NoFlags> {};
 
 /// MLIR's pass would also hide a SavedModel's exported functions, which must be public.
 struct SymbolPrivatize : PassWrapper<SymbolPrivatize, OperationPass<>> {
@@ -43,12 +39,14 @@ struct SymbolPrivatize : PassWrapper<SymbolPrivatize, OperationPass<>> {
 
 void registerStockPasses() {
   // An outside tool may have registered MLIR's own.
+  // MLIR's `-remove-dead-values` changes a function's signature without the If, Case or While that
+  // names it, and leaves `ub.poison` in region control flow. No interface lets an op prevent
+  // either.
   if (!PassInfo::lookup("remove-dead-values"))
-    PassPipelineRegistration<RemoveDeadValuesFlags>(
-        "remove-dead-values", "Runs -tfx-remove-unused-values",
-        [](OpPassManager &manager, const RemoveDeadValuesFlags &) {
-          manager.addPass(createRemoveUnusedValuesPass());
-        });
+    PassPipelineRegistration<NoFlags>("remove-dead-values", "Runs -tfx-remove-unused-values",
+                                      [](OpPassManager &manager, const NoFlags &) {
+                                        manager.addPass(createRemoveUnusedValuesPass());
+                                      });
   if (!PassInfo::lookup("symbol-privatize"))
     PassRegistration<SymbolPrivatize>();
   for (auto add :

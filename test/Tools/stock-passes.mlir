@@ -1,5 +1,15 @@
 // RUN: tfx-opt %s -symbol-privatize | FileCheck %s --check-prefix=PRIVATIZE
 // RUN: tfx-opt %s -allow-unregistered-dialect -symbol-dce | FileCheck %s
+// RUN: not tfx-opt %s -remove-dead-values=canonicalize=false 2>&1 | FileCheck %s --check-prefix=OPTION
+// RUN: tfx-opt %s -tfx-freeze-pipeline -mlir-pass-statistics -o /dev/null 2>&1 | FileCheck %s --check-prefix=REPORT
+
+// OPTION: no such option canonicalize
+// OPTION-NOT: func.func
+
+// REPORT: Pass statistics report
+// REPORT-NEXT: FreezeGlobalTensorsPass
+// REPORT-NEXT: (S) 0 frozen-bytes
+// REPORT-NOT: report
 
 // PRIVATIZE: func.func @serve
 module attributes {tf_saved_model.semantics} {

@@ -26,6 +26,7 @@ void Statistic::operator+=(uint64_t count) {
 
 void printStatistics(raw_ostream &os) {
   std::scoped_lock lock(totals().mutex);
+  os << "Pass statistics report\n";
   for (const auto &[pass, counts] : totals().counts) {
     os << pass << '\n';
     for (const auto &[label, count] : counts)
