@@ -2,6 +2,7 @@
 
 #include "mlir/IR/TypeUtilities.h"
 #include "tfx/Dialect/TF.h"
+#include "tfx/Dialect/ValueAttributes.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace mlir::tfx {
@@ -11,12 +12,8 @@ namespace {
 constexpr std::array<StringRef, 2> kShardings = {"_XlaSharding", "_XlaShardingV2"};
 
 bool isInherited(StringRef name) {
-  // These describe the one op or its outputs.
-  static constexpr std::array<StringRef, 5> kOwn = {"_output_shapes", "_xla_inferred_shapes",
-                                                    "_handle_dtypes", "_handle_shapes",
-                                                    tf_type::kNodeExtra};
   if (name.starts_with("_"))
-    return !llvm::is_contained(kOwn, name) && !llvm::is_contained(kShardings, name);
+    return !TF::describesValues(name) && !llvm::is_contained(kShardings, name);
   return name == "device" || (name.contains('.') && name != kUniqueIndices);
 }
 

@@ -4,27 +4,17 @@
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "tfx/Dialect/TFGeneratedOps.h"
+#include "tfx/Dialect/ValueAttributes.h"
 #include "llvm/ADT/SetOperations.h"
 
 namespace mlir::tfx::promote {
 namespace {
 
+using TF::getGeneralAttrs;
 using Values = SmallVector<Value>;
 
 SmallVector<Type> withoutHandles(TypeRange types) {
   return llvm::filter_to_vector(types, std::not_fn(tf_type::isHandle));
-}
-
-/// The attributes of `op`, but for those that describe its operands or results one by one.
-NamedAttrList getGeneralAttrs(Operation *op) {
-  NamedAttrList attrs(op->getAttrDictionary());
-  for (StringRef name :
-       {"T", "Tin", "Tout", "arg_attrs", "res_attrs", "output_shapes", "_output_shapes",
-        "_xla_inferred_shapes", "_read_only_resource_inputs", "_num_original_outputs",
-        "_handle_dtypes", "_handle_shapes", "input_sharding_configuration",
-        "output_sharding_configuration", tf_type::kNodeExtra.data()})
-    attrs.erase(name);
-  return attrs;
 }
 
 class BodyBuilder {

@@ -4,9 +4,12 @@
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFSavedModel.h"
+#include "tfx/Dialect/ValueAttributes.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace mlir::tfx {
+
+using TF::ValueAttribute;
 
 /// A list that is shorter than `erased` describes the first values.
 template <typename T>
@@ -18,12 +21,6 @@ static SmallVector<T> without(ArrayRef<T> list, const BitVector &erased) {
   return kept;
 }
 
-static void eraseFromLists(Operation *op, ArrayRef<StringRef> names, const BitVector &erased) {
-  for (StringRef name : names)
-    if (auto list = op->getAttrOfType<ArrayAttr>(name))
-      op->setAttr(name, ArrayAttr::get(op->getContext(), without(list.getValue(), erased)));
-}
-
 /// For each position, and for the end, how many positions before it stay.
 static SmallVector<int32_t> countKept(const BitVector &erased) {
   SmallVector<int32_t> kept = {0};
@@ -32,11 +29,50 @@ static SmallVector<int32_t> countKept(const BitVector &erased) {
   return kept;
 }
 
-/// These only repeat the operand types.
-static void dropOperandTypes(Operation *op) {
-  for (StringRef name : {"T", "Tin", "Tcaptured"})
-    op->removeDiscardableAttr(name);
+/// Keeps the attribute true when some values go, and values of the types `added` come after all.
+static void update(Operation *op, const ValueAttribute &described, const BitVector &erased,
+                   TypeRange added = {}) {
+  Builder builder(op);
+  Attribute value = op->getAttr(described.name);
+  auto list = dyn_cast_or_null<ArrayAttr>(value);
+  if (auto count = dyn_cast_or_null<IntegerAttr>(value);
+      count && described.form == ValueAttribute::Count) {
+    value = builder.getI64IntegerAttr(
+        countKept(erased)[count.getValue().getLimitedValue(erased.size())]);
+  } else if (list && described.form == ValueAttribute::Positions) {
+    SmallVector<int32_t> kept = countKept(erased);
+    SmallVector<int64_t> moved;
+    for (Attribute entry : list)
+      if (auto position = dyn_cast<IntegerAttr>(entry))
+        if (uint64_t index = position.getValue().getLimitedValue();
+            index < erased.size() && !erased[index])
+          moved.push_back(kept[index]);
+    value = builder.getI64ArrayAttr(moved);
+  } else if (list && (described.form == ValueAttribute::Shapes ||
+                      (described.form == ValueAttribute::List && added.empty()))) {
+    SmallVector<Attribute> entries = without(list.getValue(), erased);
+    for (Type type : list.size() == erased.size() ? added : TypeRange()) {
+      auto ranked = dyn_cast<RankedTensorType>(type);
+      entries.push_back(tf_type::ShapeAttr::get(
+          op->getContext(), ranked ? ranked.getShape() : ArrayRef<int64_t>(), !ranked));
+    }
+    value = builder.getArrayAttr(entries);
+  } else {
+    op->removeAttr(described.name);
+    return;
+  }
+  op->setAttr(described.name, value);
 }
+
+static void update(Operation *op, ValueAttribute::Side side, const BitVector &erased,
+                   TypeRange added = {}) {
+  for (const ValueAttribute &described : TF::kValueAttributes)
+    if (described.side == side)
+      update(op, described, erased, added);
+}
+
+constexpr ValueAttribute kInputShapes = {"tf._input_shapes", ValueAttribute::Operands,
+                                         ValueAttribute::Shapes};
 
 void eraseOperands(Operation *op, const BitVector &erased) {
   if (auto branch = dyn_cast<BranchOpInterface>(op)) {
@@ -49,9 +85,8 @@ void eraseOperands(Operation *op, const BitVector &erased) {
     return;
   }
 
-  Builder builder(op);
-  SmallVector<int32_t> kept = countKept(erased);
   if (op->hasTrait<OpTrait::AttrSizedOperandSegments>()) {
+    SmallVector<int32_t> kept = countKept(erased);
     SmallVector<int32_t> sizes(
         op->getAttrOfType<DenseI32ArrayAttr>("operandSegmentSizes").asArrayRef());
     int32_t end = 0;
@@ -59,38 +94,21 @@ void eraseOperands(Operation *op, const BitVector &erased) {
       int32_t begin = std::exchange(end, end + size);
       size = kept[end] - kept[begin];
     }
-    op->setAttr("operandSegmentSizes", builder.getDenseI32ArrayAttr(sizes));
+    op->setAttr("operandSegmentSizes", Builder(op).getDenseI32ArrayAttr(sizes));
   }
-  if (auto positions = op->getAttrOfType<ArrayAttr>("_read_only_resource_inputs")) {
-    SmallVector<int64_t> moved;
-    for (Attribute entry : positions)
-      if (auto position = dyn_cast<IntegerAttr>(entry))
-        if (uint64_t index = position.getValue().getLimitedValue();
-            index < erased.size() && !erased[index])
-          moved.push_back(kept[index]);
-    op->setAttr("_read_only_resource_inputs", builder.getI64ArrayAttr(moved));
-  }
-  eraseFromLists(op, {"arg_attrs", "input_sharding_configuration"}, erased);
-  dropOperandTypes(op);
+  update(op, ValueAttribute::Operands, erased);
   op->eraseOperands(erased);
 }
 
 Operation *eraseResults(Operation *op, const BitVector &erased) {
-  eraseFromLists(op,
-                 {"Tout", "output_shapes", "_output_shapes", "_xla_inferred_shapes", "res_attrs",
-                  "output_sharding_configuration"},
-                 erased);
-  if (auto count = op->getAttrOfType<IntegerAttr>("_num_original_outputs")) {
-    int32_t kept = countKept(erased)[count.getValue().getLimitedValue(erased.size())];
-    op->setAttr("_num_original_outputs", Builder(op).getI64IntegerAttr(kept));
-  }
+  update(op, ValueAttribute::Results, erased);
   return IRRewriter(op).eraseOpResults(op, erased);
 }
 
 void eraseArguments(func::FuncOp function, const BitVector &erased) {
   if (erased.none())
     return;
-  eraseFromLists(function, {"tf._input_shapes"}, erased);
+  update(function, kInputShapes, erased);
   if (auto inputs = tf_saved_model::getEntryNames(function, "inputs"); !inputs.empty()) {
     NamedAttrList entry(function->getAttrOfType<DictionaryAttr>(tf_saved_model::kEntryFunction));
     entry.set("inputs", StringAttr::get(function.getContext(),
@@ -101,25 +119,9 @@ void eraseArguments(func::FuncOp function, const BitVector &erased) {
   (void)function.eraseArguments(erased);
 }
 
-/// Extends each of these lists of shapes that describes all `count` values so far.
-static void appendShapes(Operation *op, ArrayRef<StringRef> names, size_t count, TypeRange types) {
-  for (StringRef name : names) {
-    auto list = op->getAttrOfType<ArrayAttr>(name);
-    if (!list || list.size() != count)
-      continue;
-    SmallVector<Attribute> shapes(list.getValue());
-    for (Type type : types) {
-      auto ranked = dyn_cast<RankedTensorType>(type);
-      shapes.push_back(tf_type::ShapeAttr::get(
-          op->getContext(), ranked ? ranked.getShape() : ArrayRef<int64_t>(), !ranked));
-    }
-    op->setAttr(name, ArrayAttr::get(op->getContext(), shapes));
-  }
-}
-
 ValueRange appendArguments(func::FuncOp function, TypeRange types) {
   unsigned count = function.getNumArguments();
-  appendShapes(function, {"tf._input_shapes"}, count, types);
+  update(function, kInputShapes, BitVector(count), types);
   (void)function.insertArguments(SmallVector<unsigned>(types.size(), count), types, {},
                                  SmallVector<Location>(types.size(), function.getLoc()));
   return function.getArguments().drop_front(count);
@@ -132,14 +134,12 @@ void appendReturned(func::FuncOp function, ValueRange values) {
 }
 
 void appendOperands(Operation *op, ValueRange values) {
-  dropOperandTypes(op);
-  op->removeAttr("arg_attrs");
+  update(op, ValueAttribute::Operands, BitVector(op->getNumOperands()), values.getTypes());
   op->insertOperands(op->getNumOperands(), values);
 }
 
 Operation *appendResults(Operation *op, TypeRange types) {
-  appendShapes(op, {"output_shapes", "_output_shapes", "_xla_inferred_shapes"}, op->getNumResults(),
-               types);
+  update(op, ValueAttribute::Results, BitVector(op->getNumResults()), types);
   OperationState state(op->getLoc(), op->getName(), op->getOperands(), op->getResultTypes(),
                        op->getAttrs());
   state.addTypes(types);
