@@ -1,26 +1,12 @@
 // The entry function becomes the graph, with a node for each argument and result.
 
 #include "Export.h"
-#include "tfx/Dialect/TFSavedModel.h"
+#include "tfx/Conversion/EntryNames.h"
 
 namespace mlir::tfx::graph {
 namespace {
 
 using Node = ExportedNode;
-using tf_saved_model::getEntryNames;
-
-/// What the model calls an argument or a result.
-std::string findModelName(DictionaryAttr attrs, const Twine &fallback) {
-  if (!attrs)
-    return fallback.str();
-  if (auto path = attrs.getAs<ArrayAttr>(tf_saved_model::kIndexPath); path && !path.empty())
-    if (auto key = dyn_cast<StringAttr>(path.getValue().back()))
-      return key.str();
-  for (StringRef name : {StringRef("tf._user_specified_name"), StringRef(kName)})
-    if (auto text = attrs.getAs<StringAttr>(name); text && !text.empty())
-      return text.str();
-  return fallback.str();
-}
 
 /// Splits `node:1`.
 std::pair<StringRef, unsigned> splitTensorName(StringRef name) {
@@ -34,12 +20,12 @@ std::pair<StringRef, unsigned> splitTensorName(StringRef name) {
 class EntryExporter {
 public:
   EntryExporter(ExportState &state, func::FuncOp entry)
-      : state(state), entry(entry), body(state, /*isLibrary=*/false) {}
+      : state(state), entry(entry), listed(entry), keys(EntryNames::fromKeys(entry)),
+        body(state, /*isLibrary=*/false) {}
 
   LogicalResult run(proto::GraphDef &graph) {
-    SmallVector<StringRef> names = getEntryNames(entry, "inputs");
     for (BlockArgument argument : entry.getArguments())
-      if (failed(addInput(argument, names)))
+      if (failed(addInput(argument)))
         return failure();
     ValueRange results = entry.front().back().getOperands();
     if (failed(body.exportBlock(entry.front())) ||
@@ -69,13 +55,13 @@ private:
         state.names.init = node.def.name();
   }
 
-  LogicalResult addInput(BlockArgument argument, ArrayRef<StringRef> names) {
+  LogicalResult addInput(BlockArgument argument) {
     unsigned index = argument.getArgNumber();
     DictionaryAttr attrs = entry.getArgAttrDict(index);
-    std::string name = findModelName(attrs, "input_" + Twine(index));
-    if (index < names.size())
-      name = splitTensorName(names[index]).second == 0 ? splitTensorName(names[index]).first
-                                                       : names[index];
+    StringRef name = index < keys.inputs.size() ? StringRef(keys.inputs[index]) : "bound_input";
+    if (index < listed.inputs.size())
+      name = listed.inputs[index];
+    name.consume_back(":0");
     Node *node = body.addNode(state.hasArgNodes ? "_Arg" : "Placeholder", name, Node::Interface, {},
                               argument.getType(), entry.getLoc());
     if (!node)
@@ -110,11 +96,10 @@ private:
 
   LogicalResult addRetvals(ValueRange results) {
     // In a graph that is imported again, the ops keep their names.
-    SmallVector<StringRef> names = getEntryNames(entry, "outputs");
-    bool isNamed = !state.origins && names.size() == results.size();
+    bool isNamed = !state.origins && listed.outputs.size() == results.size();
     for (auto [index, result] : llvm::enumerate(results)) {
       Node *node =
-          body.addNode("_Retval", isNamed ? names[index] : "retval",
+          body.addNode("_Retval", isNamed ? StringRef(listed.outputs[index]) : "retval",
                        isNamed ? Node::Interface : Node::Generated, result, {}, entry.getLoc());
       if (!node || failed(describeResult(index, *node)) ||
           failed(checkExport(
@@ -130,12 +115,10 @@ private:
   /// A node that has an output's name already is that output. Otherwise a new node gets the name,
   /// and waits for the function's effects, so that to fetch it is to call the function.
   LogicalResult addOutputs(ValueRange results) {
-    SmallVector<StringRef> names = getEntryNames(entry, "outputs");
-    bool isNamed = names.size() == results.size();
+    bool isNamed = listed.outputs.size() == results.size();
     llvm::MapVector<std::string, SmallVector<Value>, llvm::StringMap<unsigned>> groups;
     for (auto [index, result] : llvm::enumerate(results)) {
-      std::string name = findModelName(entry.getResultAttrDict(index), "output_" + Twine(index));
-      auto [node, slot] = splitTensorName(isNamed ? names[index] : name);
+      auto [node, slot] = splitTensorName((isNamed ? listed : keys).outputs[index]);
       std::string key = node.str();
       // Two results may claim one tensor name.
       while (slot < groups[key].size() && groups[key][slot] && groups[key][slot] != result)
@@ -169,7 +152,7 @@ private:
         if (failed(describeResult(index, node)))
           return failure();
 
-    SmallVector<StringRef> targets = getEntryNames(entry, "control_outputs");
+    ArrayRef<std::string> targets = listed.controlOutputs;
     llvm::StringSet<> existing;
     for (Node &node : body.getNodes())
       if (node.claim != Node::Generated)
@@ -204,6 +187,9 @@ private:
 
   ExportState &state;
   func::FuncOp entry;
+  /// The names in `tf.entry_function`, and those for the values that it does not list.
+  EntryNames listed;
+  EntryNames keys;
   BodyExporter body;
   /// For each result, the name that its node asked for, and which output of that node it is.
   SmallVector<std::pair<std::string, unsigned>> resultSlots;

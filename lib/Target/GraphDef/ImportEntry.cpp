@@ -1,6 +1,7 @@
 // The graph becomes the entry function, whose arguments and results the options choose.
 
 #include "ImportFunction.h"
+#include "tfx/Conversion/EntryNames.h"
 #include "tfx/Dialect/TFSavedModel.h"
 
 namespace mlir::tfx::graph {
@@ -30,7 +31,7 @@ public:
 private:
   Error addFeed(Tensor tensor, Type type, StringRef name) {
     body.feed(tensor, body.addArgument(restoreArgumentType(argumentAttrs.size(), type), name));
-    inputNames.push_back(name);
+    names.inputs.emplace_back(name);
     NamedAttrList &target = argumentAttrs.emplace_back();
     const proto::NodeDef &def = *body.getNode(tensor.node).def;
     return def.op() == "Placeholder" || isArgOp(def.op()) ? addNodeAttrs(def, target)
@@ -105,7 +106,7 @@ private:
           return error("node '{0}': {1}", def.name(), toString(std::move(failure)));
       if (Error failure = addNodeAttrs(def, resultAttrs.emplace_back()))
         return error("node '{0}': {1}", def.name(), toString(std::move(failure)));
-      outputNames.push_back(def.name());
+      names.outputs.push_back(def.name());
       body.skip(position);
     }
     return Error::success();
@@ -115,30 +116,23 @@ private:
     for (const std::string &name : options.outputs) {
       if (Error failure = body.findTensor(name).moveInto(outputs.emplace_back()))
         return error("output array: {0}", toString(std::move(failure)));
-      outputNames.push_back(name);
+      names.outputs.push_back(name);
     }
     for (const std::string &name : options.controlOutputs)
       if (Error failure = body.findNode(name).moveInto(controlOutputs.emplace_back()))
         return error("control output array: {0}", toString(std::move(failure)));
     if (options.pruneUnusedNodes && outputs.empty() && controlOutputs.empty())
       return error("pruning needs an output or a control output to keep");
-    if (inputNames.empty() && outputs.empty() && controlOutputs.empty())
+    if (names.inputs.empty() && outputs.empty() && controlOutputs.empty())
       return Error::success();
 
-    auto controlNames = llvm::map_range(
-        controlOutputs, [&](int node) { return StringRef(body.getNode(node).def->name()); });
-    auto list = [&](StringRef key, const auto &names) {
-      return builder.getNamedAttr(key, builder.getStringAttr(llvm::join(names, ",")));
-    };
-    attrs.set(
-        tf_saved_model::kEntryFunction,
-        builder.getDictionaryAttr({list("control_outputs", controlNames),
-                                   list("inputs", inputNames), list("outputs", outputNames)}));
+    for (int node : controlOutputs)
+      names.controlOutputs.push_back(body.getNode(node).def->name());
+    attrs.set(tf_saved_model::kEntryFunction, names.toAttribute(builder.getContext()));
     return Error::success();
   }
 
-  SmallVector<StringRef> inputNames;
-  SmallVector<StringRef> outputNames;
+  EntryNames names;
 };
 
 } // namespace

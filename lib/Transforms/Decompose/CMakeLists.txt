@@ -1,4 +1,4 @@
-tfx_library(Patterns FOLDERS . ../Utils LINK TFXAnalysis MLIRPass MLIRTransformUtils)
+tfx_library(Patterns FOLDERS . ../Utils LINK TFXConversion MLIRPass MLIRTransformUtils)
 
 # A file of patterns in td/Decompositions or td/Targets needs no entry here.
 file(GLOB_RECURSE decompositions CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/td/Decompositions/*.td

@@ -1,8 +1,8 @@
 // Decides what the variables of an entry function are, and how its new signature names them.
 
-#include "EntryNames.h"
 #include "PureCopies.h"
 #include "tfx/Analysis/ReachableFunctions.h"
+#include "tfx/Conversion/EntryNames.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Passes.h"
 
@@ -142,6 +142,7 @@ private:
     function.setAllArgAttrs(argumentAttrs);
     function.setAllResultAttrs(resultAttrs);
     // The control outputs were there to make the writes happen.
+    names.controlOutputs.clear();
     if (function->hasAttr(kEntryFunction))
       names.setOn(function);
   }

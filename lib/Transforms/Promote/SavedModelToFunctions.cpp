@@ -1,7 +1,7 @@
-#include "EntryNames.h"
 #include "Transforms/Utils/Editing.h"
 #include "Variables.h"
 #include "mlir/IR/IRMapping.h"
+#include "tfx/Conversion/EntryNames.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Passes.h"
 
@@ -139,38 +139,6 @@ private:
   DenseMap<StringAttr, Value> values;
 };
 
-/// Takes the index paths and bindings out of `all`, and returns a name for each entry.
-SmallVector<std::string> takeNames(MutableArrayRef<DictionaryAttr> all, StringRef prefix,
-                                   EntryNames &entry) {
-  SmallVector<std::string> names;
-  for (DictionaryAttr &dictionary : all) {
-    NamedAttrList attrs(dictionary);
-    attrs.erase(kBoundInput);
-    auto path = cast_or_null<ArrayAttr>(attrs.erase(kIndexPath));
-    auto name = path && !path.empty() ? dyn_cast<StringAttr>(path.getValue().back()) : nullptr;
-    name = name ? name : dyn_cast_or_null<StringAttr>(attrs.get("tf._user_specified_name"));
-    names.push_back(name && !name.empty() ? entry.claim(name.getValue())
-                                          : entry.claim(prefix + Twine(names.size())));
-    dictionary = attrs.getDictionary(dictionary.getContext());
-  }
-  return names;
-}
-
-void makePlain(func::FuncOp function) {
-  SmallVector<DictionaryAttr> arguments;
-  SmallVector<DictionaryAttr> results;
-  function.getAllArgAttrs(arguments);
-  function.getAllResultAttrs(results);
-  EntryNames entry;
-  entry.inputs = takeNames(arguments, "input_", entry);
-  entry.outputs = takeNames(results, "output_", entry);
-  entry.setOn(function);
-  function.setAllArgAttrs(arguments);
-  function.setAllResultAttrs(results);
-  function->removeAttr(kExportedNames);
-  function->removeAttr(kInitializerType);
-}
-
 struct SavedModelToFunctions : impl::SavedModelToFunctionsPassBase<SavedModelToFunctions> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
@@ -195,11 +163,7 @@ struct SavedModelToFunctions : impl::SavedModelToFunctionsPassBase<SavedModelToF
     InitialState initial(symbols, initializers);
     auto states = llvm::map_to_vector(
         exported, [&](func::FuncOp function) { return initial.buildFor(function); });
-    for (func::FuncOp initializer : initializers) {
-      makePlain(initializer);
-      initializer->removeAttr(kEntryFunction);
-      initializer.setPrivate();
-    }
+    llvm::for_each(initializers, makeInternal);
     for (Operation &op : llvm::make_early_inc_range(module.getOps())) {
       if (isa<GlobalTensorOp, AssetOp>(op))
         symbols.erase(&op);
@@ -216,7 +180,8 @@ struct SavedModelToFunctions : impl::SavedModelToFunctionsPassBase<SavedModelToF
         function.setSymNameAttr(name);
         symbols.insert(function);
       }
-      makePlain(function);
+      EntryNames::fromKeys(function).setOn(function);
+      dropSavedModelAttrs(function);
       if (!state)
         continue;
       state->setSymName((function.getSymName() + "_initial_state").str());

@@ -2,10 +2,9 @@
 
 #include "mlir/IR/PatternMatch.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
+#include "tfx/Conversion/EntryNames.h"
 #include "tfx/Dialect/TF.h"
-#include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Dialect/ValueAttributes.h"
-#include "llvm/ADT/StringExtras.h"
 
 namespace mlir::tfx {
 
@@ -109,11 +108,9 @@ void eraseArguments(func::FuncOp function, const BitVector &erased) {
   if (erased.none())
     return;
   update(function, kInputShapes, erased);
-  if (auto inputs = tf_saved_model::getEntryNames(function, "inputs"); !inputs.empty()) {
-    NamedAttrList entry(function->getAttrOfType<DictionaryAttr>(tf_saved_model::kEntryFunction));
-    entry.set("inputs", StringAttr::get(function.getContext(),
-                                        llvm::join(without<StringRef>(inputs, erased), ",")));
-    function->setAttr(tf_saved_model::kEntryFunction, entry.getDictionary(function.getContext()));
+  if (EntryNames names(function); !names.inputs.empty()) {
+    names.inputs = without<std::string>(names.inputs, erased);
+    names.setOn(function);
   }
   // This fails only for function types that cannot be rebuilt, and func's always can.
   (void)function.eraseArguments(erased);
