@@ -226,6 +226,29 @@ def ExecutorToFunctionalPass
   ];
 }
 
+def LowerToGraphOpsPass : Pass<"tfx-lower-to-graph-ops", "::mlir::ModuleOp"> {
+  let summary = "Rewrite the ops that a GraphDef has no node for, as the exporter does";
+  let description = [{
+    Region control flow, clusters and launches become calls of new functions, which take the values
+    that the regions captured. `func.call` and `arith.constant` become `tf` ops. An op that works in
+    place, such as `tf.InplaceAdd`, gets a copy of an operand that others might see.
+  }];
+  let dependentDialects = ["::mlir::TF::TFDialect"];
+}
+
+def LowerSavedModelStatePass : Pass<"tfx-lower-saved-model-state", "::mlir::ModuleOp"> {
+  let summary = "Turn bound inputs into variables that the node `init` fills, as the exporter does";
+  let description = [{
+    `init` also runs the session initializers. Nothing fetches it, so do not prune afterwards. The
+    global tensors go, and the other exported functions become private.
+  }];
+  let dependentDialects = ["::mlir::TF::TFDialect", "::mlir::tf_executor::TFExecutorDialect"];
+  let options = [
+    Option<"entry", "entry", "std::string", "",
+           "The function to make the graph (default: `@main`, or the only entry point)">,
+  ];
+}
+
 def SetInputShapesPass : Pass<"tfx-set-input-shapes", "::mlir::ModuleOp"> {
   let summary = "Give inputs more exact shapes";
   let description = [{

@@ -91,6 +91,33 @@ void EntryNames::setOn(func::FuncOp function) const {
   function->setAttr(kEntryFunction, toAttribute(function.getContext(), old));
 }
 
+func::FuncOp findEntry(ModuleOp module, StringRef name) {
+  SymbolTable symbols(module);
+  if (auto function = symbols.lookup<func::FuncOp>(name.empty() ? "main" : name))
+    return function;
+  SmallVector<func::FuncOp> initializers = getInitializers(module, symbols);
+  SmallVector<func::FuncOp> candidates;
+  SmallVector<std::string> names;
+  for (auto function : module.getOps<func::FuncOp>()) {
+    if (!function.isPublic() || llvm::is_contained(initializers, function))
+      continue;
+    ArrayRef<Attribute> exported = getExportedNames(function);
+    if (llvm::is_contained(exported, StringAttr::get(module.getContext(), name)))
+      return function;
+    candidates.push_back(function);
+    names.push_back(
+        (exported.empty() ? function.getSymNameAttr() : cast<StringAttr>(exported[0])).str());
+  }
+  if (name.empty() && candidates.size() == 1)
+    return candidates[0];
+  if (module.getBody()->empty())
+    return emitError(module.getLoc(), "the module is empty"), nullptr;
+  emitError(module.getLoc(), "the module has no function '")
+      << (name.empty() ? "main" : name) << "'; choose the graph with --entry, from: "
+      << (names.empty() ? "(no public function)" : llvm::join(names, ", "));
+  return nullptr;
+}
+
 void dropSavedModelAttrs(func::FuncOp function) {
   // To edit the arguments one by one would copy the list for each.
   auto drop = [](SmallVector<DictionaryAttr> &all) {

@@ -2,6 +2,7 @@
 #define TFX_CONVERSION_ENTRYNAMES_H
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/BuiltinOps.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace mlir::tfx {
@@ -29,6 +30,10 @@ struct EntryNames {
 private:
   llvm::StringMap<unsigned> taken;
 };
+
+/// The function with that symbol or exported name; without a name, `@main` or the only entry point.
+/// Null after an error.
+func::FuncOp findEntry(ModuleOp module, StringRef name);
 
 /// Removes the exported names, index paths and bindings.
 void dropSavedModelAttrs(func::FuncOp function);

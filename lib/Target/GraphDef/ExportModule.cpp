@@ -1,5 +1,6 @@
 #include "Export.h"
 #include "tfx/Analysis/ReachableFunctions.h"
+#include "tfx/Conversion/EntryNames.h"
 #include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Dialect/TFSignatures.h"
@@ -77,33 +78,6 @@ LogicalResult prepareForLibrary(func::FuncOp entry) {
   return success();
 }
 
-func::FuncOp findEntry(ModuleOp module, StringRef name) {
-  SymbolTable symbols(module);
-  if (auto function = symbols.lookup<func::FuncOp>(name.empty() ? "main" : name))
-    return function;
-  SmallVector<func::FuncOp> initializers = tf_saved_model::getInitializers(module, symbols);
-  SmallVector<func::FuncOp> candidates;
-  SmallVector<std::string> names;
-  for (auto function : module.getOps<func::FuncOp>()) {
-    if (!function.isPublic() || llvm::is_contained(initializers, function))
-      continue;
-    ArrayRef<Attribute> exported = tf_saved_model::getExportedNames(function);
-    if (llvm::is_contained(exported, StringAttr::get(module.getContext(), name)))
-      return function;
-    candidates.push_back(function);
-    names.push_back(
-        (exported.empty() ? function.getSymNameAttr() : cast<StringAttr>(exported[0])).str());
-  }
-  if (name.empty() && candidates.size() == 1)
-    return candidates[0];
-  if (module.getBody()->empty())
-    return emitError(module.getLoc(), "the module is empty"), nullptr;
-  emitError(module.getLoc(), "the module has no function '")
-      << (name.empty() ? "main" : name) << "'; choose the graph with --entry, from: "
-      << (names.empty() ? "(no public function)" : llvm::join(names, ", "));
-  return nullptr;
-}
-
 } // namespace
 
 LogicalResult checkExport(Error failure, Operation *op) {
@@ -156,7 +130,7 @@ LogicalResult exportModule(ModuleOp module, func::FuncOp entry, proto::GraphDef 
 LogicalResult exportGraphDef(ModuleOp module, proto::GraphDef &graph, const ExportOptions &options,
                              ExportedNames *names) {
   OwningOpRef<ModuleOp> lowered = module.clone();
-  func::FuncOp function = graph::findEntry(*lowered, options.entry);
+  func::FuncOp function = findEntry(*lowered, options.entry);
   if (!function ||
       failed(options.entryToLibrary ? graph::prepareForLibrary(function)
                                     : lowerSavedModelState(*lowered, function)) ||

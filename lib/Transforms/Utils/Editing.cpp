@@ -33,9 +33,10 @@ static void update(Operation *op, const ValueAttribute &described, const BitVect
                    TypeRange added = {}) {
   Builder builder(op);
   Attribute value = op->getAttr(described.name);
-  auto list = dyn_cast_or_null<ArrayAttr>(value);
-  if (auto count = dyn_cast_or_null<IntegerAttr>(value);
-      count && described.form == ValueAttribute::Count) {
+  if (!value)
+    return;
+  auto list = dyn_cast<ArrayAttr>(value);
+  if (auto count = dyn_cast<IntegerAttr>(value); count && described.form == ValueAttribute::Count) {
     value = builder.getI64IntegerAttr(
         countKept(erased)[count.getValue().getLimitedValue(erased.size())]);
   } else if (list && described.form == ValueAttribute::Positions) {
