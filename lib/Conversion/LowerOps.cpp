@@ -5,6 +5,7 @@
 #include "tfx/Conversion/Lowering.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFDevice.h"
+#include "tfx/Dialect/ValueAttributes.h"
 
 namespace mlir::tfx {
 namespace {
@@ -89,7 +90,7 @@ private:
       functions.push_back(outline(region, captured, region.front().back().getOperands(), "branch"));
     SmallVector<Value> operands(op->getOperands());
     operands.append(captured);
-    NamedAttrList attrs(op->getAttrDictionary());
+    NamedAttrList attrs = TF::getGeneralAttrs(op);
     if (isa<TF::IfRegionOp>(op)) {
       attrs.set("then_branch", functions[0]);
       attrs.set("else_branch", functions[1]);
@@ -114,8 +115,7 @@ private:
     auto andCaptured = [&](ValueRange values) {
       return llvm::to_vector(llvm::concat<Value>(values, ValueRange(captured)));
     };
-    NamedAttrList attrs(loop->getAttrDictionary());
-    attrs.erase("output_shapes");
+    NamedAttrList attrs = TF::getGeneralAttrs(loop);
     attrs.set("cond", outline(loop.getCond(), captured, {cond.back().getOperand(0)}, "cond"));
     attrs.set("body", outline(loop.getBody(), captured,
                               andCaptured(loop.getBody().front().back().getOperands()), "body"));
