@@ -346,8 +346,8 @@ def InlineCallsPass : Pass<"tfx-inline-calls", "::mlir::ModuleOp"> {
 
     A call stays if its function is recursive, has `tf._noinline` or a TF1 loop, or is called
     several times and has an op whose copies would not share their state, such as a seeded random
-    op. A function whose copies would take over 50,000 ops plus 20 times the module gets
-    `tf._noinline` and a warning.
+    op. All copies of one run of the tool take at most 50,000 ops plus 20 times the module. A
+    function whose copies would go beyond that gets `tf._noinline` and a warning.
   }];
   let dependentDialects = ["::mlir::TF::TFDialect"];
 }

@@ -115,6 +115,27 @@ def doubling(levels):
     return text
 
 
+def doubling_branches(levels):
+    """Like `doubling`, but each call shows only once a branch on a constant is taken."""
+    types = f"tensor<i1>, tensor<i1>, {TENSOR}"
+    text = f"func.func private @never(tensor<i1>, {TENSOR}) -> {TENSOR}\n"
+    for level in range(levels + 1):
+        body = f'%r = "tf.Tanh"(%x) : ({TENSOR}) -> {TENSOR}\n'
+        if level < levels:
+            branches = f"then_branch = @f{level + 1}, else_branch = @never, is_stateless = false"
+            body = "".join(
+                f'{to} = "tf.If"(%p, %p, {x}) {{{branches}}} : ({types}) -> {TENSOR}\n'
+                for x, to in (("%x", "%s"), ("%s", "%r"))
+            )
+        head = f"private @f{level}(%p: tensor<i1>, " if level else "@main("
+        if not level:
+            body = (
+                '%p = "tf.Const"() {value = dense<true> : tensor<i1>} : () -> tensor<i1>\n' + body
+            )
+        text += f"func.func {head}%x: {TENSOR}) -> {TENSOR} {{\n{body}return %r : {TENSOR}\n}}\n"
+    return text
+
+
 def prune(count):
     """`count` / 10 clusters that share a chain of `count` functions."""
     cluster = (

@@ -21,7 +21,7 @@ namespace {
 
 struct InlineCalls : impl::InlineCallsPassBase<InlineCalls> {
   void runOnOperation() override {
-    if (!inlineCalls(getOperation()))
+    if (!inlineCalls(getOperation(), getAnalysis<InliningBudget>()))
       markAllAnalysesPreserved();
   }
 };
@@ -80,7 +80,7 @@ struct CleanUp : impl::CleanUpPassBase<CleanUp> {
     bool changed = true;
     for (int round = 0; changed && round < kMaxRounds; ++round) {
       bool looksAcrossOps = unobservedWrites || isStructured(module);
-      changed = looksAcrossOps && inlineCalls(module);
+      changed = looksAcrossOps && inlineCalls(module, getAnalysis<InliningBudget>());
       if (looksAcrossOps && failed(runPipeline(dropUnusedFunctions, module)))
         return signalPassFailure();
       changed |= sharesWeights && shareWeights(module);

@@ -17,10 +17,12 @@ namespace {
 struct FunctionInfo {
   func::FuncOp op;
   SmallVector<FunctionInfo *> callees;
-  /// Ops of its own, and later with those of the callees that it takes in.
+  uint64_t ownSize = 0;
+  /// With the ops of the callees that it takes in.
   uint64_t size = 0;
   uint64_t calls = 0;
   bool staysCall = false;
+  bool isInlined = false;
   /// Set once it has taken in its callees, or is about to.
   bool isCaller = false;
 };
@@ -45,7 +47,8 @@ constexpr uint64_t kMaxGrowthFactor = 20;
 
 class TopDownInliner {
 public:
-  explicit TopDownInliner(ModuleOp module) : module(module), legality(module.getContext()) {}
+  TopDownInliner(ModuleOp module, InliningBudget &budget)
+      : module(module), budget(budget), unplanned(budget.left), legality(module.getContext()) {}
 
   bool run() {
     for (auto function : module.getOps<func::FuncOp>())
@@ -76,37 +79,39 @@ private:
     FunctionInfo all;
     for (auto &[name, function] : functions) {
       function.op.walk([&](Operation *op) {
-        ++function.size;
+        function.size = ++function.ownSize;
         if (FunctionInfo *callee = findCallee(op)) {
           function.callees.push_back(callee);
           ++callee->calls;
         }
       });
       all.callees.push_back(&function);
-      all.size += function.size;
     }
-    uint64_t limit = kFreeCopies + (kMaxGrowthFactor * all.size);
     // Callees come first.
     for (auto cycle = llvm::scc_begin(&all); !cycle.isAtEnd(); ++cycle)
       for (FunctionInfo *function : *cycle)
         if (function != &all)
-          decide(*function, cycle.hasCycle(), limit);
+          decide(*function, cycle.hasCycle());
   }
 
-  void decide(FunctionInfo &function, bool isRecursive, uint64_t limit) {
+  void decide(FunctionInfo &function, bool isRecursive) {
     for (FunctionInfo *callee : function.callees)
       function.size += callee->staysCall ? 0 : callee->size;
     auto mark = function.op->getAttrOfType<BoolAttr>("tf._noinline");
     function.staysCall = isRecursive || function.op.isExternal() || (mark && mark.getValue());
-    if (function.staysCall || function.calls < 2 || (function.calls - 1) * function.size <= limit)
+    if (function.staysCall || function.calls < 2)
       return;
+    if (uint64_t copied = (function.calls - 1) * function.size; copied <= unplanned) {
+      unplanned -= copied;
+      return;
+    }
     function.staysCall = true;
     changed = true;
     // The mark makes the decision last, however much later passes shrink the function.
     function.op->setAttr("tf._noinline", BoolAttr::get(module.getContext(), true));
     emitWarning(function.op.getLoc())
-        << SymbolRefAttr::get(function.op) << " stays a call: its copies would take over " << limit
-        << " ops";
+        << SymbolRefAttr::get(function.op) << " stays a call: its copies would take over "
+        << unplanned << " ops, which is what is left of the limit";
   }
 
   void keep(FunctionInfo *function) {
@@ -144,6 +149,8 @@ private:
            op = op->getNextNode())
         scan(op, isOnlyCopy);
       call->erase();
+      if (std::exchange(callee->isInlined, true))
+        budget.left -= std::min(budget.left, callee->ownSize);
       changed = true;
     }
   }
@@ -155,7 +162,7 @@ private:
       return failure();
     OpBuilder builder(call);
     auto convert = [&](Value value, Type type) {
-      return castIfNeeded(builder, call.getLoc(), value, type);
+      return castIfNeeded(builder, callee.getLoc(), value, type);
     };
     Region copy;
     builder.createBlock(&copy);
@@ -194,6 +201,9 @@ private:
   }
 
   ModuleOp module;
+  InliningBudget &budget;
+  /// Only what is copied is paid for, since a call may turn out not to be legal to inline.
+  uint64_t unplanned;
   InlinerInterface legality;
   llvm::MapVector<StringAttr, FunctionInfo> functions;
   SmallVector<FunctionInfo *> callers;
@@ -202,9 +212,13 @@ private:
 
 } // namespace
 
-bool inlineCalls(ModuleOp module) {
+InliningBudget::InliningBudget(Operation *module) : left(kFreeCopies) {
+  module->walk([&](Operation *) { left += kMaxGrowthFactor; });
+}
+
+bool inlineCalls(ModuleOp module, InliningBudget &budget) {
   auto stop = [](CallOpInterface) { return WalkResult::interrupt(); };
-  return module.walk(stop).wasInterrupted() && TopDownInliner(module).run();
+  return module.walk(stop).wasInterrupted() && TopDownInliner(module, budget).run();
 }
 
 } // namespace mlir::tfx

@@ -104,9 +104,11 @@ private:
   }
 
   static void replace(TF::ConstOp copy, Value shared) {
+    // A Cast would be folded into a constant of its own again.
     OpBuilder builder(copy);
-    copy.getOutput().replaceAllUsesWith(
-        castIfNeeded(builder, copy.getLoc(), shared, copy.getType()));
+    if (shared.getType() != copy.getType())
+      shared = TF::IdentityOp::create(builder, copy.getLoc(), copy.getType(), shared);
+    copy.getOutput().replaceAllUsesWith(shared);
     copy.erase();
   }
 

@@ -4,10 +4,20 @@
 #define TFX_LIB_TRANSFORMS_SIMPLIFY_SIMPLIFY_H
 
 #include "mlir/IR/BuiltinOps.h"
+#include "mlir/Pass/AnalysisManager.h"
 
 namespace mlir::tfx {
 
-bool inlineCalls(ModuleOp module);
+/// How many more ops inlining may copy. As an analysis that stays valid, it lasts for a whole run
+/// of a pass manager, and does not grow with the module.
+struct InliningBudget {
+  explicit InliningBudget(Operation *module);
+  bool isInvalidated(const AnalysisManager::PreservedAnalyses &) const { return false; }
+
+  uint64_t left;
+};
+
+bool inlineCalls(ModuleOp module, InliningBudget &budget);
 bool shareWeights(ModuleOp module);
 bool mergeEqualOps(ModuleOp module);
 bool removeUnusedValues(ModuleOp module, bool dropsUnobservedWrites);
