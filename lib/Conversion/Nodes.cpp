@@ -6,15 +6,21 @@
 
 namespace mlir::tfx {
 
-StringRef getNodeName(Location loc) {
-  StringRef found;
+StringRef getQualifiedNodeName(Location loc) {
+  // The name of a call is not that of the ops that were inlined from it.
+  if (auto inlined = dyn_cast<CallSiteLoc>(loc))
+    return getQualifiedNodeName(inlined.getCallee());
   // TensorFlow fuses a node's name with its op type, which ends in a colon.
-  loc->walk([&](Location part) {
-    if (auto named = dyn_cast<NameLoc>(part); named && !named.getName().getValue().ends_with(":"))
-      found = named.getName().getValue().split('@').first;
-    return found.empty() ? WalkResult::advance() : WalkResult::interrupt();
-  });
-  return found;
+  if (auto named = dyn_cast<NameLoc>(loc)) {
+    StringRef name = named.getName();
+    bool isName = !name.empty() && !name.starts_with("@") && !name.ends_with(":");
+    return isName ? name : getQualifiedNodeName(named.getChildLoc());
+  }
+  if (auto fused = dyn_cast<FusedLoc>(loc))
+    for (Location part : fused.getLocations())
+      if (StringRef name = getQualifiedNodeName(part); !name.empty())
+        return name;
+  return {};
 }
 
 std::string makeNodeName(StringRef wish, bool isInternal) {

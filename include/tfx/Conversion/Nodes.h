@@ -8,8 +8,10 @@
 
 namespace mlir::tfx {
 
-/// The node name that a location holds, or an empty string.
-StringRef getNodeName(Location loc);
+/// What a location calls its node, as `name` or `name@function`; or an empty string.
+StringRef getQualifiedNodeName(Location loc);
+
+inline StringRef getNodeName(Location loc) { return getQualifiedNodeName(loc).split('@').first; }
 
 /// `wish` as TensorFlow allows it. Only its own internal nodes may start with an underscore.
 std::string makeNodeName(StringRef wish, bool isInternal = false);

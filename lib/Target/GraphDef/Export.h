@@ -46,8 +46,8 @@ struct ExportedNode {
     bool operator==(const Output &) const = default;
   };
 
-  /// Who gets a name that several nodes want.
-  enum Claim : uint8_t { Interface, Location, Generated };
+  /// Who gets a name that several nodes want. `Inlined` is a location in a library function.
+  enum Claim : uint8_t { Interface, Location, Inlined, Generated };
 
   /// The name is only a wish, and the inputs are missing, until `BodyExporter::finish`.
   proto::NodeDef def;

@@ -29,6 +29,13 @@ static std::string findOpName(Operation *op, ValueRange results) {
   return name.str();
 }
 
+static Node::Claim claimOf(Operation *op) {
+  StringRef name = getQualifiedNodeName(op->getLoc());
+  if (name.empty())
+    return Node::Generated;
+  return name.contains('@') ? Node::Inlined : Node::Location;
+}
+
 Node &BodyExporter::addBareNode(StringRef name, Node::Claim claim) {
   Node &node = nodes.emplace_back();
   node.def.set_name(name.str());
@@ -121,8 +128,7 @@ Error BodyExporter::describe(Node &node, Operation *op, ValueRange inputs, Value
 
 Node *BodyExporter::exportOp(Operation *op, ValueRange inputs, ValueRange results) {
   StringRef name = getNodeName(op->getLoc());
-  Node &node = name.empty() ? addBareNode(op->getName().stripDialect(), Node::Generated)
-                            : addBareNode(name, Node::Location);
+  Node &node = addBareNode(name.empty() ? op->getName().stripDialect() : name, claimOf(op));
   node.origin = op;
   if (Error failure = describe(node, op, inputs, results))
     return emitError(op->getLoc(), "'")
@@ -209,8 +215,8 @@ LogicalResult BodyExporter::exportIsland(Operation *op, bool hasFrames) {
     if (llvm::is_contained(order.always, nullptr) || failed(exportBlock(island.getBody().front())))
       return failure();
     // The last node has the island's name, so to run that is to run all of the island.
-    node = addJoin(name.empty() ? "island" : name, name.empty() ? Node::Generated : Node::Location,
-                   island.getYield().getFetches(), island.getLoc());
+    node = addJoin(name.empty() ? "island" : name, claimOf(island), island.getYield().getFetches(),
+                   island.getLoc());
     if (node)
       node->origin = island;
   }
@@ -289,26 +295,29 @@ LogicalResult BodyExporter::exportGraph(Operation *op) {
 
 void BodyExporter::finish() {
   // Of the ops that share a location, the last one finishes their work, so it gets the name.
-  llvm::StringMap<unsigned> taken;
+  llvm::StringSet<> taken;
   SmallVector<Node *> renamed;
-  for (Node::Claim claim : {Node::Interface, Node::Location, Node::Generated}) {
+  for (Node::Claim claim : {Node::Interface, Node::Location, Node::Inlined, Node::Generated}) {
+    bool isLocated = claim == Node::Location || claim == Node::Inlined;
     for (size_t step = 0; step < nodes.size(); ++step) {
-      Node &node = nodes[claim == Node::Location ? nodes.size() - 1 - step : step];
+      Node &node = nodes[isLocated ? nodes.size() - 1 - step : step];
       if (node.claim != claim)
         continue;
       bool isInternal =
           isLibrary || (claim != Node::Generated && StringRef(node.def.op()).starts_with("_"));
       node.def.set_name(makeNodeName(node.def.name(), isInternal));
-      if (!taken.try_emplace(node.def.name(), 0).second)
+      if (claim == Node::Generated || !taken.insert(node.def.name()).second)
         renamed.push_back(&node);
     }
   }
+  // `Softmax` or `Softmax_1` may be what the model called another node. TensorFlow makes no name
+  // like `Softmax.1`.
+  llvm::StringMap<unsigned> counts;
   for (Node *node : renamed) {
-    std::string name;
+    std::string stem = node->def.name() + (node->claim == Node::Interface ? "_" : ".");
     do
-      name = node->def.name() + "_" + std::to_string(++taken[node->def.name()]);
-    while (!taken.try_emplace(name, 0).second);
-    node->def.set_name(name);
+      node->def.set_name(stem + std::to_string(++counts[stem]));
+    while (!taken.insert(node->def.name()).second);
   }
 
   for (Node &node : nodes) {

@@ -158,7 +158,9 @@ private:
       if (node.claim != Node::Generated)
         existing.insert(node.def.name());
     if (targets.empty() && results.empty() && !body.getPendingEffects().empty())
-      return success(body.addJoin("effects", Node::Generated, {}, entry.getLoc()));
+      return success(body.addJoin("effects",
+                                  existing.contains("effects") ? Node::Generated : Node::Interface,
+                                  {}, entry.getLoc()));
     return success(llvm::all_of(targets, [&](StringRef name) {
       return !existing.insert(name).second ||
              body.addJoin(name, Node::Interface, {}, entry.getLoc());

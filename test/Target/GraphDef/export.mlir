@@ -13,7 +13,7 @@
 // CHECK: op: "StatelessIf"
 // CHECK: name: "result"
 // CHECK-NEXT: op: "Identity"
-// CHECK-NEXT: input: "If"
+// CHECK-NEXT: input: "If.1"
 // CHECK-NEXT: input: "^read"
 
 !handle = tensor<!tf_type.resource<tensor<f32>>>
