@@ -198,8 +198,8 @@ def FreezeGlobalTensorsPass : Pass<"tf-saved-model-freeze-global-tensors", "::ml
 def GraphPruningPass : Pass<"tf-executor-graph-pruning", "::mlir::func::FuncOp"> {
   let summary = "Drop the nodes that no fetch needs";
   let description = [{
-    A node stays if a fetch depends on it through data or control edges; a stateful node needs
-    such an edge like any other. TPU embedding ops and `TPUCompileSucceededAssert` always stay,
+    A node stays if a fetch depends on it through data or control edges. A stateful node needs such
+    an edge like any other, except in a private function, where TensorFlow runs it regardless. TPU embedding ops and `TPUCompileSucceededAssert` always stay,
     since they work with peers that the graph does not show. Colocation (`_class`) with a node that
     went is dropped.
 
@@ -224,6 +224,17 @@ def ExecutorToFunctionalPass
     Option<"keepUnsupported", "keep-unsupported", "bool", "false",
            "Leave such a graph, and one that was imported whole, as it is (default: false)">,
   ];
+}
+
+def FlattenGraphsPass : Pass<"tfx-flatten-graphs", "::mlir::ModuleOp"> {
+  let summary = "Leave the executor form as far as a straight line means the same";
+  let description = [{
+    In a straight line every output waits for every write, and effects happen one after the other.
+    So a graph keeps its edges if one of a public function's outputs does not depend on a write, or
+    if it has an op that may wait for another, as at a queue. It then holds only the nodes with
+    effects and those between them. A graph with TF1 control flow, or that was imported whole, stays
+    as it is. Prune first.
+  }];
 }
 
 def LowerToGraphOpsPass : Pass<"tfx-lower-to-graph-ops", "::mlir::ModuleOp"> {
@@ -338,6 +349,17 @@ def CleanUpPass : Pass<"tfx-clean-up", "::mlir::ModuleOp"> {
   ];
 }
 
+def PrepareForInliningPass : Pass<"tfx-prepare-for-inlining", "::mlir::ModuleOp"> {
+  let summary = "Make functions safe to inline and merge, whatever the file says of them";
+  let description = [{
+    - An If, Case or While loses `is_stateless` if its functions touch state. `tfx-opt` does that
+      before any pass.
+    - Each call, branch and loop gets a copy of its own of a function that has a seeded random op,
+      since TensorFlow gives each such site its own generator.
+    - A function loses `tf.gradient` unless a `tf.SymbolicGradient` needs it.
+  }];
+}
+
 def InlineCallsPass : Pass<"tfx-inline-calls", "::mlir::ModuleOp"> {
   let summary = "Inline calls, in time that is linear in their depth";
   let description = [{
@@ -387,7 +409,7 @@ def PrepareForInferencePass : Pass<"tfx-prepare-for-inference", "::mlir::ModuleO
   let description = [{
     Names each exported function's inputs and outputs by the signature's keys, in
     `tf.entry_function`. An output whose key is also an input's gets `_1`, and nested keys that are
-    alike get their path, as in `a/score`. Drops colocation, gradients and
+    alike get their path, as in `a/score`. Drops colocation and
     `_lower_using_switch_merge`, and marks the module with `tfx.for_inference`, which
     [the exporter follows](../inference-pipeline.md#the-exported-graph).
   }];

@@ -28,7 +28,7 @@ CallSites::CallSites(ModuleOp module) : symbols(module) {
 void CallSites::visit(Operation *op) {
   if (auto function = dyn_cast<func::FuncOp>(op);
       function && (!function.isPrivate() || !isOneReturningBlock(function) ||
-                   function->getParentOp() != symbols.getOp()))
+                   function->hasAttr("tf.gradient") || function->getParentOp() != symbols.getOp()))
     fix(function);
 
   SmallVector<OpFlow::Call, 1> calls;

@@ -9,15 +9,6 @@ namespace mlir::tfx {
 
 static bool isHandle(Value value) { return tf_type::isHandle(value.getType()); }
 
-/// Such as a new list, which is never merged with another, but is the same in each run.
-static bool isStatelessYetFresh(Operation *op) {
-  if (!isa_and_nonnull<TF::TFDialect>(op->getDialect()))
-    return false;
-  const TF::OpSignature *signature = TF::findOpSignature(op->getName().stripDialect());
-  return signature && signature->effect == TF::OpSignature::Effect::Fresh &&
-         !(signature->flags & TF::OpSignature::Stateful);
-}
-
 unsigned countReservedValues(Operation *op) {
   bool isTF2Loop = isa<TF::WhileOp>(op) && op->hasAttr("_num_original_outputs");
   return isTF2Loop ? std::min(op->getNumOperands(), 2U) : 0;
@@ -65,7 +56,7 @@ void Liveness::pass(OpOperand &use, Value target) {
 void Liveness::visit(func::FuncOp function) {
   pending.emplace_back(function, Itself);
   if (function.isExternal()) {
-    pending.append({{function, Effects}, {function, State}});
+    pending.emplace_back(function, Effects);
     return;
   }
   for (BlockArgument argument : function.getArguments()) {
@@ -188,21 +179,18 @@ void Liveness::addEffects(Operation *op, func::FuncOp function) {
     imply(cause, {function, Effects});
   };
   if (sites.isEditableSite(op)) {
-    for (const OpFlow::Call &call : OpFlow(op).calls) {
+    for (const OpFlow::Call &call : OpFlow(op).calls)
       needIf({sites.getCallee(call), Effects});
-      imply({sites.getCallee(call), State}, {function, State});
-    }
     return;
   }
+  auto known = dyn_cast<MemoryEffectOpInterface>(op);
   if (op->hasTrait<OpTrait::IsTerminator>() || op->hasTrait<OpTrait::HasRecursiveMemoryEffects>() ||
-      isMemoryEffectFree(op) || isStatelessYetFresh(op))
-    return;
-  imply(self, {function, State});
-  if (wouldOpBeTriviallyDead(op))
+      (known && !known.hasEffect<MemoryEffects::Write>() &&
+       !known.hasEffect<MemoryEffects::Free>()))
     return;
 
   SmallVector<MemoryEffects::EffectInstance> effects;
-  if (auto known = dyn_cast<MemoryEffectOpInterface>(op))
+  if (known)
     known.getEffects(effects);
   bool onlyChangesVariables = !effects.empty() && llvm::all_of(effects, [](auto &effect) {
     return effect.getValue() && isHandle(effect.getValue());

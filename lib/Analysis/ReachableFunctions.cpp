@@ -57,6 +57,15 @@ SmallVector<Operation *> getClusterCode(Operation *root, function_ref<bool(Opera
   return clusters;
 }
 
+DenseSet<Operation *> getDifferentiatedFunctions(Operation *root) {
+  SmallVector<Operation *> gradients;
+  root->walk([&](Operation *op) {
+    if (op->getName().getStringRef() == "tf.SymbolicGradient")
+      gradients.push_back(op);
+  });
+  return {llvm::from_range, getReachableFunctions(gradients)};
+}
+
 DenseSet<StringAttr> getReferencedNames(Operation *root) {
   DenseSet<StringAttr> names;
   root->walk([&](Operation *op) {

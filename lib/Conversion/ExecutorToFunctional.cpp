@@ -1,5 +1,5 @@
+#include "StraightLine.h"
 #include "tfx/Conversion/Nodes.h"
-#include "tfx/Dialect/TFExecutor.h"
 #include "tfx/Passes.h"
 
 namespace mlir::tfx {
@@ -7,21 +7,9 @@ namespace mlir::tfx {
 #define GEN_PASS_DEF_EXECUTORTOFUNCTIONALPASS
 #include "tfx/Passes.h.inc"
 
-namespace {
-
 using namespace tf_executor;
 
-/// The first op that has no straight-line form, or null.
-Operation *findObstacle(GraphOp graph) {
-  for (Operation &node : graph.getBody().front().without_terminator())
-    if (!isa<IslandOp>(node))
-      return &node;
-  for (IslandOp island : graph.getOps<IslandOp>())
-    for (Operation *user : island.getControl().getUsers())
-      if (user->getParentOp() != graph)
-        return user;
-  return nullptr;
-}
+namespace {
 
 void report(Operation *obstacle) {
   if (!isa<GraphOp>(obstacle->getParentOp())) {
@@ -33,18 +21,6 @@ void report(Operation *obstacle) {
                             "tf_executor.island");
   error << ": TF1 control flow has no straight-line form; build the model with "
            "tf.compat.v1.enable_control_flow_v2()";
-}
-
-/// A graph's nodes come after all that they depend on, so their order is the program's.
-void flatten(GraphOp graph) {
-  for (IslandOp island : graph.getOps<IslandOp>()) {
-    auto &ops = island.getBody().front().getOperations();
-    graph->getBlock()->getOperations().splice(graph->getIterator(), ops, ops.begin(),
-                                              std::prev(ops.end()));
-    island.getOutputs().replaceAllUsesWith(island.getYield().getFetches());
-  }
-  graph->replaceAllUsesWith(getDataOperands(graph.getFetch()));
-  graph.erase();
 }
 
 struct ExecutorToFunctional : impl::ExecutorToFunctionalPassBase<ExecutorToFunctional> {
@@ -69,4 +45,30 @@ struct ExecutorToFunctional : impl::ExecutorToFunctionalPassBase<ExecutorToFunct
 };
 
 } // namespace
+
+Operation *findObstacle(GraphOp graph) {
+  for (Operation &node : graph.getBody().front().without_terminator())
+    if (!isa<IslandOp>(node))
+      return &node;
+  for (IslandOp island : graph.getOps<IslandOp>())
+    for (Operation *user : island.getControl().getUsers())
+      if (user->getParentOp() != graph)
+        return user;
+  return nullptr;
+}
+
+void moveOutOfGraph(IslandOp island, Operation *before) {
+  auto &ops = island.getBody().front().getOperations();
+  before->getBlock()->getOperations().splice(before->getIterator(), ops, ops.begin(),
+                                             std::prev(ops.end()));
+  island.getOutputs().replaceAllUsesWith(island.getYield().getFetches());
+}
+
+void flatten(GraphOp graph) {
+  for (IslandOp island : graph.getOps<IslandOp>())
+    moveOutOfGraph(island, graph);
+  graph->replaceAllUsesWith(getDataOperands(graph.getFetch()));
+  graph.erase();
+}
+
 } // namespace mlir::tfx

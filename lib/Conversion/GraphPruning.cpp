@@ -1,5 +1,5 @@
 #include "tfx/Conversion/Nodes.h"
-#include "tfx/Dialect/TFExecutor.h"
+#include "tfx/Dialect/NodesThatRun.h"
 #include "tfx/Passes.h"
 
 namespace mlir::tfx {
@@ -14,37 +14,11 @@ using namespace tf_executor;
 struct GraphPruning : impl::GraphPruningPassBase<GraphPruning> {
   using Base::Base;
 
-  bool mustRun(Operation &node) const {
-    auto check = [&](Operation *op) {
-      StringRef name = op->getName().getStringRef();
-      bool found = name.contains("TPUEmbedding") || name == "tf.TPUCompileSucceededAssert" ||
-                   name == "tf._InternalTestMustExecuteTrait_" ||
-                   llvm::is_contained(opsToPreserve, name);
-      return found ? WalkResult::interrupt() : WalkResult::advance();
-    };
-    return isa<FetchOp>(node) || node.walk(check).wasInterrupted();
-  }
-
-  DenseSet<Operation *> findNeeded(Block &nodes) const {
-    DenseSet<Operation *> needed;
-    SmallVector<Operation *> worklist;
-    auto need = [&](Operation *node) {
-      if (node && node->getBlock() == &nodes && needed.insert(node).second)
-        worklist.push_back(node);
-    };
-    for (Operation &node : nodes)
-      if (mustRun(node))
-        need(&node);
-    while (!worklist.empty()) {
-      Operation *node = worklist.pop_back_val();
-      if (auto source = dyn_cast<NextIterationSourceOp>(node))
-        need(*source.getToken().user_begin());
-      node->walk([&](Operation *op) {
-        for (Value operand : op->getOperands())
-          need(operand.getDefiningOp());
-      });
-    }
-    return needed;
+  bool mustRun(Operation *op) {
+    StringRef name = op->getName().getStringRef();
+    return name.contains("TPUEmbedding") || name == "tf.TPUCompileSucceededAssert" ||
+           name == "tf._InternalTestMustExecuteTrait_" || llvm::is_contained(opsToPreserve, name) ||
+           (getOperation().isPrivate() && runsInEachCall(op));
   }
 
   void runOnOperation() override {
@@ -53,7 +27,8 @@ struct GraphPruning : impl::GraphPruningPassBase<GraphPruning> {
     ErasedNodes erased;
     getOperation().walk([&](GraphOp graph) {
       Block &nodes = graph.getBody().front();
-      DenseSet<Operation *> needed = findNeeded(nodes);
+      DenseSet<Operation *> needed =
+          findNodesThatRun(graph, [&](Operation *op) { return mustRun(op); });
       for (Operation &node : llvm::make_early_inc_range(llvm::reverse(nodes))) {
         if (needed.contains(&node))
           continue;

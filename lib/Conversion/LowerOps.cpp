@@ -2,13 +2,36 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Transforms/RegionUtils.h"
+#include "tfx/Analysis/Effects.h"
+#include "tfx/Analysis/HandleFlow.h"
 #include "tfx/Conversion/Lowering.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFDevice.h"
+#include "tfx/Dialect/TFExecutor.h"
+#include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Dialect/ValueAttributes.h"
 
 namespace mlir::tfx {
 namespace {
+
+/// In the IR no value changes, so passes fold and merge the operand of an op that works in place.
+/// Only an op with effects, such as Empty, is sure to have made a buffer that is not shared.
+bool overwritesSharedBuffer(Operation *op) {
+  const TF::OpSignature *signature = isa_and_nonnull<TF::TFDialect>(op->getDialect())
+                                         ? TF::findOpSignature(op->getName().stripDialect())
+                                         : nullptr;
+  if (!signature || !(signature->flags & TF::OpSignature::InPlace) || op->getNumOperands() == 0)
+    return false;
+  // A node of a graph that was not simplified has the operand that its author gave it.
+  if (auto island = dyn_cast<tf_executor::IslandOp>(op->getParentOp());
+      island && island.getWrappedOp() &&
+      !op->getParentOfType<ModuleOp>()->hasAttr(tf_saved_model::kForInference))
+    return false;
+  Value buffer = op->getOperand(0);
+  while (Value source = getForwardedSource(buffer))
+    buffer = source;
+  return !buffer.getDefiningOp() || !DerivedEffects::getOwn(buffer.getDefiningOp());
+}
 
 class Lowering {
 public:
@@ -24,6 +47,8 @@ public:
       lowerBranches(op);
     else if (auto loop = dyn_cast<TF::WhileRegionOp>(op))
       return lowerLoop(loop);
+    else if (overwritesSharedBuffer(op))
+      copyFirstOperand(op);
     return success();
   }
 
@@ -39,6 +64,14 @@ private:
         op->getLoc(), builder.getStringAttr(NewOp::getOperationName()), operands, types, attrs);
     op->replaceAllUsesWith(created->getResults().take_front(op->getNumResults()));
     op->erase();
+  }
+
+  void copyFirstOperand(Operation *op) {
+    Value shared = op->getOperand(0);
+    builder.setInsertionPoint(op);
+    Operation *copy = builder.create(op->getLoc(), builder.getStringAttr("tf.DeepCopy"), shared,
+                                     shared.getType(), TF::getPlacement(op));
+    op->setOperand(0, copy->getResult(0));
   }
 
   void lowerCall(Operation *op) {
@@ -142,6 +175,7 @@ LogicalResult lowerToGraphOps(ModuleOp module) {
     if (function.walk([&](Operation *op) { return WalkResult(lowering.lower(op)); })
             .wasInterrupted())
       return failure();
+  correctStatelessFlags(module);
   return success();
 }
 

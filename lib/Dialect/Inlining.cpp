@@ -1,7 +1,8 @@
 #include "Inlining.h"
 
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "tfx/Dialect/NodesThatRun.h"
 #include "tfx/Dialect/TF.h"
-#include "tfx/Dialect/TFExecutor.h"
 #include "tfx/Dialect/TFL.h"
 
 namespace mlir::tfx {
@@ -22,6 +23,10 @@ bool Inlining::isLegalToInline(Operation *call, Operation *callee, bool wouldBeC
   if (isSet(callee, "tf._noinline") || isSet(call, "_noinline") || isSet(call, "_XlaMustCompile") ||
       call->hasAttr("_XlaSharding"))
     return false;
+  // A SymbolicGradient of the caller would no longer find the callee's own gradient.
+  auto caller = call->getParentOfType<func::FuncOp>();
+  if (callee->hasAttr("tf.gradient") && caller && caller.isPrivate())
+    return false;
   // A call is dead when any operand is, and no control edge can pass that on from a Switch.
   auto isSwitched = [](Value operand) {
     return isa_and_nonnull<SwitchOp, SwitchNOp>(operand.getDefiningOp());
@@ -36,7 +41,15 @@ bool Inlining::isLegalToInline(Operation *call, Operation *callee, bool wouldBeC
   return !wouldBeCloned || !callee->walk(count).wasInterrupted();
 }
 
+/// Outside its function, nothing would run a stateful node that the fetch does not wait for.
+static bool hasUnfetchedEffects(GraphOp graph) {
+  auto nothing = [](Operation *) { return false; };
+  return findNodesThatRun(graph, runsInEachCall).size() != findNodesThatRun(graph, nothing).size();
+}
+
 bool Inlining::isLegalToInline(Operation *op, Region *, bool wouldBeCloned, IRMapping &) const {
+  if (auto graph = dyn_cast<GraphOp>(op); graph && hasUnfetchedEffects(graph))
+    return false;
   // Each copy of a call_once would run once, and frames have names that must stay unique.
   if (isa<TFL::CallOnceOp, EnterOp>(op))
     return false;

@@ -4,6 +4,7 @@
 #include "mlir/Pass/PassInstrumentation.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "tfx/Analysis/Effects.h"
 #include "tfx/Dialect/Dialects.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Graph/GraphPass.h"
@@ -24,11 +25,14 @@ namespace {
 
 namespace cl = llvm::cl;
 
-/// An instrumentation, because a pass would be lost to `-pass-pipeline`.
-struct ExposeSymbolsFirst : PassInstrumentation {
+/// Shows MLIR's passes the symbols and effects that a file may hide. It is an instrumentation,
+/// because a pass would be lost to `-pass-pipeline`.
+struct PrepareForStockPasses : PassInstrumentation {
   void runBeforePass(Pass *, Operation *op) override {
-    if (!op->getParentOp() && !std::exchange(isDone, true))
-      TF::exposeSymbolProperties(op);
+    if (op->getParentOp() || std::exchange(isDone, true))
+      return;
+    TF::exposeSymbolProperties(op);
+    op->walk(correctStatelessFlags);
   }
   bool isDone = false;
 };
@@ -123,7 +127,7 @@ int optMain(int argc, char **argv, DialectRegistry &registry) {
   MlirOptMainConfig config = flags;
   llvm::MemoryBufferRef source = **input;
   config.setPassPipelineSetupFn([&](PassManager &manager) {
-    manager.addInstrumentation(std::make_unique<ExposeSymbolsFirst>());
+    manager.addInstrumentation(std::make_unique<PrepareForStockPasses>());
     if (!flags.shouldVerifyDiagnostics())
       manager.getContext()->getDiagEngine().registerHandler(
           makeShortDiagnosticsHandler(source.getBufferIdentifier(), source.getBuffer()));

@@ -46,10 +46,11 @@ void buildFreezePipeline(OpPassManager &manager, const FreezeOptions &options) {
 void buildInferencePipeline(OpPassManager &manager, const FreezeOptions &options) {
   auto simplify = [&] {
     manager.addNestedPass<func::FuncOp>(createGraphPruningPass());
-    manager.addNestedPass<func::FuncOp>(createExecutorToFunctionalPass({.keepUnsupported = true}));
+    manager.addPass(createFlattenGraphsPass());
     manager.addPass(createCleanUpPass({.sharesWeights = true, .unobservedWrites = true}));
   };
   manager.addPass(createPrepareForInferencePass());
+  manager.addPass(createPrepareForInliningPass());
   // Dead writes hinder freezing, and what is frozen can show more writes to be dead.
   simplify();
   manager.addPass(createOptimizeGlobalTensorsPass({.includeExported = true}));
@@ -63,6 +64,7 @@ void buildInferencePipeline(OpPassManager &manager, const FreezeOptions &options
 void buildPureFunctionPipeline(OpPassManager &manager,
                                DecomposeResourceOpsPassOptions decomposition,
                                StringRef savedModelDir) {
+  manager.addPass(createPrepareForInliningPass());
   manager.addNestedPass<func::FuncOp>(createGraphPruningPass());
   manager.addNestedPass<func::FuncOp>(createExecutorToFunctionalPass({.keepUnsupported = true}));
   manager.addPass(createSymbolDCEPass());

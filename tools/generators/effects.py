@@ -31,6 +31,13 @@ NOT_PURE = re.compile(
     r"Debug\w+|Inplace\w+|_Parallel\w+|_Scoped\w+|TensorArray\w+|ReadFile|MatchingFiles|Batch"
     r"|Unbatch\w*|_?TPU\w+|Enter|Exit|Merge|Switch|_SwitchN|_XlaMerge|NextIteration|LoopCond"
 )
+# They may wait for an op that no edge orders, such as the other end of a queue.
+BLOCKS = re.compile(
+    r"Queue(En|De)queue\w*|BarrierTakeMany|(Ordered)?Map(Stage|Peek|Unstage\w*)|Stage(Peek)?|Unstage"
+    r"|\w*AccumulatorTakeGradient|ReaderRead\w*|MutexLock|Batch|Unbatch(Grad)?|_?(Host|Xla)?Recv\w*"
+    r"|Collective\w+|_?Nccl\w+|(In|Out)feed\w+"
+)
+IN_PLACE = re.compile(r"Inplace\w+|_ParallelConcatUpdate")
 
 
 def is_handle(arg: OpDef.ArgDef) -> bool:

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from effects import effect_of
+from effects import BLOCKS, IN_PLACE, effect_of
 from google.protobuf import text_format
 from op_registry import DTYPES, ROOT, OpDef, derivable_attributes, dialect_form, registered_ops, tf
 from strictness import RESULTS, Rules, rules_of
@@ -61,6 +61,8 @@ def row(op: OpDef) -> str:
             Verified=rules.counts,
             Broadcasts=rules.broadcasts,
             KeepsShape=rules.keeps_shape,
+            Blocks=BLOCKS.fullmatch(op.name),
+            InPlace=IN_PLACE.fullmatch(op.name),
         ),
         braces(*(argument(arg, at, rules) for at, arg in enumerate(op.input_arg))),
         braces(*(argument(arg, at, rules) for at, arg in enumerate(op.output_arg, RESULTS))),

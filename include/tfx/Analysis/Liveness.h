@@ -23,9 +23,6 @@ public:
   bool isLive(OpOperand &use) const { return holds({&use, Itself}); }
   bool isLive(Value value) const { return holds(factOf(value)); }
 
-  /// Whether the needed ops of `function` or of its callees have any effect, even a read.
-  bool touchesState(Operation *function) const { return holds({function, State}); }
-
 private:
   enum Aspect : uint8_t {
     Itself,
@@ -33,7 +30,6 @@ private:
     Content,
     /// Of a function: it has an effect that is needed even if no result is.
     Effects,
-    State,
     NumAspects,
   };
   using Fact = std::pair<const void *, Aspect>;

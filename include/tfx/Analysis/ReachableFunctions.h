@@ -17,6 +17,9 @@ SmallVector<func::FuncOp> getReachableFunctions(ArrayRef<Operation *> roots,
 SmallVector<Operation *> getClusterCode(Operation *root,
                                         function_ref<bool(Operation *)> skip = nullptr);
 
+/// The functions that a SymbolicGradient differentiates, and all that those reach.
+DenseSet<Operation *> getDifferentiatedFunctions(Operation *root);
+
 /// The names that any op under `root` refers to.
 DenseSet<StringAttr> getReferencedNames(Operation *root);
 

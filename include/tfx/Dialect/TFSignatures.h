@@ -26,6 +26,10 @@ struct OpSignature {
     Verified = 8,
     Broadcasts = 16,
     KeepsShape = 32,
+    /// It may wait until another op has run.
+    Blocks = 64,
+    /// It overwrites the buffer of its first input.
+    InPlace = 128,
   };
 
   /// `Tied` arguments with the same `typeAttr` must have the same dtype.

@@ -131,6 +131,9 @@ private:
     bool isFunctional = llvm::any_of(body.getPendingEffects(), [&](Node *node) {
       return node->origin && node->origin->getParentOp() == entry;
     });
+    // Such as a training op beside the loss, which to fetch is not to train.
+    bool areEffectsOutputs =
+        state.isForInference && !isFunctional && !listed.controlOutputs.empty();
     for (auto &[name, values] : groups) {
       Node *producer = body.getOutput(values.back()).node;
       bool isThere =
@@ -143,7 +146,12 @@ private:
       std::ranges::replace(values, Value(), Value(values.back()));
       if (isThere)
         producer->claim = Node::Interface;
-      else if (producer = body.addJoin(name, Node::Interface, values, entry.getLoc()); !producer)
+      else if (areEffectsOutputs)
+        producer = body.addNode(values.size() > 1 ? "IdentityN" : "Identity", name, Node::Interface,
+                                values, ValueRange(values).getTypes(), entry.getLoc());
+      else
+        producer = body.addJoin(name, Node::Interface, values, entry.getLoc());
+      if (!producer)
         return failure();
       outputNodes[name] = producer;
     }

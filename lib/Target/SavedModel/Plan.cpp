@@ -83,6 +83,8 @@ void Plan::reachFunctions(const proto::NodeDef &node) {
       reached.insert(function);
   };
   reach(node.op());
+  if (node.op() == "SymbolicGradient")
+    llvm::for_each(gradientFunctions, reach);
   SmallVector<const graph::AttrEntries *> pending{&node.attr()};
   auto visit = [&](const proto::AttrValue::Function &function) {
     reach(function.name());
@@ -189,6 +191,8 @@ Error Plan::make(proto::MetaGraphDef &meta, const ModelFiles &files,
     nameTables(*def.mutable_node());
   for (const proto::FunctionDef &function : def.library().function())
     library[function.signature().name()] = &function;
+  for (const auto &gradient : def.library().gradient())
+    gradientFunctions.push_back(gradient.gradient_func());
   std::vector<EntryPoint> entries;
   if (Error failure = chooseEntryPoints(meta, options).moveInto(entries))
     return failure;
@@ -245,7 +249,12 @@ Error Plan::make(proto::MetaGraphDef &meta, const ModelFiles &files,
     (void)all.UnsafeArenaReleaseLast();
   for (proto::FunctionDef &function : all)
     dropPlacement(*function.mutable_node_def());
-  def.mutable_library()->clear_gradient();
+  auto &gradients = *def.mutable_library()->mutable_gradient();
+  auto isUnused = [&](const auto &gradient) {
+    return !reached.contains(library.lookup(gradient.function_name())) ||
+           !reached.contains(library.lookup(gradient.gradient_func()));
+  };
+  gradients.erase(llvm::remove_if(gradients, isUnused), gradients.end());
   def.mutable_library()->clear_registered_gradients();
   def.clear_debug_info();
   return planVariables(constants);

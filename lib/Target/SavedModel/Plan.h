@@ -46,6 +46,7 @@ private:
   Error planVariables(const llvm::StringMap<const proto::Tensor *> &constants);
 
   FunctionsByName library;
+  std::vector<std::string> gradientFunctions;
   SetVector<const proto::FunctionDef *> reached;
   RestorePlan restored;
   SetVector<const RestoredState *> tables;

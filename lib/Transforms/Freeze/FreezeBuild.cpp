@@ -12,17 +12,6 @@ namespace {
 using tf_executor::IslandOp;
 using FrozenHandles = llvm::MapVector<Value, GlobalTensorOp>;
 
-void retarget(Operation *call, StringRef attribute, const Specialization &callee) {
-  Attribute from = SymbolRefAttr::get(callee.original);
-  Attribute to = SymbolRefAttr::get(callee.name);
-  if (auto list = call->getAttrOfType<ArrayAttr>(attribute)) {
-    SmallVector<Attribute> entries(list.getValue());
-    std::ranges::replace(entries, from, to);
-    to = ArrayAttr::get(call->getContext(), entries);
-  }
-  call->setAttr(attribute, to);
-}
-
 /// A handle's edge between islands also orders them. A control edge takes that over.
 void keepOrderOf(Value handle, IdentityRemover &remover) {
   auto island = handle.getDefiningOp<IslandOp>();
@@ -152,7 +141,8 @@ void build(Specialization &specialization, const FrozenRewritePatternSet &patter
   func::FuncOp function = *specialization.copy;
   function.setSymNameAttr(specialization.name);
   for (auto [call, attribute, callee] : specialization.retargets)
-    retarget(copied.lookup(call), attribute, *callee);
+    retargetCall(copied.lookup(call), attribute, func::FuncOp(callee->original).getSymNameAttr(),
+                 callee->name);
 
   IdentityRemover remover;
   FrozenHandles frozen;

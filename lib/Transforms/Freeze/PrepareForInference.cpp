@@ -22,7 +22,7 @@ void nameByKeys(func::FuncOp function) {
 }
 
 void dropTrainingAndRuntimeHints(Operation *op) {
-  for (StringRef name : {"_class", "_lower_using_switch_merge", "tf.gradient"})
+  for (StringRef name : {"_class", "_lower_using_switch_merge"})
     op->removeDiscardableAttr(name);
   // Inlining may rename the node, and so part it from the others that mean the same table.
   auto byName = op->getAttrOfType<BoolAttr>("use_node_name_sharing");

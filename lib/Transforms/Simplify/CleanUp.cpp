@@ -2,9 +2,9 @@
 // verify the module, which takes as long as their work.
 
 #include "Simplify.h"
-#include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
-#include "mlir/Transforms/Passes.h"
+#include "tfx/Analysis/Effects.h"
+#include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Passes.h"
 
@@ -47,6 +47,18 @@ bool isStructured(ModuleOp module) {
   });
 }
 
+/// To run `-symbol-dce` from here would verify the module, and drop the budget for inlining.
+void eraseUnusedFunctions(ModuleOp module) {
+  SmallVector<Operation *> roots;
+  for (Operation &op : module.getOps())
+    if (auto function = dyn_cast<func::FuncOp>(op); !function || !function.isPrivate())
+      roots.push_back(&op);
+  DenseSet<Operation *> used(llvm::from_range, getReachableFunctions(roots));
+  for (auto function : llvm::make_early_inc_range(module.getOps<func::FuncOp>()))
+    if (function.isPrivate() && !used.contains(function))
+      function->erase();
+}
+
 struct CleanUp : impl::CleanUpPassBase<CleanUp> {
   using Base::Base;
 
@@ -75,14 +87,13 @@ struct CleanUp : impl::CleanUpPassBase<CleanUp> {
     // Each round can settle one more level of branches on constants.
     constexpr int kMaxRounds = 100;
     ModuleOp module = getOperation();
-    OpPassManager dropUnusedFunctions(ModuleOp::getOperationName());
-    dropUnusedFunctions.addPass(createSymbolDCEPass());
+    correctStatelessFlags(module);
     bool changed = true;
     for (int round = 0; changed && round < kMaxRounds; ++round) {
       bool looksAcrossOps = unobservedWrites || isStructured(module);
       changed = looksAcrossOps && inlineCalls(module, getAnalysis<InliningBudget>());
-      if (looksAcrossOps && failed(runPipeline(dropUnusedFunctions, module)))
-        return signalPassFailure();
+      if (looksAcrossOps)
+        eraseUnusedFunctions(module);
       changed |= sharesWeights && shareWeights(module);
       mergeEqualOps(module);
       changed |= canonicalize();

@@ -1,5 +1,6 @@
 #include "Simplify.h"
 #include "Transforms/Utils/Editing.h"
+#include "tfx/Analysis/Effects.h"
 #include "tfx/Analysis/Liveness.h"
 #include "tfx/Dialect/Copies.h"
 #include "tfx/Dialect/TF.h"
@@ -77,25 +78,28 @@ bool bypassUnchangedValues(Operation *site, const CallSites &sites) {
   return changed;
 }
 
-/// An If, Case or While whose functions touch no state needs no place in the order of effects.
-bool markIfStateless(Operation *site, const CallSites &sites, const Liveness &liveness) {
-  auto touchesState = [&](const OpFlow::Call &call) {
-    return liveness.touchesState(sites.getCallee(call));
-  };
-  Attribute was = site->getAttr("is_stateless");
-  if (was && llvm::none_of(OpFlow(site).calls, touchesState))
-    site->setAttr("is_stateless", BoolAttr::get(site->getContext(), true));
-  return was != site->getAttr("is_stateless");
-}
-
-/// For a call, the function says so.
-bool markWhetherStateful(FuncOp function, const Liveness &liveness) {
-  Attribute was = function->getAttr(kIsStateful);
-  if (liveness.touchesState(function))
-    function->setAttr(kIsStateful, UnitAttr::get(function.getContext()));
-  else
-    function->removeAttr(kIsStateful);
-  return was != function->getAttr(kIsStateful);
+/// An If, Case or While whose functions touch no state needs no place in the order of effects. For
+/// a call, the function says so.
+bool markWhatIsStateless(ModuleOp module, const CallSites &sites) {
+  std::optional<DerivedEffects> effects;
+  bool changed = false;
+  Builder builder(module);
+  module.walk([&](Operation *op) {
+    auto function = dyn_cast<FuncOp>(op);
+    if (function ? function.isExternal() || (!function.isPrivate() && sites.getSites(op).empty())
+                 : !isa<TF::IfOp, TF::CaseOp, TF::WhileOp>(op))
+      return;
+    bool isStateful = (effects ? *effects : effects.emplace(module)).get(op);
+    StringRef flag = function ? StringRef(kIsStateful) : "is_stateless";
+    Attribute was = op->getAttr(flag);
+    if (function && !isStateful)
+      op->removeAttr(flag);
+    else
+      op->setAttr(flag,
+                  function ? Attribute(builder.getUnitAttr()) : builder.getBoolAttr(!isStateful));
+    changed |= was != op->getAttr(flag);
+  });
+  return changed;
 }
 
 template <typename Range>
@@ -162,16 +166,10 @@ bool removeUnusedValues(ModuleOp module, bool dropsUnobservedWrites) {
     changed |= bypassUnchangedValues(site, sites);
 
   Liveness liveness(module, sites, dropsUnobservedWrites);
-  for (Operation *site : editable)
-    changed |= markIfStateless(site, sites, liveness);
-  for (auto function : module.getOps<FuncOp>()) {
-    if (function.isExternal())
-      continue;
-    if (function.isPrivate() || !sites.getSites(function).empty())
-      changed |= markWhetherStateful(function, liveness);
-    changed |= eraseDead(function, liveness);
-  }
-  return changed;
+  for (auto function : module.getOps<FuncOp>())
+    if (!function.isExternal())
+      changed |= eraseDead(function, liveness);
+  return markWhatIsStateless(module, sites) || changed;
 }
 
 } // namespace mlir::tfx

@@ -149,6 +149,12 @@ Operation *appendResults(Operation *op, TypeRange types) {
   return longer;
 }
 
+void retargetCall(Operation *call, StringRef attribute, StringAttr from, StringAttr to) {
+  call->setAttr(attribute, call->getAttr(attribute).replace([&](FlatSymbolRefAttr name) {
+    return name.getAttr() == from ? FlatSymbolRefAttr::get(to) : name;
+  }));
+}
+
 Value castIfNeeded(OpBuilder &builder, Location loc, Value value, Type type) {
   if (value.getType() == type)
     return value;

@@ -23,6 +23,9 @@ void appendOperands(Operation *op, ValueRange values);
 /// Replaces `op` by a copy with more results, and returns the copy.
 Operation *appendResults(Operation *op, TypeRange types);
 
+/// Makes `call` name the function `to` where its `attribute` names `from`.
+void retargetCall(Operation *call, StringRef attribute, StringAttr from, StringAttr to);
+
 /// `value` with the compatible `type`, through a new `tf.Cast` if need be.
 Value castIfNeeded(OpBuilder &builder, Location loc, Value value, Type type);
 
