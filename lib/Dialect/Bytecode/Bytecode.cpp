@@ -53,6 +53,10 @@ LogicalResult PropertiesByName::readProperties(DialectBytecodeReader &reader,
                  : reader.readAttribute(properties)))
     return failure();
   if (!state.name.isRegistered()) {
+    // In version 1, an added op had the segment sizes of its results among its attributes too.
+    if (Attribute sizes = properties.get("resultSegmentSizes"))
+      if (state.attributes.get("resultSegmentSizes") == sizes)
+        state.attributes.erase("resultSegmentSizes");
     state.propertiesAttr = properties;
     return success();
   }
