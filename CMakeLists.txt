@@ -24,6 +24,11 @@ include(tools/cmake/Targets.cmake)
 file(STRINGS tools/requirements.txt pin REGEX "^tensorflow-cpu==")
 string(REPLACE "tensorflow-cpu==" "" TFX_TENSORFLOW_VERSION ${pin})
 
+# A file of ops needs no entry anywhere.
+file(GLOB TFX_OP_FAMILIES CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/td/Dialect/TF
+     td/Dialect/TF/TF?*Ops.td)
+list(TRANSFORM TFX_OP_FAMILIES REPLACE "[.]td$" "")
+
 add_subdirectory(td)
 add_subdirectory(lib)
 add_subdirectory(tools)

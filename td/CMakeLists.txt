@@ -13,14 +13,21 @@ macro(generate_classes source kind)
 endmacro()
 
 generate_classes(Interfaces.td op-interface)
-generate_classes(VariableAccess.td op-interface)
+generate_classes(TF/TFInterfaces.td op-interface)
 foreach(kind dialect typedef attrdef)
   generate_classes(TFType/TFType.td ${kind})
 endforeach()
 generate_classes(TFType/TFType.td type-interface)
-generate_classes(TF/TFBase.td dialect)
-foreach(ops TFOps TFGeneratedOps TFAddedOps TFFunctionUserOps)
-  generate_classes(TF/${ops}.td op)
+generate_classes(TF/TFBase.td dialect -dialect=tf)
+generate_classes(TF/TFOps.td op)
+foreach(family IN LISTS TFX_OP_FAMILIES)
+  generate_classes(TF/${family}.td op)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/tfx/Dialect/${family}.h @ONLY CONTENT [[
+#pragma once
+#include "tfx/Dialect/TF.h"
+#define GET_OP_CLASSES
+#include "tfx/Dialect/@family@.op.h.inc"
+]])
 endforeach()
 foreach(dialect TFExecutor TFDevice TFSavedModel TFL)
   generate_classes(${dialect}/${dialect}.td dialect)

@@ -1,6 +1,6 @@
 // Reads that freezing turns into ReadVariableOp, and that the decomposition passes leave alone.
 
-include "Dialect/TF/TFGeneratedOps.td"
+include "Dialect/TF/TFVariableOps.td"
 include "mlir/IR/PatternBase.td"
 
 // A constant is never copied on read.

@@ -2,9 +2,9 @@
 #include "mlir/Transforms/InliningUtils.h"
 #include "tfx/Conversion/Lowering.h"
 #include "tfx/Dialect/TFExecutor.h"
-#include "tfx/Dialect/TFGeneratedOps.h"
 #include "tfx/Dialect/TFL.h"
 #include "tfx/Dialect/TFSavedModel.h"
+#include "tfx/Dialect/TFVariableOps.h"
 
 namespace mlir::tfx {
 namespace {

@@ -1,30 +1,30 @@
-// ODS drops in silence the keys of `<{...}>` that an op does not declare. Here they become ordinary
-// attributes, as soon as the op is read.
+// ODS drops in silence the keys of `<{...}>` that an op does not declare, and a declared attribute
+// of the wrong kind. Here they wait in one more word of the op's storage, since MLIR does not pass
+// the op itself when it sets properties. The verifier, or else the first pass, settles them.
 
 #include "Bytecode/Bytecode.h"
-#include "OpModel.h"
+#include "tfx/Dialect/OpModel.h"
 
 namespace mlir::tfx {
 namespace {
 
-/// MLIR passes the hook only the storage, which follows its op and any list of operands.
-Operation *getOwner(OperationName name, OpaqueProperties storage) {
-  char *start = storage.as<char *>() - sizeof(Operation);
-  if (reinterpret_cast<Operation *>(start)->getName() != name)
-    start -= sizeof(detail::OperandStorage);
-  auto *op = reinterpret_cast<Operation *>(start);
-  assert(op->getPropertiesStorage().as<void *>() == storage.as<void *>() && "layout has changed");
-  return op;
-}
-
 class KeepingOpModel : public ForwardingOpModel {
 public:
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(KeepingOpModel)
+
   explicit KeepingOpModel(std::unique_ptr<Impl> model)
       : ForwardingOpModel(std::move(model)),
         declaredBytes(llvm::alignTo(inner->getOpPropertyByteSize(), sizeof(Attribute))) {
     // ODS gives an op with properties a model that stores them by position.
     interfaceMap.insertModels<PropertiesByName>();
     *interfaceMap.lookup<BytecodeOpInterface>() = PropertiesByName();
+  }
+
+  int getOpPropertyByteSize() override { return declaredBytes + sizeof(DictionaryAttr); }
+
+  void initProperties(OperationName op, OpaqueProperties storage, OpaqueProperties init) override {
+    inner->initProperties(op, storage, init);
+    new (&waiting(storage)) DictionaryAttr();
   }
 
   LogicalResult setPropertiesFromAttr(OperationName opName, OpaqueProperties storage,
@@ -34,27 +34,11 @@ public:
         failed(inner->setPropertiesFromAttr(opName, storage, attr, emitError)))
       return failure();
     // A builder passes no `emitError`, and storage of its own. It keeps the other keys anyway.
-    if (declaredBytes && !emitError)
-      return success();
-    Operation *op = getOwner(opName, storage);
-    for (NamedAttribute entry : dictionary) {
-      if (declaredBytes && llvm::is_contained(attributeNames, entry.getName()))
-        continue;
-      Attribute other = op->getDiscardableAttr(entry.getName());
-      if (other && other != entry.getValue() && emitError)
-        return emitError() << "it has two values for attribute " << entry.getName();
-      op->setDiscardableAttr(entry.getName(), entry.getValue());
-    }
+    if (emitError || !declaredBytes)
+      for (NamedAttribute entry : dictionary)
+        if (!declaredBytes || !isDeclared(entry.getName()))
+          wait(storage, entry);
     return success();
-  }
-
-  // ODS also drops a declared attribute of the wrong kind. One more word of storage remembers it
-  // for the verifier.
-  int getOpPropertyByteSize() override { return declaredBytes + sizeof(DictionaryAttr); }
-
-  void initProperties(OperationName op, OpaqueProperties storage, OpaqueProperties init) override {
-    inner->initProperties(op, storage, init);
-    new (&dropped(storage)) DictionaryAttr();
   }
 
   std::optional<Attribute> getInherentAttr(Operation *op, StringRef key) override {
@@ -64,20 +48,58 @@ public:
   void setInherentAttr(Operation *op, StringAttr key, Attribute value) override {
     inner->setInherentAttr(op, key, value);
     if (value && !inner->getInherentAttr(op, key).value_or(Attribute()))
-      dropped(op->getPropertiesStorage()) =
-          DictionaryAttr::get(op->getContext(), NamedAttribute(key, value));
+      wait(op->getPropertiesStorage(), {key, value});
+  }
+
+  /// An op that nothing has verified is printed as it was read.
+  Attribute getPropertiesAsAttr(Operation *op) override {
+    Attribute declared = inner->getPropertiesAsAttr(op);
+    DictionaryAttr others = waiting(op->getPropertiesStorage());
+    if (!others)
+      return declared;
+    NamedAttrList all(cast_or_null<DictionaryAttr>(declared));
+    all.append(others.getValue());
+    return all.getDictionary(op->getContext());
+  }
+
+  bool hasTrait(TypeID id) override {
+    return id == TypeID::get<KeepingOpModel>() || inner->hasTrait(id);
   }
 
   LogicalResult verifyInvariants(Operation *op) override {
-    if (DictionaryAttr wrong = dropped(op->getPropertiesStorage()))
-      return op->emitOpError("attribute ")
-             << wrong.begin()->getName() << " cannot be " << wrong.begin()->getValue();
-    return inner->verifyInvariants(op);
+    return failed(settle(op)) ? failure() : inner->verifyInvariants(op);
+  }
+
+  LogicalResult settle(Operation *op) {
+    DictionaryAttr others = std::exchange(waiting(op->getPropertiesStorage()), nullptr);
+    for (auto entry : others ? others.getValue() : ArrayRef<NamedAttribute>()) {
+      if (getInherentAttr(op, entry.getName()))
+        return op->emitOpError("attribute ")
+               << entry.getName() << " cannot be " << entry.getValue();
+      Attribute other = op->getDiscardableAttr(entry.getName());
+      if (other && other != entry.getValue())
+        return op->emitOpError("has two values for attribute ") << entry.getName();
+      op->setDiscardableAttr(entry.getName(), entry.getValue());
+    }
+    return success();
   }
 
 private:
-  DictionaryAttr &dropped(OpaqueProperties storage) const {
+  /// ODS leaves the segment sizes of results out of its list of names.
+  bool isDeclared(StringAttr key) {
+    return llvm::is_contained(attributeNames, key) ||
+           (key == "resultSegmentSizes" &&
+            hasTrait(TypeID::get<OpTrait::AttrSizedResultSegments>()));
+  }
+
+  DictionaryAttr &waiting(OpaqueProperties storage) const {
     return *reinterpret_cast<DictionaryAttr *>(storage.as<char *>() + declaredBytes);
+  }
+
+  void wait(OpaqueProperties storage, NamedAttribute entry) const {
+    NamedAttrList all(waiting(storage));
+    all.set(entry.getName(), entry.getValue());
+    waiting(storage) = all.getDictionary(name.getContext());
   }
 
   size_t declaredBytes;
@@ -88,6 +110,11 @@ private:
 void addOp(std::unique_ptr<OperationName::Impl> model, ArrayRef<StringRef> attributeNames) {
   RegisteredOperationName::insert(std::make_unique<KeepingOpModel>(std::move(model)),
                                   attributeNames);
+}
+
+void settleProperties(Operation *op) {
+  if (op->getName().hasTrait(TypeID::get<KeepingOpModel>()))
+    (void)static_cast<KeepingOpModel *>(op->getName().getAsOpaquePointer())->settle(op);
 }
 
 } // namespace mlir::tfx

@@ -3,8 +3,7 @@
 #ifndef TFX_VOCABULARY_WORDS_TD
 #define TFX_VOCABULARY_WORDS_TD
 
-include "Dialect/TF/TFAddedOps.td"
-include "Dialect/TF/TFGeneratedOps.td"
+include "Dialect/TF/TFRegistry.td"
 include "Dialect/TF/TFOps.td"
 include "Vocabulary/Docs.td"
 include "mlir/IR/PatternBase.td"

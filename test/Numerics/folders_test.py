@@ -16,8 +16,10 @@ RNG = np.random.default_rng(0)
 FLOATS = [np.float16, ml_dtypes.bfloat16, np.float32, np.float64]
 INTEGERS = [np.int8, np.uint8, np.int16, np.int32, np.uint32, np.int64, np.uint64]
 BROADCASTS = [((), ()), ((3,), ()), ((2, 1), (3,)), ((2, 3), (2, 3)), ((0, 2), (1,))]
-# The kernels approximate these; all else must be exact.
-EPSILONS = {"Sqrt": 2, "Rsqrt": 4}
+# The kernels approximate these, or add in an order of their own; all else must be exact.
+EPSILONS = {"Sqrt": 2, "Rsqrt": 4, "Sum": 4, "Mean": 4, "Prod": 4}
+# Only shape inference knows what is in a list.
+ON_LISTS = {"TensorListElementShape", "TensorListLength"}
 PYTHON_NAMES = {"dim": "axis", "squeeze_dims": "axis", "reduction_indices": "axis"}
 
 
@@ -77,8 +79,41 @@ def layouts(dtype):
         yield "GatherV2", [x, np.int64([[1, 0], [1, 1]]), axis], {}
         yield "GatherV2", [x, axis, np.int32(0)], {}
         yield "Fill", [ints(2, axis), draw(dtype, ())], {}
+        yield "Unpack", [x], {"axis": axis, "num": x.shape[axis] if -3 <= axis < 3 else 1}
+        yield "Gather", [x, axis], {}
+        yield "ConcatOffset", [axis, [ints(2, 3), ints(2, 3), ints(2, 3)]], {}
     for op in ("Shape", "Size", "Rank"):
         yield op, [x], {}
+    yield "ShapeN", [[x, x[0]]], {}
+    for op, shape in itertools.product(["Select", "SelectV2"], [(), (2,), (3,), (2, 1, 3)]):
+        yield op, [draw(np.bool_, shape), x, draw(dtype, x.shape)], {}
+    for rows in ([2, 0], [1, 0]):
+        yield "DynamicStitch", [[ints(*rows), ints(1, 1)], [x, draw(dtype, x.shape)]], {}
+
+
+def reductions():
+    numbers = itertools.product(["Sum", "Mean", "Prod", "Max", "Min"], [*FLOATS, np.int8, np.int32])
+    for op, dtype in [*numbers, ("All", np.bool_), ("Any", np.bool_)]:
+        for axes in ([], [0], [-1], [0, 2], [2, 1, 0], [1, 1], [3]):
+            x = np.abs(draw(dtype, (2, 2, 3))) if dtype in FLOATS else draw(dtype, (2, 2, 3))
+            yield op, [x, ints(*axes)], {"keep_dims": bool(RNG.integers(2))}
+
+
+def weights():
+    """More elements than the folders take at a time, and every half with the floats between."""
+    halves = np.arange(2**16, dtype=np.uint16)
+    for narrow in (np.float16, ml_dtypes.bfloat16):
+        every = halves.view(narrow)
+        normal = every[(halves & 0x7F80 != 0) | (narrow is np.float16)]
+        yield "Cast", [normal], {"DstT": np.float32}
+        exact = normal.astype(np.float32)
+        between = (exact[1:] / 2 + exact[:-1] / 2)[np.abs(exact[1:]) > 1e-30][1:]
+        between = between[np.abs(between) > 1e-30]
+        for wide in (between, np.nextafter(between, np.float32(0))):
+            yield "Cast", [wide], {"DstT": narrow}
+    x = draw(np.float32, (7, 50, 9))
+    yield "Mul", [x, draw(np.float32, (50, 1))], {}
+    yield "Transpose", [x, ints(2, 0, 1)], {}
 
 
 def cases():
@@ -87,9 +122,9 @@ def cases():
     yield from elementwise("Less LessEqual Greater GreaterEqual Equal NotEqual", some, 2)
     yield from elementwise("RealDiv", FLOATS, 2)
     yield from elementwise("FloorDiv FloorMod", [np.int32, np.int64, np.uint8], 2)
-    yield from elementwise("Neg Square", [*FLOATS, np.int32, np.int64], 1)
-    yield from elementwise("Sqrt Rsqrt", FLOATS, 1)
-    yield from elementwise("LogicalAnd Equal", [np.bool_], 2)
+    yield from elementwise("Abs Neg Square", [*FLOATS, np.int32, np.int64], 1)
+    yield from elementwise("Ceil Floor Sqrt Rsqrt", FLOATS, 1)
+    yield from elementwise("LogicalAnd LogicalOr Equal", [np.bool_], 2)
     yield from elementwise("LogicalNot", [np.bool_], 1)
     for source, target in itertools.permutations([*FLOATS, *INTEGERS, np.bool_], 2):
         for extreme in (False, True, True, True):
@@ -97,6 +132,12 @@ def cases():
     for dtype in (np.float32, np.int64, np.bool_):
         yield from layouts(dtype)
     yield from slices()
+    yield from reductions()
+    yield from weights()
+    for order in ([2, 0, 1], [0, 0], [1]):
+        yield "InvertPermutation", [ints(*order)], {}
+    for shapes in itertools.product([[], [1], [3], [2, 1], [1, 1], [2, 3], [2]], repeat=2):
+        yield "BroadcastGradientArgs", [ints(*shape) for shape in shapes], {}
     for bounds in itertools.product([-2, 0, 5], [0, 4], [-2, 0, 3]):
         yield "Range", list(ints(*bounds)), {}
     for count, keeps in itertools.product(range(3), (False, True)):
@@ -108,8 +149,8 @@ def run_kernel(op, operands, attributes):
     arguments = dict(zip(names, operands, strict=True)) | attributes
     arguments = {PYTHON_NAMES.get(name, name): value for name, value in arguments.items()}
     try:
-        result = getattr(tf.raw_ops, op)(**arguments)
-        return np.array(result.numpy(), result.dtype.as_numpy_dtype)
+        results = tf.nest.flatten(getattr(tf.raw_ops, op)(**arguments))
+        return [np.array(result.numpy(), result.dtype.as_numpy_dtype) for result in results]
     except tf.errors.OpError:
         return None
 
@@ -126,21 +167,29 @@ def literal(value):
     return f'dense<"0x{value.tobytes().hex()}">'
 
 
-def to_function(name, op, operands, attributes, dtype):
+def to_function(name, op, operands, attributes, dtypes):
     values = [np.asarray(v) for x in operands for v in (x if isinstance(x, list) else [x])]
-    result = f"tensor<*x{tfx.mlir_dtype(dtype)}>"
+    result = ", ".join(f"tensor<*x{tfx.mlir_dtype(dtype)}>" for dtype in dtypes)
+    given = ", ".join(f"%r{at}" for at in range(len(dtypes)))
     lines = [
         f'%{at} = "tf.Const"() {{value = {literal(v)} : {type_of(v)}}} : () -> {type_of(v)}'
         for at, v in enumerate(values)
     ]
     shown = ", ".join(f"{k} = {str(v).lower()}" for k, v in attributes.items() if k != "DstT")
     names, types = (", ".join(f"%{at}" for at in range(len(values))), map(type_of, values))
-    lines.append(f'%r = "tf.{op}"({names}) {{{shown}}} : ({", ".join(types)}) -> {result}')
-    return f"func.func @{name}() -> {result} {{ {' '.join(lines)} return %r : {result} }}\n"
+    lines.append(f'{given} = "tf.{op}"({names}) {{{shown}}} : ({", ".join(types)}) -> ({result})')
+    return f"func.func @{name}() -> ({result}) {{ {' '.join(lines)} return {given} : {result} }}\n"
+
+
+def guess_dtypes(op, operands, attributes):
+    """Where the kernel raises, the op gives the dtype of one of its operands."""
+    first = operands[op in ("Fill", "Select", "SelectV2")]
+    dtype = np.asarray(first[0] if isinstance(first, list) else first).dtype
+    counts = {"BroadcastGradientArgs": 2, "ConcatOffset": 3, "Unpack": attributes.get("num")}
+    return [dtype] * counts.get(op, 1)
 
 
 def assert_same(op, actual, expected):
-    assert expected is not None, "the kernel raises an error"
     assert (actual.dtype, actual.shape) == (expected.dtype, expected.shape)
     if expected.dtype.type not in FLOATS:
         return np.testing.assert_array_equal(actual, expected)
@@ -154,34 +203,30 @@ def main():
     module, runs = "func.func @main() { return }\n", {}
     for index, (op, operands, attributes) in enumerate(cases()):
         expected = run_kernel(op, operands, attributes)
-        # Where the kernel raises, the op gives the dtype of one of its operands.
-        fallback = np.asarray(
-            operands[op == "Fill"][0] if op == "ConcatV2" else operands[op == "Fill"]
-        )
-        text = to_function(
-            f"f{index}",
-            op,
-            operands,
-            attributes,
-            (fallback if expected is None else expected).dtype,
-        )
+        dtypes = [y.dtype for y in expected] if expected else guess_dtypes(op, operands, attributes)
+        text = to_function(f"f{index}", op, operands, attributes, dtypes)
         module += text
         runs[f"f{index}"] = op, expected, text
 
     folded, wrong = set(), []
     for function in tfx.to_graph(tfx.opt(module, "-canonicalize")).library.function:
         op, expected, text = runs[function.signature.name]
-        if [node.op for node in function.node_def] != ["Const"]:
+        if {node.op for node in function.node_def} != {"Const"}:
             continue
         folded.add(op)
+        values = {node.name: node.attr["value"].tensor for node in function.node_def}
         try:
-            assert_same(op, tf.make_ndarray(function.node_def[0].attr["value"].tensor), expected)
+            assert expected is not None, "the kernel raises an error"
+            for output, value in zip(function.signature.output_arg, expected, strict=True):
+                tensor = values[function.ret[output.name].partition(":")[0]]
+                assert_same(op, tf.make_ndarray(tensor), value)
         except AssertionError as error:
-            wrong.append(f"{text}{error}")
+            wrong.append(f"{text[:2000]}{error}")
     assert not wrong, f"{len(wrong)} wrong:\n" + "\n".join(wrong[:20])
 
     ods = "".join(path.read_text() for path in Path(sys.argv[1], "td/Dialect/TF").rglob("*.td"))
-    declared = set(re.findall(r'Op<"(\w+)",[^{]*TF_Folds<', ods))
+    found = re.findall(r'(?:(\w+)Signature<\s*"[^"]*"|Op<"(\w+)"),[^;{]*TF_Folds<', ods)
+    declared = {generated or by_hand for generated, by_hand in found} - ON_LISTS
     assert folded == declared, f"never folded, or not declared: {folded ^ declared}"
 
 

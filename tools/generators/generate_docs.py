@@ -154,7 +154,7 @@ def pages() -> dict[str, str]:
     }
     tf_ops = "".join(
         reference(f"Dialect/TF/{name}.td", "-gen-op-doc")
-        for name in ("TFOps", "TFGeneratedOps", "TFAddedOps", "TFFunctionUserOps")
+        for name in ("TFOps", "TFRegistry", "TFFunctionUserOps")
     )
     return {
         "passes": passes_page(),

@@ -3,9 +3,19 @@
 import argparse
 from pathlib import Path
 
+import numpy as np
 from effects import BLOCKS, IN_PLACE, effect_of
 from google.protobuf import text_format
-from op_registry import DTYPES, ROOT, OpDef, derivable_attributes, dialect_form, registered_ops, tf
+from op_registry import (
+    DTYPES,
+    ROOT,
+    OpDef,
+    derivable_attributes,
+    dialect_form,
+    is_variadic,
+    registered_ops,
+    tf,
+)
 from strictness import RESULTS, Rules, rules_of
 
 
@@ -47,6 +57,30 @@ def attribute(attr: OpDef.AttrDef, rules: Rules) -> str:
     )
 
 
+def is_elementwise(op: OpDef) -> bool:
+    """Whether TensorFlow infers the broadcast of the operands' shapes, at several ranks."""
+    if len(op.output_arg) != 1 or not hasattr(tf.raw_ops, op.name) or op.is_stateful:
+        return False
+
+    def broadcasts(dtype: tf.DType, shapes: list[list[int]]) -> bool:
+        operands = {
+            arg.name: tf.compat.v1.placeholder(arg.type or dtype, shape)
+            for arg, shape in zip(op.input_arg, shapes, strict=False)
+        }
+        try:
+            result = getattr(tf.raw_ops, op.name)(**operands)
+        except (TypeError, ValueError, NotImplementedError):
+            return False
+        return bool(result.shape == np.broadcast_shapes(*shapes[: len(operands)]))
+
+    trials = [[[5, 2, 1], [1, 3], [3]], [[], [4], [2, 1]], [[3], [], []]]
+    if not 0 < len(op.input_arg) <= 3 or any(map(is_variadic, [*op.input_arg, *op.output_arg])):
+        return False
+    with tf.Graph().as_default():
+        dtypes = (tf.float32, tf.int32, tf.complex64)
+        return any(all(broadcasts(dtype, shapes) for shapes in trials) for dtype in dtypes)
+
+
 def row(op: OpDef) -> str:
     form, rules = dialect_form(op), rules_of(op)
     implied = derivable_attributes(op) - form.properties if form.known else set()
@@ -61,6 +95,7 @@ def row(op: OpDef) -> str:
             Verified=rules.counts,
             Broadcasts=rules.broadcasts,
             KeepsShape=rules.keeps_shape,
+            Elementwise=is_elementwise(op),
             Blocks=BLOCKS.fullmatch(op.name),
             InPlace=IN_PLACE.fullmatch(op.name),
         ),

@@ -82,10 +82,10 @@ def to_cpp(
     `file_label` is C++ for the text `file=PATH`.
     """
     headers = ["tfx/Transforms/Vocabulary.h"]
-    # So that `add-op` recompiles only the files that use such an op.
+    # Only the families of ops that the file uses, since each takes time to compile.
     places = {place for p in patterns for dag in p.dags for place in dag.operator["!locs"]}
-    if any("TFAddedOps.td" in place for place in places):
-        headers.append("tfx/Dialect/TFAddedOps.h")
+    families = set(re.findall(r"\b(TF\w+Ops)\.td", " ".join(places)))
+    headers += [f"tfx/Dialect/{family}.h" for family in sorted(families)]
     return TEMPLATE.format(
         includes="\n".join(f'#include "{header}"' for header in headers),
         classes="".join(op["cppClass"] for op in records.instances("TF_UndeclaredOp")),

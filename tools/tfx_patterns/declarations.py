@@ -93,7 +93,8 @@ def result_type(result: Argument, op: Signature) -> str | None:
     element = alike[0] if alike else ELEMENT_TYPES.get(dtype)
     if result.count_attr or not element:
         return None
-    shaped = 1 if "KeepsShape" in op.flags else len(op.inputs) if "Broadcasts" in op.flags else 0
+    broadcasts = bool(op.flags & {"Broadcasts", "Elementwise"})
+    shaped = 1 if "KeepsShape" in op.flags else len(op.inputs) if broadcasts else 0
     values = ", ".join(f"operands[{at}][0]" for at in range(shaped))
     return f"getCommonShape({element}, Values{{{values}}})"
 

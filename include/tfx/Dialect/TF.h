@@ -1,4 +1,4 @@
-// The `tf` dialect and its hand-declared ops. TFGeneratedOps.h has the rest.
+// The `tf` dialect and its hand-declared ops. Each td/Dialect/TF/TF*Ops.td has a header too.
 
 #ifndef TFX_DIALECT_TF_H
 #define TFX_DIALECT_TF_H

@@ -19,7 +19,7 @@ struct OpSignature {
     Any,
   };
 
-  enum Flag : uint8_t {
+  enum Flag : uint16_t {
     Stateful = 1,
     OperandSegments = 2,
     ResultSegments = 4,
@@ -30,6 +30,8 @@ struct OpSignature {
     Blocks = 64,
     /// It overwrites the buffer of its first input.
     InPlace = 128,
+    /// Its one result has the broadcast of its operands' shapes.
+    Elementwise = 256,
   };
 
   /// `Tied` arguments with the same `typeAttr` must have the same dtype.
@@ -69,7 +71,7 @@ struct OpSignature {
   /// The attributes that the IR leaves out because the types say the same, with spaces between.
   const char *implied;
   Effect effect;
-  uint8_t flags;
+  uint16_t flags;
   std::initializer_list<Arg> inputs;
   std::initializer_list<Arg> outputs;
   std::initializer_list<Attr> attrs;

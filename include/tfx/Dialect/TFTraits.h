@@ -6,18 +6,45 @@
 #include "mlir/Interfaces/CallInterfaces.h"
 #include "mlir/Interfaces/InferTypeOpInterface.h"
 #include "tfx/Dialect/Interfaces.h"
-#include "tfx/Dialect/TFFolders.h"
 #include "tfx/Dialect/TFSignatures.h"
 #include "tfx/Dialect/TFType.h"
 
+namespace mlir::tfx {
+
+struct VariableAccess {
+  enum Kind : uint8_t { Read, Assign, Shape, HasValue, Destroy };
+
+  bool writes() const { return kind == Assign || kind == Destroy; }
+
+  Kind kind;
+  Value handle;
+  /// What is assigned, or else the result that answers. Null for Destroy.
+  Value value;
+};
+
+using VariableAccesses = SmallVector<VariableAccess, 1>;
+
+} // namespace mlir::tfx
+
 namespace mlir::TF {
 
+// TFShapes.h and lib/Dialect/TF/Folders define these. Ops only name their functions.
+struct Shape;
+class ShapeQuery;
+class Folding;
+using ShapeRule = Shape(ShapeQuery &);
+using Folder = ElementsAttr(Folding &);
+
+using AttributeFinder = function_ref<Attribute(StringRef)>;
 using Effects = SmallVectorImpl<MemoryEffects::EffectInstance>;
 
-enum class ResultShape : uint8_t { Broadcast, FirstOperand, Unranked };
-inline constexpr int BoolResult = -1;
-
-Type inferResultType(ValueRange operands, ResultShape shape, int elementOperand);
+Type inferResultType(const OpSignature &signature, ShapeRule *rule, ValueRange operands,
+                     AttributeFinder attributes);
+/// `type` with the sizes that `inferred` adds, unless they contradict it.
+Type narrowType(Type type, Type inferred);
+LogicalResult foldOp(Operation *op, ArrayRef<Attribute> operands,
+                     SmallVectorImpl<OpFoldResult> &results);
+tfx::VariableAccesses listAccesses(Operation *op, tfx::VariableAccess::Kind kind);
 void addRefReads(Operation *op, Effects &effects);
 void addEffectsOfCallees(Operation *op, bool isStateless, Effects &effects);
 LogicalResult verifyReadType(Operation *read);
@@ -26,10 +53,12 @@ SmallVector<Value> pickValues(Operation *op, unsigned operandMask, unsigned resu
 
 template <typename ConcreteOp>
 struct FollowsSignature : OpTrait::TraitBase<ConcreteOp, FollowsSignature> {
-  static LogicalResult verifyTrait(Operation *op) {
-    static const OpSignature *signature = findOpSignature(op->getName().stripDialect());
-    return verifySignature(op, *signature);
+  static const OpSignature &getSignature() {
+    static const OpSignature *row =
+        findOpSignature(ConcreteOp::getOperationName().split('.').second);
+    return *row;
   }
+  static LogicalResult verifyTrait(Operation *op) { return verifySignature(op, getSignature()); }
 };
 
 template <typename ConcreteOp>
@@ -60,30 +89,52 @@ struct VariableTyped {
   };
 };
 
-template <Folder *folder>
-struct Folds {
+template <tfx::VariableAccess::Kind kind>
+struct Accesses {
   template <typename ConcreteOp>
   struct Impl : OpTrait::TraitBase<ConcreteOp, Impl> {
-    static OpFoldResult foldTrait(Operation *op, ArrayRef<Attribute> operands) {
-      return runFolder(folder, op, operands);
-    }
+    tfx::VariableAccesses getVariableAccesses() { return listAccesses(this->getOperation(), kind); }
   };
 };
 
-template <ResultShape shape, int elementOperand>
-struct Infers {
-  template <typename ConcreteOp>
-  struct Impl : OpTrait::TraitBase<ConcreteOp, Impl> {
-    using InfersTrait = Impl;
+template <typename ConcreteOp>
+struct Folds : OpTrait::TraitBase<ConcreteOp, Folds> {
+  static LogicalResult foldTrait(Operation *op, ArrayRef<Attribute> operands,
+                                 SmallVectorImpl<OpFoldResult> &results) {
+    return foldOp(op, operands, results);
+  }
+};
 
-    static LogicalResult inferReturnTypes(MLIRContext *, std::optional<Location>,
-                                          ValueRange operands, DictionaryAttr, auto, RegionRange,
-                                          SmallVectorImpl<Type> &types) {
-      types.push_back(inferResultType(operands, shape, elementOperand));
+template <typename ConcreteOp>
+struct InfersResult : OpTrait::TraitBase<ConcreteOp, InfersResult> {
+  static LogicalResult inferReturnTypes(MLIRContext *context, std::optional<Location>,
+                                        ValueRange operands, DictionaryAttr attrs, auto properties,
+                                        RegionRange, SmallVectorImpl<Type> &types) {
+    auto find = [&](StringRef name) {
+      Attribute found;
+      if constexpr (ConcreteOp::hasProperties())
+        if (properties)
+          found = ConcreteOp::getInherentAttr(
+                      context, *properties.template as<typename ConcreteOp::Properties *>(), name)
+                      .value_or(Attribute());
+      return found || !attrs ? found : attrs.get(name);
+    };
+    ShapeRule *rule = nullptr;
+    if constexpr (requires { ConcreteOp::getShapeRule(); })
+      rule = ConcreteOp::getShapeRule();
+    types.push_back(inferResultType(ConcreteOp::getSignature(), rule, operands, find));
+    return success();
+  }
+
+  static LogicalResult refineReturnTypes(MLIRContext *context, std::optional<Location> loc,
+                                         ValueRange operands, DictionaryAttr attrs, auto properties,
+                                         RegionRange regions, SmallVectorImpl<Type> &types) {
+    if (!types.empty() && cast<ShapedType>(types.front()).hasStaticShape())
       return success();
-    }
-    static LogicalResult refineReturnTypes(auto &&...) { return success(); }
-  };
+    (void)inferReturnTypes(context, loc, operands, attrs, properties, regions, types);
+    types.assign(1, narrowType(types.front(), types.back()));
+    return success();
+  }
 };
 
 /// CallOpInterface, for an op that passes its `args` to `f`.
@@ -94,7 +145,7 @@ struct CallsF : OpTrait::TraitBase<ConcreteOp, CallsF> {
   OperandRange getArgOperands() { return call().getArgs(); }
   MutableOperandRange getArgOperandsMutable() { return call().getArgsMutable(); }
 
-  // Not properties, since stored bytecode has no room for more of those.
+  // Not properties, since TensorFlow's ops have none of these names.
   ArrayAttr getArgAttrsAttr() { return call()->template getAttrOfType<ArrayAttr>("arg_attrs"); }
   ArrayAttr getResAttrsAttr() { return call()->template getAttrOfType<ArrayAttr>("res_attrs"); }
   void setArgAttrsAttr(ArrayAttr attrs) { call()->setAttr("arg_attrs", attrs); }
@@ -107,5 +158,7 @@ private:
 };
 
 } // namespace mlir::TF
+
+#include "tfx/Dialect/TFInterfaces.op-interface.h.inc"
 
 #endif // TFX_DIALECT_TFTRAITS_H

@@ -1,7 +1,6 @@
 #include "tfx/Dialect/TF.h"
 
-#include "Dialect/OpModel.h"
-#include "tfx/Dialect/VariableAccess.h"
+#include "tfx/Dialect/OpModel.h"
 
 #include "tfx/Dialect/TFBase.dialect.cpp.inc"
 #define GET_OP_CLASSES
@@ -15,9 +14,17 @@ void TFDialect::initialize() {
 #define GET_OP_LIST
 #include "tfx/Dialect/TFOps.op.cpp.inc"
       >(this);
-  addGeneratedOps();
-  addFunctionUserOps();
-  tfx::attachVariableAccesses(*getContext());
+  addRegistryOps();
+}
+
+// Each handle goes with one result, or else with the operand after it, if there is one.
+tfx::VariableAccesses listAccesses(Operation *op, tfx::VariableAccess::Kind kind) {
+  if (kind == tfx::VariableAccess::Assign || kind == tfx::VariableAccess::Destroy)
+    return {{kind, op->getOperand(0), op->getNumOperands() > 1 ? op->getOperand(1) : nullptr}};
+  tfx::VariableAccesses accesses;
+  for (auto [handle, result] : llvm::zip(op->getOperands(), op->getResults()))
+    accesses.push_back({kind, handle, result});
+  return accesses;
 }
 
 SmallVector<Value> pickValues(Operation *op, unsigned operandMask, unsigned resultMask) {
@@ -32,7 +39,7 @@ SmallVector<Value> pickValues(Operation *op, unsigned operandMask, unsigned resu
 void exposeSymbolProperties(Operation *root) {
   root->walk([](Operation *op) {
     if (op->isRegistered())
-      return;
+      return tfx::settleProperties(op);
     auto properties = dyn_cast_or_null<DictionaryAttr>(op->getPropertiesAsAttribute());
     if (!properties)
       return;

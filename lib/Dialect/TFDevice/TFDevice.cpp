@@ -1,6 +1,6 @@
 #include "tfx/Dialect/TFDevice.h"
 
-#include "Dialect/OpModel.h"
+#include "tfx/Dialect/OpModel.h"
 
 #include "tfx/Dialect/TFDevice.dialect.cpp.inc"
 #define GET_OP_CLASSES

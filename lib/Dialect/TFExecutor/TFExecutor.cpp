@@ -1,7 +1,7 @@
 #include "tfx/Dialect/TFExecutor.h"
 
-#include "Dialect/OpModel.h"
 #include "mlir/IR/DialectImplementation.h"
+#include "tfx/Dialect/OpModel.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace mlir::tf_executor {

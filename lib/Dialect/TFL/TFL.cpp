@@ -1,6 +1,6 @@
 #include "tfx/Dialect/TFL.h"
 
-#include "Dialect/OpModel.h"
+#include "tfx/Dialect/OpModel.h"
 
 #include "tfx/Dialect/TFL.dialect.cpp.inc"
 #define GET_OP_CLASSES

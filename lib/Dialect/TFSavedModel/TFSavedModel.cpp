@@ -1,7 +1,7 @@
 #include "tfx/Dialect/TFSavedModel.h"
 
-#include "Dialect/OpModel.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "tfx/Dialect/OpModel.h"
 
 #include "tfx/Dialect/TFSavedModel.dialect.cpp.inc"
 #define GET_OP_CLASSES

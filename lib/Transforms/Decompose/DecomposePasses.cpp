@@ -1,7 +1,7 @@
 #include "PatternRunner.h"
 #include "mlir/IR/Threading.h"
 #include "tfx/Analysis/ReachableFunctions.h"
-#include "tfx/Dialect/TFGeneratedOps.h"
+#include "tfx/Dialect/TFMathOps.h"
 #include "tfx/Passes.h"
 
 namespace mlir::tfx {

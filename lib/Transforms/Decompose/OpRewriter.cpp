@@ -84,8 +84,6 @@ void OpRewriter::eraseOp(Operation *op) {
 
 void OpRewriter::notifyOperationInserted(Operation *op, InsertPoint) {
   created.push_back(op);
-  if (TensorType shaped = inferShapedType(op, tracker))
-    op->getResult(0).setType(shaped);
   // DRR fuses the locations of a match, but the result must keep the name of the op it replaces.
   if (isa<FusedLoc>(op->getLoc()))
     op->setLoc(root->getLoc());

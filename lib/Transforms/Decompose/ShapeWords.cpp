@@ -1,4 +1,4 @@
-// The words about shapes. The driver gives each new op its static type: see ResultShapes.cpp.
+// The words about shapes.
 
 #include "tfx/Transforms/Vocabulary.h"
 

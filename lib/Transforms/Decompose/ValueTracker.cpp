@@ -2,7 +2,7 @@
 
 #include "mlir/IR/Matchers.h"
 #include "tfx/Analysis/HandleFlow.h"
-#include "tfx/Dialect/TFGeneratedOps.h"
+#include "tfx/Dialect/TFArrayOps.h"
 
 namespace mlir::tfx {
 

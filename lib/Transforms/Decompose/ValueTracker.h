@@ -39,10 +39,6 @@ private:
 /// The operands and results of `op` that have the element type of its variables.
 SmallVector<Value> getVariableTypedValues(Operation *op);
 
-/// The type of the one result of `op`, if its constant operands and attributes tell a shape that
-/// the op's own inference does not; or null.
-TensorType inferShapedType(Operation *op, ValueTracker &tracker);
-
 } // namespace mlir::tfx
 
 #endif // TFX_LIB_TRANSFORMS_DECOMPOSE_VALUETRACKER_H

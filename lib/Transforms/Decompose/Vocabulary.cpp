@@ -118,9 +118,10 @@ Value create(OpBuilder &builder, Location loc, const OpDescription &op, ArrayRef
   for (auto [key, value] : llvm::zip(names, arguments.take_back(names.size())))
     if (Attribute attribute = std::get<Attribute>(value))
       state.addAttribute(key, attribute);
-  // The inference of `tf` ops never fails, and reads only the operands.
+  // The inference of `tf` ops never fails.
   (void)state.name.getInterface<InferTypeOpInterface>()->inferReturnTypes(
-      builder.getContext(), loc, state.operands, {}, nullptr, {}, state.types);
+      builder.getContext(), loc, state.operands,
+      state.attributes.getDictionary(builder.getContext()), nullptr, {}, state.types);
   return builder.create(state)->getResult(0);
 }
 

@@ -3,7 +3,7 @@
 #include "Transforms/Utils/IdentityRemover.h"
 #include "mlir/IR/IRMapping.h"
 #include "tfx/Dialect/TFExecutor.h"
-#include "tfx/Dialect/TFGeneratedOps.h"
+#include "tfx/Dialect/TFVariableOps.h"
 #include "tfx/Transforms/Decompose.h"
 
 namespace mlir::tfx::freeze {

@@ -1,7 +1,7 @@
 #include "Freeze.h"
 #include "Transforms/Utils/Specializer.h"
 #include "mlir/IR/TypeUtilities.h"
-#include "tfx/Dialect/TFGeneratedOps.h"
+#include "tfx/Dialect/TFVariableOps.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace mlir::tfx::freeze {

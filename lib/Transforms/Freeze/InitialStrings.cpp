@@ -2,7 +2,7 @@
 
 #include "BoundTensors.h"
 #include "tfx/Dialect/Copies.h"
-#include "tfx/Dialect/TFGeneratedOps.h"
+#include "tfx/Dialect/TFVariableOps.h"
 
 namespace mlir::tfx {
 namespace {

@@ -1,6 +1,6 @@
 #include "Freeze.h"
 #include "mlir/IR/PatternMatch.h"
-#include "tfx/Dialect/TFGeneratedOps.h"
+#include "tfx/Dialect/TFVariableOps.h"
 
 namespace mlir::tfx::freeze {
 namespace {

@@ -3,7 +3,7 @@
 #include "PureCopies.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/TypeUtilities.h"
-#include "tfx/Dialect/TFGeneratedOps.h"
+#include "tfx/Dialect/TFArrayOps.h"
 #include "tfx/Dialect/ValueAttributes.h"
 #include "llvm/ADT/SetOperations.h"
 

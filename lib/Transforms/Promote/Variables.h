@@ -3,7 +3,6 @@
 
 #include "tfx/Analysis/HandleFlow.h"
 #include "tfx/Dialect/TF.h"
-#include "tfx/Dialect/VariableAccess.h"
 
 #include <map>
 

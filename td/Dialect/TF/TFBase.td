@@ -4,6 +4,7 @@
 #define TFX_DIALECT_TF_TFBASE_TD
 
 include "Dialect/Interfaces.td"
+include "Dialect/TF/TFInterfaces.td"
 include "Dialect/TF/TFTypeConstraints.td"
 include "mlir/Interfaces/InferTypeOpInterface.td"
 
@@ -19,7 +20,12 @@ def TF_Dialect : TF_DialectBase {
   let hasConstantMaterializer = 1;
   // An op of TensorFlow's registry needs no ODS for its effects and its verifier.
   let hasOperationInterfaceFallback = 1;
-  let extraClassDeclaration = "void addGeneratedOps(); void addFunctionUserOps();";
+  let extraClassDeclaration = "void addRegistryOps();";
+}
+
+// TensorFlow's dialect lacks some ops, and reads their attributes only from `{...}`.
+def TF_DialectWithoutProperties : TF_DialectBase {
+  let usePropertiesForAttributes = 0;
 }
 
 class TF_Trait<string name> : NativeOpTrait<name> {
@@ -51,17 +57,46 @@ class TF_VariableTyped<list<int> operands, list<int> results> : TraitList<[
     VariableUserOpInterface,
     TF_ParamTrait<"VariableTyped", [TF_Bits<operands>.mask, TF_Bits<results>.mask]>]>;
 
-// `folder` is a function of include/tfx/Dialect/TFFolders.h.
-class TF_Folds<string folder> : TF_ParamTrait<"Folds", ["::mlir::TF::folders::" # folder]>;
+// The op computes nothing, and treats variables as a whole. `kind` is that of a VariableAccess.
+class TF_Accesses<string kind> : TraitList<[
+    VariableAccessOpInterface,
+    TF_ParamTrait<"Accesses", ["::mlir::tfx::VariableAccess::" # kind]>]>;
 
-// The result type that a pattern gets when it names none. `shape` is a ResultShape; `element` is
-// the index of the operand that gives the element type, or BoolResult. Inference never fails and
-// verification does not repeat it, because TensorFlow accepts looser types than it infers.
-class TF_InfersTrait<string shape, string element>
-    : TF_ParamTrait<"Infers", ["::mlir::TF::ResultShape::" # shape, element]> {
-  let extraConcreteClassDeclaration = "using InfersTrait::refineReturnTypes;";
+// Declares a function of lib/Dialect/TF, and makes it the op's answer to an interface.
+class TF_Function<string type, string namespace, string function> : NativeOpTrait<
+    type # "OpInterface::Trait", [], "static " # type # " *get" # type # "();",
+    "namespace " # namespace # " { " # type # " " # function # "; }\n" #
+    type # " *$cppClass::get" # type # "() { return " # namespace # "::" # function # "; }"> {
+  let cppNamespace = "::mlir::TF";
 }
-class TF_Infers<string shape, string element>
-    : TraitList<[InferTypeOpInterface, TF_InfersTrait<shape, element>]>;
+
+// `folder` is in lib/Dialect/TF/Folders. It runs when the op's shape rule gives a static shape.
+class TF_Folds<string folder>
+    : TraitList<[TF_Function<"Folder", "folders", folder>, TF_Trait<"Folds">]>;
+
+// `rule` is in lib/Dialect/TF/Shapes. It serves shape inference, the op's folder and its builders.
+class TF_Shapes<string rule> : TF_Function<"ShapeRule", "shapes", rule>;
+
+// The rules by kind.
+def TF_Scalar : TF_Shapes<"scalar">;
+class TF_SameAs<int operand> : TF_Shapes<"sameAs" # operand>;
+// The elements of that operand are the result's sizes.
+class TF_SizesIn<int operand> : TF_Shapes<"sizesIn" # operand>;
+// Each result is the operand in its place, with all that is known of that.
+def TF_Copies : TF_Shapes<"copy">;
+def TF_Broadcasts : TF_Shapes<"broadcast">;
+// The second operand lists axes, which go unless `keep_dims` is set.
+def TF_Reduces : TF_Shapes<"reduce">;
+// A window with `strides` and `padding`: that of a Pool, Convolution, Depthwise or Volumes.
+class TF_Slides<string window> : TF_Shapes<"window" # window>;
+// Sums of products: of Matrices, of Batches of them, or by an Equation.
+class TF_Contracts<string operands> : TF_Shapes<"contract" # operands>;
+
+// The op has one result, which is boolean or has an operand's element type, so a pattern need not
+// name its type. Inference never fails, because TensorFlow accepts looser types than it infers.
+def TF_InfersResultTrait : TF_Trait<"InfersResult"> {
+  let extraConcreteClassDeclaration = "using InfersResult::refineReturnTypes;";
+}
+def TF_InfersResult : TraitList<[InferTypeOpInterface, TF_InfersResultTrait]>;
 
 #endif // TFX_DIALECT_TF_TFBASE_TD

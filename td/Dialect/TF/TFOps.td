@@ -1,5 +1,5 @@
 // The ops that TensorFlow's registry does not describe in full: constants, forwarding ops, calls
-// and control flow. Ops.txt lists the ops whose declarations are generated.
+// and control flow. TFRegistry.td has the others.
 
 #ifndef TFX_DIALECT_TF_TFOPS_TD
 #define TFX_DIALECT_TF_TFOPS_TD
@@ -32,26 +32,26 @@ def TF_NoOp : TF_Op<"NoOp", [DeclareOpInterfaceMethods<MemoryEffectsOpInterface>
 def TF_ForwardsOperands : Flows<[Forward<"(*this)->getOperands()", "(*this)->getResults()">]>;
 
 def TF_IdentityOp
-    : TF_RegistryOp<"Identity", [TF_Stateless, TF_ForwardsOperands,
-                                 TF_Infers<"FirstOperand", "0">]> {
+    : TF_RegistryOp<"Identity", [TF_Stateless, TF_ForwardsOperands, TF_Copies, TF_InfersResult]> {
   let summary = "Returns its operand";
   let arguments = (ins TF_Tensor:$input);
   let results = (outs TF_Tensor:$output);
 }
 
-def TF_IdentityNOp : TF_Op<"IdentityN", [TF_Stateless, TF_ForwardsOperands]> {
+def TF_IdentityNOp : TF_Op<"IdentityN", [TF_Stateless, TF_ForwardsOperands, TF_Copies]> {
   let summary = "Returns its operands";
   let arguments = (ins Variadic<TF_Tensor>:$input);
   let results = (outs Variadic<TF_Tensor>:$output);
 }
 
-def TF_CastOp : TF_Op<"Cast", [TF_Stateless, TF_ForwardsOperands, TF_Folds<"cast">]> {
+def TF_CastOp : TF_Op<"Cast", [
+    TF_Stateless, TF_ForwardsOperands, TF_Shapes<"convert">, TF_Folds<"convert">]> {
   let summary = "Converts the elements, or changes only what the type says";
   let arguments = (ins TF_Tensor:$x, DefaultValuedOptionalAttr<BoolAttr, "false">:$Truncate);
   let results = (outs TF_Tensor:$y);
 }
 
-def TF_VarHandleOp : TF_Op<"VarHandleOp"> {
+def TF_VarHandleOp : TF_Op<"VarHandleOp", [TF_Shapes<"variableHandle">]> {
   let summary = "The handle of a variable, whose type is the handle's subtype";
   let arguments = (ins OptionalAttr<StrAttr>:$container, OptionalAttr<StrAttr>:$shared_name);
   let results = (outs Res<TF_Handle, "", [MemAlloc]>:$resource);

@@ -17,11 +17,36 @@ defvar TF_DtypeNames = [
 foreach index = !range(TF_DtypeNames) in
   def DT_ # !toupper(TF_DtypeNames[index]) : TF_Dtype<!add(index, 1), TF_DtypeNames[index]>;
 
+defvar TF_Dtypes = !foreach(name, TF_DtypeNames, !cast<TF_Dtype>("DT_" # !toupper(name)));
+
+// The named sets. generate_ods.py spells what an op takes with these, the largest first.
+defvar TF_Indices = [DT_INT32, DT_INT64];
+defvar TF_Signed = !listconcat(TF_Indices, [DT_INT8, DT_INT16]);
+defvar TF_Unsigned = [DT_UINT8, DT_UINT16, DT_UINT32, DT_UINT64];
+defvar TF_Integers = !listconcat(TF_Signed, TF_Unsigned);
+defvar TF_Nibbles = [DT_INT4, DT_UINT4];
+defvar TF_Floats = [DT_FLOAT16, DT_BFLOAT16, DT_FLOAT32, DT_FLOAT64];
+defvar TF_ByteFloats = [DT_FLOAT8_E5M2, DT_FLOAT8_E4M3FN];
+defvar TF_AllFloats = !listconcat(TF_Floats, TF_ByteFloats);
+defvar TF_Complex = [DT_COMPLEX64, DT_COMPLEX128];
+defvar TF_Inexact = !listconcat(TF_AllFloats, TF_Complex);
+defvar TF_Quantized = [DT_QINT8, DT_QUINT8, DT_QINT16, DT_QUINT16, DT_QINT32];
+defvar TF_Reals = !listconcat(TF_Floats, TF_Integers);
+defvar TF_AllReals = !listconcat(TF_Reals, TF_ByteFloats, TF_Nibbles);
+defvar TF_PlainNumbers = !listconcat(TF_Reals, TF_Complex);
+defvar TF_Numbers = !listconcat(TF_PlainNumbers, TF_Quantized);
+defvar TF_AllNumbers = !listconcat(TF_Numbers, TF_ByteFloats, TF_Nibbles);
+
+class TF_DtypeSet<list<TF_Dtype> dtypes> {
+  int mask = !foldl(0, dtypes, sum, dtype, !or(sum, !shl(1, dtype.number)));
+  list<TF_Dtype> sorted = !filter(dtype, TF_Dtypes, !and(!srl(mask, dtype.number), 1));
+}
+
 // A TF1 reference to one of `dtypes` will do too.
 class TF_TensorOf<list<TF_Dtype> dtypes> : Type<
-    CPred<"::mlir::tf_type::isTensorOf($_self, " #
-          !foldl(0, dtypes, mask, dtype, !or(mask, !shl(1, dtype.number))) # ")">,
-    "tensor of " # !interleave(!foreach(dtype, dtypes, dtype.name), ", "), "::mlir::TensorType">;
+    CPred<"::mlir::tf_type::isTensorOf($_self, " # TF_DtypeSet<dtypes>.mask # ")">,
+    "tensor of " # !interleave(!foreach(dtype, TF_DtypeSet<dtypes>.sorted, dtype.name), ", "),
+    "::mlir::TensorType">;
 
 def TF_Tensor : Type<CPred<"::mlir::tf_type::isTensorOf($_self)">, "tensor of any dtype",
                      "::mlir::TensorType">;

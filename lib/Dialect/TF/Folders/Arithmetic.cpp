@@ -1,242 +1,245 @@
-// Folders of elementwise ops. They leave what the kernel would raise an error for, and denormal
-// numbers, which the kernels flush to zero.
+// Folders of elementwise ops. They work on raw buffers, since an operand may be a large weight.
 
-#include "Folding.h"
-#include "mlir/Dialect/CommonFolders.h"
-#include "mlir/Dialect/Traits.h"
-#include "llvm/ADT/APSInt.h"
+#include "Numbers.h"
 
 #include <cmath>
 
 namespace mlir::TF::folders {
 namespace {
 
-using Float = std::optional<APFloat>;
-using Integer = std::optional<APInt>;
-using FloatRule = function_ref<Float(const APFloat &, const APFloat &)>;
-using IntegerRule = function_ref<Integer(const APSInt &, const APSInt &)>;
+/// The kernels flush denormal numbers to zero in arithmetic. Elsewhere that depends on how they
+/// were compiled.
+enum class Denormals : uint8_t { Flush, Refuse, Keep };
 
-/// The operands with the result's shape, as MLIR's common folders need them.
-struct Elementwise {
-  Elementwise(Operation *op, Operands values) {
-    if (!areConstant(values))
-      return;
-    Integers shape;
-    for (ElementsAttr value : values)
-      if (value.getElementType() != values[0].getElementType() ||
-          !OpTrait::util::getBroadcastedShape(Integers(shape), value.getShapedType().getShape(),
-                                              shape))
-        return;
-    element = values[0].getElementType();
-    type = getTypeIfWorthIt(op, values, shape, llvm::all_of(values, isSplat));
-    if (type)
-      for (ElementsAttr value : values)
-        operands.push_back(broadcast(value));
-  }
-
-  ElementsAttr broadcast(ElementsAttr value) const {
-    ArrayRef<int64_t> own = value.getShapedType().getShape();
-    if (own == type.getShape())
-      return asDense(value);
-    Integers strides(type.getRank() - own.size());
-    for (auto [size, stride] : llvm::zip(own, getStrides(own)))
-      strides.push_back(size == 1 ? 0 : stride);
-    return pickStrided(type.clone(type.getShape(), element), value, 0, strides);
-  }
-
-  APSInt withSign(const APInt &bits) const {
-    return APSInt(bits, element.isUnsignedInteger() || element.isInteger(1));
-  }
-
-  /// Null if the op is not to be folded.
-  RankedTensorType type;
-  Type element;
-  SmallVector<Attribute, 2> operands;
-};
-
-template <typename From, typename To, typename Rule>
-ElementsAttr apply(const Elementwise &op, Rule rule) {
-  using Value = From::ValueType;
-  if (op.operands.size() == 2)
-    return cast_or_null<ElementsAttr>(
-        constFoldBinaryOpConditional<From, Value, void, To>(op.operands, op.type, rule));
-  return cast_or_null<ElementsAttr>(constFoldUnaryOpConditional<From, Value, void, To>(
-      op.operands, op.type, [&](const Value &x) { return rule(x, x); }));
-}
+/// Computes a chunk. Returns false if the kernel fails, or if its result is not defined.
+template <typename In, typename Out>
+using Rule = function_ref<bool(ArrayRef<In> x, ArrayRef<In> y, MutableArrayRef<Out> results)>;
 
 /// The rule of a unary op gets its operand twice.
-ElementsAttr arithmetic(Operation *op, Operands values, FloatRule onFloats,
-                        IntegerRule onIntegers) {
-  Elementwise spread(op, values);
-  if (!spread.type || spread.type.getElementType() != spread.element)
+template <typename In, typename Out>
+ElementsAttr mapChunks(Folding &folding, Rule<In, Out> rule, Denormals denormals) {
+  size_t arity = folding.query.operands.size();
+  std::array values = {folding.elements(0), folding.elements(arity - 1)};
+  Type to = folding.type.getElementType();
+  if (!values[0] || !values[1] || values[0].getElementType() != values[1].getElementType())
     return {};
-  if (isa<FloatType>(spread.element) && onFloats)
-    return apply<FloatAttr, FloatAttr>(spread, [&](const APFloat &x, const APFloat &y) {
-      Float result = x.isDenormal() || y.isDenormal() ? std::nullopt : onFloats(x, y);
-      return result && result->isDenormal() ? std::nullopt : result;
-    });
-  if (isa<IntegerType>(spread.element) && onIntegers)
-    return apply<IntegerAttr, IntegerAttr>(spread, [&](const APInt &x, const APInt &y) {
-      return onIntegers(spread.withSign(x), spread.withSign(y));
-    });
-  return {};
-}
-
-ElementsAttr arithmetic(Operation *op, Operands values, auto rule) {
-  return arithmetic(op, values, rule, rule);
-}
-
-/// `below`, `equal` and `above` are the results for each order; two NaNs are in none.
-ElementsAttr compare(Operation *op, Operands values, bool below, bool equal, bool above) {
-  Elementwise spread(op, values);
-  if (!spread.type || !spread.type.getElementType().isInteger(1))
+  Type from = values[0].getElementType();
+  if (!isPlainNumber(from) || !isPlainNumber(to) || from.isFloat() != std::is_same_v<In, double> ||
+      to.isFloat() != std::is_same_v<Out, double>)
     return {};
-  auto rule = [&](const auto &x, const auto &y) -> Integer {
-    return APInt(1, x < y ? below : x > y ? above : x == y ? equal : below && above);
+  auto admit = [&]<typename Number>(MutableArrayRef<Number> numbers, Type element) {
+    if constexpr (std::is_same_v<Number, double>)
+      return denormals == Denormals::Keep || !flushDenormals(numbers, element) ||
+             denormals == Denormals::Flush;
+    return true;
   };
-  if (isa<FloatType>(spread.element))
-    return apply<FloatAttr, IntegerAttr>(spread, [&](const APFloat &x, const APFloat &y) {
-      return x.isDenormal() || y.isDenormal() ? std::nullopt : rule(x, y);
-    });
-  return apply<IntegerAttr, IntegerAttr>(spread, [&](const APInt &x, const APInt &y) {
-    return rule(spread.withSign(x), spread.withSign(y));
+  return folding.fromBytes(llvm::all_of(values, isSplat), [&](MutableArrayRef<char> bytes) {
+    std::array readers = {Reader(values[0], folding.type.getShape()),
+                          Reader(values[1], folding.type.getShape())};
+    std::array<std::array<In, kChunk>, 2> operands;
+    std::array<Out, kChunk> buffer;
+    for (char *next = bytes.data(); next != bytes.end();) {
+      size_t count = std::min<size_t>(kChunk, (bytes.end() - next) / tf_type::getElementBytes(to));
+      for (size_t index = 0; index < arity; ++index) {
+        MutableArrayRef<In> chunk(operands[index].data(), count);
+        load(readers[index], from, chunk);
+        if (!admit(chunk, from))
+          return false;
+      }
+      ArrayRef<In> x(operands[0].data(), count);
+      ArrayRef<In> y(operands[arity - 1].data(), count);
+      MutableArrayRef<Out> results(buffer.data(), count);
+      if (!rule(x, y, results) || !admit(results, to))
+        return false;
+      if constexpr (std::is_same_v<In, Integer> && std::is_same_v<Out, Integer>)
+        for (size_t at = 0; folding.isPartial && at < count; ++at)
+          if (x[at] == getLimits(from).first || y[at] == getLimits(from).first)
+            results[at] = getLimits(to).first;
+      next = store(results, to, next);
+    }
+    return true;
   });
 }
 
-APFloat convert(APFloat x, const llvm::fltSemantics &semantics) {
-  bool losesInfo = false;
-  x.convert(semantics, APFloat::rmNearestTiesToEven, &losesInfo);
-  return x;
+/// `each` gives a number, or an optional one if it can fail.
+template <typename In, typename Out = In, typename Each>
+ElementsAttr map(Folding &folding, Each each, Denormals denormals = Denormals::Refuse) {
+  auto rule = [&](ArrayRef<In> x, ArrayRef<In> y, MutableArrayRef<Out> results) {
+    bool isDefined = true;
+    for (size_t at = 0; at < results.size(); ++at) {
+      std::optional<Out> result = each(x[at], y[at]);
+      isDefined &= result.has_value();
+      results[at] = result.value_or(0);
+    }
+    return isDefined;
+  };
+  return mapChunks<In, Out>(folding, rule, denormals);
 }
 
-APFloat inDouble(const APFloat &x, double (*function)(double)) {
-  return convert(APFloat(function(x.convertToDouble())), x.getSemantics());
+Type getOperandElement(const Folding &folding) {
+  return tf_type::getPlainElementType(folding.query.op->getOperand(0).getType());
 }
 
-bool divides(const APSInt &x, const APSInt &y) {
-  return !y.isZero() && (x.isUnsigned() || !x.isMinSignedValue() || !y.isAllOnes());
+template <typename Out = void, typename Each>
+ElementsAttr mapEither(Folding &folding, Each each, Denormals denormals = Denormals::Refuse) {
+  constexpr bool kKeepsKind = std::is_void_v<Out>;
+  return getOperandElement(folding).isFloat()
+             ? map<double, std::conditional_t<kKeepsKind, double, Out>>(folding, each, denormals)
+             : map<Integer, std::conditional_t<kKeepsKind, Integer, Out>>(folding, each);
 }
 
-bool roundsUp(const APSInt &x, const APSInt &y) {
-  return !(x % y).isZero() && x.isNegative() != y.isNegative();
+/// `each` gets the quotient, rounded towards zero, the remainder and the divisor.
+template <typename Each>
+ElementsAttr divideIntegers(Folding &folding, Each each) {
+  Type element = folding.type.getElementType();
+  Integer greatest = element.isInteger() ? getLimits(element).second : 0;
+  return map<Integer>(folding, [&](Integer x, Integer y) {
+    return y == 0 || x / y > greatest ? std::nullopt : std::optional(each(x / y, x % y, y));
+  });
 }
+
+bool roundsUp(Integer remainder, Integer y) { return remainder != 0 && (remainder < 0) != (y < 0); }
 
 /// Which of two zeros or NaNs a kernel takes depends on how it was vectorized.
-ElementsAttr extreme(Operation *op, Operands values, bool isMaximum) {
-  auto rule = [&](const auto &x, const auto &y) { return (x < y) == isMaximum ? y : x; };
-  auto onFloats = [&](const APFloat &x, const APFloat &y) -> Float {
-    return x < y || x > y || x.bitwiseIsEqual(y) ? Float(rule(x, y)) : std::nullopt;
-  };
-  return arithmetic(op, values, onFloats, rule);
+ElementsAttr extreme(Folding &folding, bool isMaximum) {
+  return mapEither(folding, [&]<typename Number>(Number x, Number y) -> std::optional<Number> {
+    if constexpr (std::is_same_v<Number, double>)
+      if (std::isunordered(x, y) || (x == y && std::signbit(x) != std::signbit(y)))
+        return std::nullopt;
+    return (x < y) == isMaximum ? y : x;
+  });
 }
 
 } // namespace
 
-ElementsAttr add(Operation *op, Operands values) { return arithmetic(op, values, std::plus()); }
-ElementsAttr sub(Operation *op, Operands values) { return arithmetic(op, values, std::minus()); }
-ElementsAttr mul(Operation *op, Operands values) {
-  return arithmetic(op, values, std::multiplies());
-}
-ElementsAttr square(Operation *op, Operands values) { return mul(op, values); }
-ElementsAttr neg(Operation *op, Operands values) {
-  return arithmetic(op, values, [](const auto &x, const auto &) { return -x; });
-}
-ElementsAttr maximum(Operation *op, Operands values) { return extreme(op, values, true); }
-ElementsAttr minimum(Operation *op, Operands values) { return extreme(op, values, false); }
+ElementsAttr add(Folding &folding) { return mapEither(folding, std::plus(), Denormals::Flush); }
+ElementsAttr sub(Folding &folding) { return mapEither(folding, std::minus(), Denormals::Flush); }
 
-ElementsAttr div(Operation *op, Operands values) {
-  return arithmetic(op, values, std::divides(), [](const APSInt &x, const APSInt &y) {
-    return divides(x, y) ? Integer(x / y) : std::nullopt;
+ElementsAttr mul(Folding &folding) {
+  return getOperandElement(folding).isFloat()
+             ? map<double>(folding, std::multiplies(), Denormals::Flush)
+             : map<Integer>(folding, wrappingProduct);
+}
+
+ElementsAttr div(Folding &folding) {
+  if (getOperandElement(folding).isFloat())
+    return map<double>(folding, std::divides(), Denormals::Flush);
+  return divideIntegers(folding, [](Integer quotient, Integer, Integer) { return quotient; });
+}
+
+ElementsAttr floorDiv(Folding &folding) {
+  return divideIntegers(folding, [](Integer quotient, Integer remainder, Integer y) {
+    return quotient - roundsUp(remainder, y);
   });
 }
 
-ElementsAttr floorDiv(Operation *op, Operands values) {
-  return arithmetic(op, values, nullptr, [](const APSInt &x, const APSInt &y) {
-    return divides(x, y) ? Integer(APInt(x / y) - roundsUp(x, y)) : std::nullopt;
+ElementsAttr floorMod(Folding &folding) {
+  return divideIntegers(folding, [](Integer, Integer remainder, Integer y) {
+    return roundsUp(remainder, y) ? remainder + y : remainder;
   });
 }
 
-ElementsAttr floorMod(Operation *op, Operands values) {
-  return arithmetic(op, values, nullptr, [](const APSInt &x, const APSInt &y) {
-    return divides(x, y) ? Integer(roundsUp(x, y) ? (x % y) + y : x % y) : std::nullopt;
-  });
+ElementsAttr neg(Folding &folding) {
+  return mapEither(folding, [](auto x, auto) { return -x; });
 }
 
-ElementsAttr sqrt(Operation *op, Operands values) {
-  auto rule = [](const APFloat &x, const APFloat &) {
-    return inDouble(x, [](double y) { return std::sqrt(y); });
-  };
-  return arithmetic(op, values, rule, nullptr);
+ElementsAttr abs(Folding &folding) {
+  if (getOperandElement(folding).isFloat())
+    return map<double>(folding, [](double x, double) { return std::abs(x); });
+  return map<Integer>(folding, [](Integer x, Integer) { return x < 0 ? -x : x; });
 }
 
-ElementsAttr rsqrt(Operation *op, Operands values) {
-  auto rule = [](const APFloat &x, const APFloat &) {
-    return inDouble(x, [](double y) { return 1 / std::sqrt(y); });
-  };
-  return arithmetic(op, values, rule, nullptr);
+ElementsAttr maximum(Folding &folding) { return extreme(folding, true); }
+ElementsAttr minimum(Folding &folding) { return extreme(folding, false); }
+
+ElementsAttr floor(Folding &folding) {
+  return map<double>(folding, [](double x, double) { return std::floor(x); });
 }
 
-ElementsAttr logicalAnd(Operation *op, Operands values) {
-  return arithmetic(op, values, nullptr, std::bit_and());
-}
-ElementsAttr logicalNot(Operation *op, Operands values) {
-  return arithmetic(op, values, nullptr, [](const APSInt &x, const APSInt &) { return ~x; });
+ElementsAttr ceil(Folding &folding) {
+  return map<double>(folding, [](double x, double) { return std::ceil(x); });
 }
 
-ElementsAttr less(Operation *op, Operands xy) { return compare(op, xy, true, false, false); }
-ElementsAttr lessEqual(Operation *op, Operands xy) { return compare(op, xy, true, true, false); }
-ElementsAttr equal(Operation *op, Operands xy) { return compare(op, xy, false, true, false); }
-ElementsAttr notEqual(Operation *op, Operands xy) { return compare(op, xy, true, false, true); }
-ElementsAttr greater(Operation *op, Operands xy) { return compare(op, xy, false, false, true); }
-ElementsAttr greaterEqual(Operation *op, Operands xy) { return compare(op, xy, false, true, true); }
+ElementsAttr sqrt(Folding &folding) {
+  return map<double>(folding, [](double x, double) { return std::sqrt(x); });
+}
 
-ElementsAttr cast(Operation *op, Operands values) {
-  auto truncates = op->getAttrOfType<BoolAttr>("Truncate");
-  Elementwise spread(op, values);
-  if (!spread.type || (truncates && truncates.getValue()))
+ElementsAttr rsqrt(Folding &folding) {
+  return map<double>(folding, [](double x, double) { return 1 / std::sqrt(x); });
+}
+
+ElementsAttr logicalAnd(Folding &folding) { return map<Integer>(folding, std::logical_and()); }
+ElementsAttr logicalOr(Folding &folding) { return map<Integer>(folding, std::logical_or()); }
+ElementsAttr logicalNot(Folding &folding) {
+  return map<Integer>(folding, [](Integer x, Integer) { return x == 0; });
+}
+
+ElementsAttr less(Folding &folding) { return mapEither<Integer>(folding, std::less()); }
+ElementsAttr lessEqual(Folding &folding) { return mapEither<Integer>(folding, std::less_equal()); }
+ElementsAttr greater(Folding &folding) { return mapEither<Integer>(folding, std::greater()); }
+ElementsAttr greaterEqual(Folding &folding) {
+  return mapEither<Integer>(folding, std::greater_equal());
+}
+
+// Where shapes that do not fit give one boolean, the result has not the operands' rank.
+template <typename Each>
+static ElementsAttr compareForEquality(Folding &folding, Each each) {
+  bool fits = folding.type.getRank() >=
+              std::max(folding.query.shape(0).rank(), folding.query.shape(1).rank());
+  return fits ? mapEither<Integer>(folding, each) : nullptr;
+}
+ElementsAttr equal(Folding &folding) { return compareForEquality(folding, std::equal_to()); }
+ElementsAttr notEqual(Folding &folding) { return compareForEquality(folding, std::not_equal_to()); }
+
+ElementsAttr select(Folding &folding) {
+  ArrayRef<int64_t> shape = folding.type.getShape();
+  std::array values = {folding.constant(0), folding.elements(1), folding.elements(2)};
+  // Select's condition of one entry for each row does not broadcast.
+  if (llvm::is_contained(values, nullptr) || !values[0].getElementType().isInteger(1) ||
+      values[1].getElementType() != folding.type.getElementType() ||
+      values[2].getElementType() != folding.type.getElementType() ||
+      (values[0].getShapedType().getRank() == 1 && shape.size() > 1))
     return {};
-  Type target = spread.type.getElementType();
-  if (target == spread.element)
-    return values[0];
-  // The kernels of the 8-bit floats have rules of their own.
-  for (Type type : {target, spread.element})
-    if (!type.isInteger(1) && type.getIntOrFloatBitWidth() < (type.isInteger() ? 8 : 16))
-      return {};
-
-  unsigned width = target.getIntOrFloatBitWidth();
-  auto real = dyn_cast<FloatType>(target);
-  // The kernels reach the 16-bit floats through f32.
-  auto round = [&](auto make) -> Float {
-    APFloat wide = make(width == 64 ? APFloat::IEEEdouble() : APFloat::IEEEsingle());
-    APFloat result = convert(wide, real.getFloatSemantics());
-    return wide.isDenormal() || (result.isDenormal() && !target.isF16()) ? std::nullopt
-                                                                         : Float(result);
-  };
-  if (spread.element.isInteger() && real)
-    return apply<IntegerAttr, FloatAttr>(spread, [&](const APInt &x, const APInt &) {
-      return round([&](const llvm::fltSemantics &semantics) {
-        APFloat result(semantics);
-        result.convertFromAPInt(x, spread.withSign(x).isSigned(), APFloat::rmNearestTiesToEven);
-        return result;
-      });
-    });
-  if (spread.element.isInteger())
-    return apply<IntegerAttr, IntegerAttr>(spread, [&](const APInt &x, const APInt &) -> Integer {
-      return width == 1 ? APInt(1, !x.isZero()) : APInt(spread.withSign(x).extOrTrunc(width));
-    });
-  auto isFlushed = [&](const APFloat &x) { return x.isDenormal() && !spread.element.isF16(); };
-  if (real)
-    return apply<FloatAttr, FloatAttr>(spread, [&](const APFloat &x, const APFloat &) {
-      return isFlushed(x) ? std::nullopt : round([&](auto &wide) { return convert(x, wide); });
-    });
-  return apply<FloatAttr, IntegerAttr>(spread, [&](const APFloat &x, const APFloat &) -> Integer {
-    if (width == 1)
-      return isFlushed(x) ? std::nullopt : Integer(APInt(1, !x.isZero()));
-    APSInt result(width, target.isUnsignedInteger());
-    bool isExact = false;
-    bool fits = x.convertToInteger(result, APFloat::rmTowardZero, &isExact) != APFloat::opInvalidOp;
-    return fits ? Integer(result) : std::nullopt;
+  return folding.fromBytes(false, [&](MutableArrayRef<char> bytes) {
+    std::array readers = {Reader(values[0], shape), Reader(values[1], shape),
+                          Reader(values[2], shape)};
+    std::array<char, sizeof(double)> unused{};
+    for (char *next = bytes.data(); next != bytes.end(); next += widthOf(values[1])) {
+      char holds = 0;
+      readers[0].read(&holds, 1);
+      readers[1].read(holds ? next : unused.data(), 1);
+      readers[2].read(holds ? unused.data() : next, 1);
+    }
+    return true;
   });
+}
+
+ElementsAttr convert(Folding &folding) {
+  Type from = getOperandElement(folding);
+  Type to = folding.type.getElementType();
+  if (folding.query.flag("Truncate") || from == to)
+    return from == to ? folding.elements(0) : nullptr;
+  if (to.isFloat() && from.isFloat())
+    return map<double>(
+        folding, [](double x, double) { return x; },
+        to.isF16() ? Denormals::Keep : Denormals::Refuse);
+  if (to.isFloat())
+    return map<Integer, double>(folding, [isWide = to.isF64()](Integer x, Integer) {
+      return isWide ? static_cast<double>(x) : static_cast<float>(x);
+    });
+  if (to.isInteger(1))
+    return mapEither<Integer>(folding, [](auto x, auto) { return x != 0; });
+  if (!from.isFloat())
+    return map<Integer>(folding, [](Integer x, Integer) { return x; });
+  return map<double, Integer>(
+      folding,
+      [limits = getLimits(to)](double x, double) -> std::optional<Integer> {
+        if (!std::isless(std::abs(x), 0x1p64))
+          return std::nullopt;
+        auto whole = static_cast<Integer>(x);
+        return whole < limits.first || whole > limits.second ? std::nullopt : std::optional(whole);
+      },
+      Denormals::Keep);
 }
 
 } // namespace mlir::TF::folders

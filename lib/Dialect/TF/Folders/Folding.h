@@ -1,47 +1,74 @@
-// What the folders share.
+// What folders share. ODS declares each folder that an op names.
 
 #ifndef TFX_LIB_DIALECT_TF_FOLDERS_FOLDING_H
 #define TFX_LIB_DIALECT_TF_FOLDERS_FOLDING_H
 
-#include "tfx/Dialect/TFFolders.h"
+#include "tfx/Dialect/TFShapes.h"
 
-namespace mlir::TF::folders {
+namespace mlir::TF {
 
-using Operands = ArrayRef<ElementsAttr>;
-using Integers = SmallVector<int64_t>;
+/// One result to fold, to which the op's shape rule has given a static type. A folder returns the
+/// kernel's value, or null. It leaves what the kernel would raise an error for.
+class Folding {
+public:
+  /// The operand's numbers, or null. Short integer tensors may have open elements, as
+  /// `TensorFacts::isPartial` says, which the result must then have in their places.
+  ElementsAttr elements(size_t operand);
+  /// Null unless every element is known.
+  ElementsAttr constant(size_t operand) const { return query.operand(operand).getConstant(); }
 
-inline bool areConstant(Operands operands) { return !llvm::is_contained(operands, ElementsAttr()); }
+  /// The result with these elements, which may be open; null if they do not fit its type.
+  ElementsAttr fromIntegers(ArrayRef<int64_t> numbers);
+  /// The result with the bytes that `fill` writes, unless that fails or they would take too much
+  /// room. A splat has one element, and a boolean takes a byte.
+  ElementsAttr fromBytes(bool isSplat, function_ref<bool(MutableArrayRef<char>)> fill);
+  /// Whether the result is small, or not much larger than the constants that it frees.
+  bool isWorthIt(bool isSplat) const;
+
+  ShapeQuery &query;
+  unsigned result;
+  RankedTensorType type;
+  /// Without it, the limit depends on what the op frees.
+  std::optional<uint64_t> maxBytes;
+  bool isPartial = false;
+};
+
+namespace folders {
+
 inline bool isSplat(ElementsAttr value) { return isa<SplatElementsAttr>(value); }
+inline size_t widthOf(ElementsAttr value) {
+  return tf_type::getElementBytes(value.getElementType());
+}
 
-/// Copies a constant that is held as a resource.
-DenseElementsAttr asDense(ElementsAttr value);
+/// Reads a constant's elements, as bytes, in the order of a view of it.
+class Reader {
+public:
+  /// One step along an axis of `shape` is `strides[axis]` elements of `source`.
+  Reader(ElementsAttr source, ArrayRef<int64_t> shape, ArrayRef<int64_t> strides,
+         int64_t offset = 0);
+  /// The view that broadcasts `source` to `shape`.
+  Reader(ElementsAttr source, ArrayRef<int64_t> shape);
+  explicit Reader(ElementsAttr source) : Reader(source, source.getShapedType().getShape()) {}
 
-/// The values of a short integer constant.
-std::optional<Integers> getIntegers(ElementsAttr value);
-int64_t getIntegerAttr(Operation *op, StringRef name);
+  /// Returns the end of what it wrote.
+  char *read(char *into, int64_t count);
+  /// Goes on from this element of `source`, at the start of the view.
+  void restartAt(int64_t element);
 
-/// The type of the op's result with that shape, or null if such a constant would be much larger
-/// than the constants that it makes unnecessary.
-RankedTensorType getTypeIfWorthIt(Operation *op, Operands operands, ArrayRef<int64_t> shape,
-                                  bool willBeSplat = false);
+private:
+  ArrayRef<char> bytes;
+  SmallVector<char, 0> unpackedBooleans;
+  size_t width;
+  bool repeats;
+  SmallVector<int64_t> sizes;
+  SmallVector<int64_t> steps;
+  SmallVector<int64_t> position;
+  int64_t offset;
+};
 
-/// The result whose element at each position is the element of `source` that `locate` names.
-ElementsAttr pick(RankedTensorType type, ElementsAttr source,
-                  function_ref<int64_t(ArrayRef<int64_t> position)> locate);
+SmallVector<int64_t> getStrides(ArrayRef<int64_t> shape);
 
-/// Like `pick`, where one step along an axis is `strides[axis]` elements of `source`.
-ElementsAttr pickStrided(RankedTensorType type, ElementsAttr source, int64_t offset,
-                         ArrayRef<int64_t> strides);
-
-/// The type that tells most about the shape of `value`, or null if not even the rank is known.
-RankedTensorType findRankedType(Value value);
-
-/// The op's result with these values, or null if they do not fit its element type.
-ElementsAttr makeIntegers(Operation *op, ArrayRef<int64_t> shape, ArrayRef<int64_t> numbers);
-
-/// The distance of neighbours along each axis.
-Integers getStrides(ArrayRef<int64_t> shape);
-
-} // namespace mlir::TF::folders
+} // namespace folders
+} // namespace mlir::TF
 
 #endif // TFX_LIB_DIALECT_TF_FOLDERS_FOLDING_H

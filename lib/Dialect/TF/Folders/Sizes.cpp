@@ -1,91 +1,58 @@
 // Folders of the ops that tell shapes and count.
 
+#include "Dialect/TF/Shapes/Shaping.h"
 #include "Folding.h"
-#include "mlir/IR/TypeUtilities.h"
-#include "tfx/Dialect/TF.h"
-#include "llvm/Support/CheckedArithmetic.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
 
 namespace mlir::TF::folders {
 
-RankedTensorType findRankedType(Value value) {
-  // Inlining leaves a few copies in a row. The bound keeps a long chain linear.
-  constexpr int kMaxCopies = 8;
-  RankedTensorType best;
-  for (int copies = 0; copies < kMaxCopies && !tf_type::isRef(value.getType()); ++copies) {
-    ElementsAttr constant = getConstantTensor(value);
-    auto type = dyn_cast<RankedTensorType>(constant ? constant.getType() : value.getType());
-    if (type && (!best || type.getNumDynamicDims() < best.getNumDynamicDims()))
-      best = type;
-    if (!isa_and_nonnull<CastOp, IdentityOp>(value.getDefiningOp()))
-      break;
-    value = value.getDefiningOp()->getOperand(0);
-  }
-  return best;
+ElementsAttr shape(Folding &folding) {
+  return folding.fromIntegers(folding.query.shape(folding.result));
 }
 
-ElementsAttr makeIntegers(Operation *op, ArrayRef<int64_t> shape, ArrayRef<int64_t> numbers) {
-  auto element = dyn_cast<IntegerType>(getElementTypeOrSelf(op->getResult(0)));
-  if (!element || !element.isSignless() || llvm::any_of(numbers, [&](int64_t number) {
-        return !llvm::isIntN(element.getWidth(), number);
-      }))
+ElementsAttr size(Folding &folding) {
+  return folding.fromIntegers(folding.query.shape(0).countElements());
+}
+
+ElementsAttr rank(Folding &folding) { return folding.fromIntegers(folding.query.shape(0).rank()); }
+
+ElementsAttr range(Folding &folding) {
+  int64_t start = folding.query.integer(0);
+  int64_t step = folding.query.integer(2);
+  if (start == kOpen || !folding.isWorthIt(false))
     return {};
-  auto bits = llvm::map_to_vector(numbers, [&](int64_t number) {
-    return APInt(element.getWidth(), number, /*isSigned=*/true);
-  });
-  return DenseElementsAttr::get(RankedTensorType::get(shape, element), bits);
+  return folding.fromIntegers(llvm::map_to_vector(llvm::seq(folding.type.getNumElements()),
+                                                  [&](int64_t at) { return start + (at * step); }));
 }
 
-static ElementsAttr makeProduct(Operation *op, ArrayRef<int64_t> shape, ArrayRef<int64_t> factors) {
-  std::optional<int64_t> product = 1;
-  for (int64_t factor : factors)
-    product = product ? llvm::checkedMul(*product, factor) : product;
-  return product ? makeIntegers(op, shape, *product) : nullptr;
-}
-
-ElementsAttr shape(Operation *op, Operands) {
-  RankedTensorType type = findRankedType(op->getOperand(0));
-  return type && type.hasStaticShape() ? makeIntegers(op, type.getRank(), type.getShape())
-                                       : nullptr;
-}
-
-ElementsAttr size(Operation *op, Operands) {
-  RankedTensorType type = findRankedType(op->getOperand(0));
-  return type && type.hasStaticShape() ? makeProduct(op, {}, type.getShape()) : nullptr;
-}
-
-ElementsAttr rank(Operation *op, Operands) {
-  RankedTensorType type = findRankedType(op->getOperand(0));
-  return type ? makeIntegers(op, {}, type.getRank()) : nullptr;
-}
-
-ElementsAttr prod(Operation *op, Operands values) {
-  std::optional<Integers> factors = getIntegers(values[0]);
-  std::optional<Integers> axes = getIntegers(values[1]);
-  if (!factors || values[0].getShapedType().getRank() != 1 ||
-      (axes != Integers{0} && axes != Integers{-1}))
+ElementsAttr invertPermutation(Folding &folding) {
+  Shape order = folding.query.integers(0);
+  if (folding.type.getRank() != 1 || !order.isStatic() || !isPermutationVector(order))
     return {};
-  auto keeps = op->getAttrOfType<BoolAttr>("keep_dims");
-  return makeProduct(op, Integers(keeps && keeps.getValue() ? 1 : 0, 1), *factors);
+  return folding.fromIntegers(invertPermutationVector(order));
 }
 
-ElementsAttr range(Operation *op, Operands values) {
-  Integers bounds;
-  for (ElementsAttr value : values) {
-    std::optional<Integers> number = getIntegers(value);
-    if (!number || value.getShapedType().getRank() != 0 || !llvm::isInt<32>(number->front()))
-      return {};
-    bounds.push_back(number->front());
-  }
-  int64_t distance = bounds[1] - bounds[0];
-  int64_t step = bounds[2];
-  if (step == 0 || (distance != 0 && (distance < 0) != (step < 0)))
-    return {};
-  int64_t count = llvm::divideCeilSigned(distance, step);
-  if (!getTypeIfWorthIt(op, values, count))
-    return {};
-  return makeIntegers(op, count, llvm::map_to_vector(llvm::seq(count), [&](int64_t index) {
-                        return bounds[0] + (index * step);
-                      }));
+ElementsAttr broadcastGradientArgs(Folding &folding) {
+  return folding.fromIntegers(shapes::findBroadcastAxes(folding.query)[folding.result]);
+}
+
+ElementsAttr concatOffset(Folding &folding) {
+  ShapeQuery &query = folding.query;
+  SmallVector<int64_t> offsets(std::min(folding.type.getNumElements(), kMaxRank));
+  int64_t axis = query.axis(query.integer(0), std::ssize(offsets));
+  for (size_t part = 0; part < folding.result && axis != kOpen; ++part)
+    offsets[axis] = shapes::plus(offsets[axis], query.integers(part + 1, offsets.size())[axis]);
+  return axis == kOpen ? nullptr : folding.fromIntegers(offsets);
+}
+
+ElementsAttr listLength(Folding &folding) {
+  const auto &list = folding.query.operand(0).content;
+  return list ? folding.fromIntegers(list->length) : nullptr;
+}
+
+ElementsAttr listElementShape(Folding &folding) {
+  const Content &list = *folding.query.operand(0).content;
+  return folding.fromIntegers(list.allowsAnyRank ? Shape{-1} : list.declared);
 }
 
 } // namespace mlir::TF::folders

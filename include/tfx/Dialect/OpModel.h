@@ -1,5 +1,5 @@
-#ifndef TFX_LIB_DIALECT_OPMODEL_H
-#define TFX_LIB_DIALECT_OPMODEL_H
+#ifndef TFX_DIALECT_OPMODEL_H
+#define TFX_DIALECT_OPMODEL_H
 
 #include "mlir/IR/Dialect.h"
 #include "mlir/IR/OpDefinition.h"
@@ -80,6 +80,9 @@ protected:
 /// Registers an op. UndeclaredProperties.cpp says how that differs from MLIR's way.
 void addOp(std::unique_ptr<OperationName::Impl> model, ArrayRef<StringRef> attributeNames);
 
+/// Makes attributes of the keys of `<{...}>` that `op` does not declare, as verifying it does.
+void settleProperties(Operation *op);
+
 /// Takes the place of `Dialect::addOperations`.
 template <typename... Ops>
 void addOps(Dialect *dialect) {
@@ -89,4 +92,4 @@ void addOps(Dialect *dialect) {
 
 } // namespace mlir::tfx
 
-#endif // TFX_LIB_DIALECT_OPMODEL_H
+#endif // TFX_DIALECT_OPMODEL_H

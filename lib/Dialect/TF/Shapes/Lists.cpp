@@ -1,0 +1,149 @@
+// The rules of ops on tensor lists.
+
+#include "Shaping.h"
+
+namespace mlir::TF::shapes {
+namespace {
+
+/// What is known of a list from elsewhere.
+Content getList(const ShapeQuery &query, size_t operand = 0) {
+  const auto &content = query.operand(operand).content;
+  return content ? *content : Content{.item = TensorFacts(), .hasGaps = true};
+}
+
+Shape giveList(ShapeQuery &query, Content list) {
+  query.results[0] = {Shape::scalar(), nullptr, false, std::make_shared<Content>(std::move(list))};
+  return {};
+}
+
+/// An `element_shape` is a vector, or the scalar -1.
+Content declareList(const ShapeQuery &query, size_t operand) {
+  int64_t rank = query.shape(operand).rank();
+  return {.declared = rank == 1 ? query.integers(operand) : Shape(), .allowsAnyRank = rank == 0};
+}
+
+Shape getDeclaredShape(const Content &list) {
+  Shape shape = list.declared;
+  llvm::transform(shape, shape.begin(), [](int64_t size) { return size < 0 ? kOpen : size; });
+  return shape;
+}
+
+Content addItem(Content list, TensorFacts item) {
+  // A loop could nest lists without end.
+  if (const Content *inner = item.content.get(); inner && inner->item && inner->item->content)
+    item.content = nullptr;
+  // The kernels refuse any other.
+  item.shape.narrow(getDeclaredShape(list));
+  if (list.item)
+    item.widen(*list.item);
+  list.item = std::move(item);
+  return list;
+}
+
+/// What an op reads that has its own `element_shape` at `operand`.
+TensorFacts readItem(const ShapeQuery &query, size_t operand) {
+  Content list = getList(query);
+  Content asked = declareList(query, operand);
+  Shape zeros = getDeclaredShape(list);
+  zeros.narrow(getDeclaredShape(asked));
+  if (!list.item)
+    return {zeros};
+  TensorFacts item = *list.item;
+  if (!list.hasGaps)
+    return item;
+  // Zeros take their shape from the items that are set, unless it is declared in full.
+  bool needsItems = (asked.allowsAnyRank || asked.declared.isStatic()) && !zeros.isStatic();
+  if (!needsItems)
+    item.shape.widen(zeros);
+  return {item.shape};
+}
+
+} // namespace
+
+Shape emptyList(ShapeQuery &query) {
+  Content list = declareList(query, 0);
+  list.length = 0;
+  return giveList(query, list);
+}
+
+Shape reserveList(ShapeQuery &query) {
+  Content list = declareList(query, 0);
+  list.length = query.integer(1);
+  list.hasGaps = true;
+  return giveList(query, list);
+}
+
+Shape listFromTensor(ShapeQuery &query) {
+  const Shape &shape = query.shape(0);
+  Content list = addItem(declareList(query, 1), {part(shape, 1)});
+  list.length = shape.empty() ? kOpen : shape[0];
+  return giveList(query, list);
+}
+
+Shape setItem(ShapeQuery &query) {
+  Content list = addItem(getList(query), query.operand(2));
+  if (query.flag("resize_if_index_out_of_bounds")) {
+    int64_t needed = plus(query.integer(1), 1);
+    list.length = needed == kOpen || list.length == kOpen ? kOpen : std::max(list.length, needed);
+    list.hasGaps = true;
+  }
+  return giveList(query, list);
+}
+
+Shape pushBack(ShapeQuery &query) {
+  Content list = addItem(getList(query), query.operand(1));
+  list.length = plus(list.length, 1);
+  return giveList(query, list);
+}
+
+Shape popBack(ShapeQuery &query) {
+  Content list = getList(query);
+  list.length = list.length > 0 ? list.length - 1 : kOpen;
+  query.results[1] = readItem(query, 1);
+  return giveList(query, list);
+}
+
+Shape getItem(ShapeQuery &query) {
+  query.results[0] = readItem(query, 2);
+  return {};
+}
+
+Shape stackList(ShapeQuery &query) {
+  Content list = getList(query);
+  Content asked = declareList(query, 1);
+  // All items must fit both declarations. Without items, those alone give the shape.
+  Shape item = getDeclaredShape(list);
+  item.narrow(getDeclaredShape(asked));
+  int64_t length = query.number("num_elements", -1);
+  length = length < 0 ? list.length : length;
+  if (list.item &&
+      ((length > 0 && !list.hasGaps) || asked.allowsAnyRank || asked.declared.isStatic()))
+    item.narrow(list.item->shape);
+  return join({{length}, item});
+}
+
+Shape listElementShape(ShapeQuery &query) {
+  Content list = getList(query);
+  if (list.allowsAnyRank)
+    return Shape::scalar();
+  return list.declared.isRanked ? Shape{list.declared.rank()} : Shape();
+}
+
+// AddN and ZerosLike also take lists, as gradients of loops do.
+Shape sum(ShapeQuery &query) {
+  Shape shape;
+  TensorFacts lists = query.operand(0);
+  for (const TensorFacts &operand : query.operands) {
+    shape = query.same(shape, operand.shape);
+    lists.widen(operand);
+  }
+  if (lists.content) {
+    Content list = *lists.content;
+    if (list.item)
+      list.item = TensorFacts{list.item->shape};
+    giveList(query, list);
+  }
+  return shape;
+}
+
+} // namespace mlir::TF::shapes

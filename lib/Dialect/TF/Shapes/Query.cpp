@@ -1,0 +1,183 @@
+// Runs shape rules, for shape inference, for folders and for builders.
+
+#include "Dialect/TF/Rules.h"
+#include "Shaping.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "tfx/Dialect/TF.h"
+#include "tfx/Dialect/TFExecutor.h"
+
+#include "tfx/Dialect/TFInterfaces.op-interface.cpp.inc"
+
+namespace mlir::TF {
+
+static ShapeRule *findRule(const OpSignature *signature) {
+  return signature && (signature->flags & OpSignature::Elementwise) ? shapes::broadcast : nullptr;
+}
+
+ShapeQuery::ShapeQuery(Operation *op, ArrayRef<TensorFacts> operands)
+    : op(op), operands(operands), results(op->getNumResults()) {
+  if (auto declared = dyn_cast<ShapeRuleOpInterface>(op))
+    run(declared.getShapeRule());
+  else if (isa_and_nonnull<TFDialect>(op->getDialect()))
+    run(findRule(findSignatureOf(op)));
+}
+
+ShapeQuery::ShapeQuery(ShapeRule *rule, ArrayRef<TensorFacts> operands, AttributeFinder attributes)
+    : operands(operands), results(1), attributes(attributes) {
+  run(rule);
+}
+
+void ShapeQuery::run(ShapeRule *rule) {
+  if (!rule)
+    return;
+  Shape others = rule(*this);
+  for (TensorFacts &result : results) {
+    if (!result.shape.isRanked)
+      result.shape = others;
+    for (int64_t size : result.shape)
+      if (size < 0 && size != kOpen)
+        refuse("a size would be " + Twine(size));
+    // No type can hold a shape whose number of elements overflows.
+    int64_t extent = 1;
+    for (int64_t size : result.shape)
+      extent = shapes::times(extent, std::max<int64_t>(size, 1));
+    if (extent == kOpen || result.shape.rank() > kMaxRank)
+      result = {};
+  }
+  if (!misfit.empty()) {
+    llvm::fill(results, TensorFacts());
+    changesNothing = false;
+  }
+}
+
+const TensorFacts &ShapeQuery::operand(size_t index) const {
+  static const TensorFacts unknown;
+  return index < operands.size() ? operands[index] : unknown;
+}
+
+Shape ShapeQuery::shape(size_t index, int64_t rank) {
+  Shape expected = Shape::open(rank);
+  if (!expected.narrow(shape(index)))
+    refuse("operand #" + Twine(index) + " must have rank " + Twine(rank));
+  return expected;
+}
+
+Shape ShapeQuery::integers(size_t index, int64_t count) {
+  Shape expected = Shape::open(count);
+  if (!expected.narrow(integers(index)))
+    refuse("operand #" + Twine(index) + " must have " + Twine(count) + " elements");
+  return expected;
+}
+
+int64_t ShapeQuery::integer(size_t index) const {
+  Shape values = integers(index);
+  return values.size() == 1 ? values[0] : kOpen;
+}
+
+bool ShapeQuery::flag(StringRef name) const {
+  auto value = dyn_cast_or_null<BoolAttr>(attribute(name));
+  return value && value.getValue();
+}
+
+static int64_t toNumber(Attribute value) {
+  auto integer = dyn_cast<IntegerAttr>(value);
+  return integer ? integer.getValue().trySExtValue().value_or(kOpen) : kOpen;
+}
+
+int64_t ShapeQuery::number(StringRef name, int64_t absent) const {
+  Attribute value = attribute(name);
+  return value ? toNumber(value) : absent;
+}
+
+Shape ShapeQuery::numbers(StringRef name) const {
+  auto list = dyn_cast_or_null<ArrayAttr>(attribute(name));
+  return list ? Shape(llvm::map_to_vector(list, toNumber)) : Shape();
+}
+
+StringRef ShapeQuery::text(StringRef name) const {
+  auto value = dyn_cast_or_null<StringAttr>(attribute(name));
+  return value ? value.getValue() : "";
+}
+
+Shape ShapeQuery::refuse(const Twine &reason) {
+  if (misfit.empty())
+    misfit = reason.str();
+  return {};
+}
+
+int64_t ShapeQuery::same(int64_t lhs, int64_t rhs) {
+  if (lhs != kOpen && rhs != kOpen && lhs != rhs)
+    refuse("the sizes " + Twine(lhs) + " and " + Twine(rhs) + " must be equal");
+  return lhs == kOpen ? rhs : lhs;
+}
+
+Shape ShapeQuery::same(Shape lhs, const Shape &rhs) {
+  if (!lhs.narrow(rhs))
+    refuse("the shapes must be equal");
+  return lhs;
+}
+
+int64_t ShapeQuery::axis(int64_t axis, int64_t rank) {
+  if (axis == kOpen || rank == kOpen)
+    return kOpen;
+  if (axis >= -rank && axis < rank)
+    return axis < 0 ? axis + rank : axis;
+  refuse("there is no axis " + Twine(axis) + " at rank " + Twine(rank));
+  return kOpen;
+}
+
+/// A builder trusts its operands' types, and sees constants through copies and islands.
+static TensorFacts describe(Value value) {
+  // The bound keeps a long chain linear.
+  constexpr int kMaxCopies = 8;
+  Value source = value;
+  for (int step = 0; step < kMaxCopies && isa<OpResult>(source); ++step) {
+    Operation *producer = source.getDefiningOp();
+    // The verifier may not have seen the producer yet.
+    if (producer->hasTrait<OpTrait::ConstantLike>())
+      if (auto constant = dyn_cast_or_null<ElementsAttr>(producer->getAttr("value")))
+        return TensorFacts::of(constant);
+    if (isa<tf_executor::IslandOp>(producer) && producer->getNumRegions() == 1 &&
+        !producer->getRegion(0).empty() && !producer->getRegion(0).front().empty())
+      producer = &producer->getRegion(0).front().back();
+    else if (!isa<IdentityOp>(producer))
+      break;
+    unsigned index = cast<OpResult>(source).getResultNumber();
+    if (index >= producer->getNumOperands())
+      break;
+    source = producer->getOperand(index);
+  }
+  return TensorFacts::of(value.getType());
+}
+
+Type inferResultType(const OpSignature &signature, ShapeRule *rule, ValueRange operands,
+                     AttributeFinder attributes) {
+  const OpSignature::Arg &result = *signature.outputs.begin();
+  Type element = IntegerType::get(operands[0].getContext(), 1);
+  for (auto [input, operand] : llvm::zip(signature.inputs, operands)) {
+    if (input.dtype == result.dtype && StringRef(input.typeAttr) == result.typeAttr) {
+      element = cast<TensorType>(operand.getType()).getElementType();
+      break;
+    }
+  }
+  if (auto ref = dyn_cast<tf_type::RefType>(element))
+    element = ref.getValueType();
+
+  rule = rule ? rule : findRule(&signature);
+  // Most ops that patterns make are elementwise on one type, or on that and a scalar.
+  auto first = cast<TensorType>(operands[0].getType());
+  if (rule == shapes::broadcast && first.getElementType() == element &&
+      llvm::all_of(operands.getTypes(),
+                   [&](Type type) { return type == first || Shape::of(type).rank() == 0; }))
+    return first;
+  SmallVector<TensorFacts, 4> facts(llvm::map_range(operands, describe));
+  return ShapeQuery(rule, facts, attributes).results[0].shape.toType(element);
+}
+
+Type narrowType(Type type, Type inferred) {
+  Shape shape = Shape::of(type);
+  bool fits = shape.narrow(Shape::of(inferred));
+  return fits && shape != Shape::of(type) ? shape.toType(getElementTypeOrSelf(type)) : type;
+}
+
+} // namespace mlir::TF
