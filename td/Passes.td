@@ -260,6 +260,26 @@ def LowerSavedModelStatePass : Pass<"tfx-lower-saved-model-state", "::mlir::Modu
   ];
 }
 
+def ShapeInferencePass : Pass<"tf-shape-inference", "::mlir::ModuleOp"> {
+  let summary = "Infer shapes and small integer tensors, and fold what becomes constant";
+  let description = [{
+    Narrows types, through calls, branches, loops, graphs and tensor lists. A function that is
+    called with different shapes is copied for each. A branch that these shapes never take goes, and
+    so do an Assert that always holds and a Reshape, Transpose or EnsureShape that changes nothing.
+    Shapes that an op cannot take are an error.
+
+    Only what follows from inputs, constants and variables becomes a value. Other sizes that the
+    file states stay in the types, until they are shown to be wrong. With `drop-stale` they also go
+    where they come from a function that was traced for other shapes than it is given.
+    [Shapes](../shapes.md) has the details.
+  }];
+  let dependentDialects = ["::mlir::TF::TFDialect"];
+  let options = [
+    Option<"dropStale", "drop-stale", "bool", "false",
+           "Drop the sizes that a function states and its callers do not (default: false)">,
+  ];
+}
+
 def SetInputShapesPass : Pass<"tfx-set-input-shapes", "::mlir::ModuleOp"> {
   let summary = "Give inputs more exact shapes";
   let description = [{
@@ -268,9 +288,7 @@ def SetInputShapesPass : Pass<"tfx-set-input-shapes", "::mlir::ModuleOp"> {
     matches, the name of an input node or Placeholder. It applies to every public function that has
     such an input. An unknown name is an error, and so is a shape that contradicts the model.
 
-    The shape follows the input through Identity, Cast and islands, and into each function that has
-    one caller. No other shape is inferred. `_output_shapes` with unknown sizes are dropped, as
-    they would hide what the next program can now infer.
+    It then runs `-tf-shape-inference=drop-stale=true`.
   }];
   let dependentDialects = ["::mlir::TF::TFDialect"];
   let options = [
@@ -346,6 +364,8 @@ def CleanUpPass : Pass<"tfx-clean-up", "::mlir::ModuleOp"> {
            "Also do the work of `-tfx-share-weights` (default: false)">,
     Option<"unobservedWrites", "unobserved-writes", "bool", "false",
            "Also drop the writes that nothing can observe (default: false)">,
+    Option<"infersShapes", "infer-shapes", "bool", "false",
+           "Also do the work of `-tf-shape-inference=drop-stale=true` (default: false)">,
   ];
 }
 

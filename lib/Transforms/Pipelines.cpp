@@ -44,21 +44,25 @@ void buildFreezePipeline(OpPassManager &manager, const FreezeOptions &options) {
 }
 
 void buildInferencePipeline(OpPassManager &manager, const FreezeOptions &options) {
-  auto simplify = [&] {
+  auto simplify = [&](bool isFirst) {
     manager.addNestedPass<func::FuncOp>(createGraphPruningPass());
     manager.addPass(createFlattenGraphsPass());
-    manager.addPass(createCleanUpPass({.sharesWeights = true, .unobservedWrites = true}));
+    // Before inlining, it still shows which functions were traced for other shapes.
+    if (isFirst)
+      manager.addPass(createShapeInferencePass({.dropStale = true}));
+    manager.addPass(createCleanUpPass(
+        {.sharesWeights = true, .unobservedWrites = true, .infersShapes = !isFirst}));
   };
   manager.addPass(createPrepareForInferencePass());
   manager.addPass(createPrepareForInliningPass());
   // Dead writes hinder freezing, and what is frozen can show more writes to be dead.
-  simplify();
+  simplify(/*isFirst=*/true);
   manager.addPass(createOptimizeGlobalTensorsPass({.includeExported = true}));
   manager.addPass(
       createFreezeGlobalTensorsPass({.allowMutableTensors = true, .reportKept = false}));
-  simplify();
+  simplify(/*isFirst=*/false);
   buildFreezePipeline(manager, options);
-  simplify();
+  simplify(/*isFirst=*/false);
 }
 
 void buildPureFunctionPipeline(OpPassManager &manager,
@@ -71,6 +75,7 @@ void buildPureFunctionPipeline(OpPassManager &manager,
   manager.addNestedPass<func::FuncOp>(createFlattenDeviceOpsPass());
   manager.addPass(createFreezeAssetsPass({.savedModelDir = savedModelDir.str()}));
   buildFreezePipeline(manager, {.allowMutableTensors = true});
+  manager.addPass(createShapeInferencePass({.dropStale = true}));
   // Inlining comes first, so that patterns see their callers' types and constants. Cleaning up
   // comes last: an unused read may be all that gives a handle its type.
   manager.addPass(createInlineCallsPass());
@@ -81,7 +86,7 @@ void buildPureFunctionPipeline(OpPassManager &manager,
   manager.addPass(createExposeRandomStatePass());
   manager.addPass(createPromoteResourcesToArgsPass());
   manager.addPass(createSavedModelToFunctionsPass());
-  manager.addPass(createCleanUpPass());
+  manager.addPass(createCleanUpPass({.infersShapes = true}));
   manager.addPass(createVerifyNoHiddenStatePass());
 }
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import freezing
 import pure_step
+import shape_inference
 import shapes
 import workloads
 from tfx import tf
@@ -173,8 +174,8 @@ def main():
     benchmarks = {
         f.__name__: f for f in (decompose, freeze, prune, resnet, graphdef, startup, growth)
     }
-    freezer = (freezing.freezer, freezing.freezer_memory, freezing.freezer_growth)
-    for each in (*freezer, pure_step.pure, shapes.shapes):
+    freezer = (freezing.freezer, freezing.freezer_memory, freezing.freezer_growth, freezing.folding)
+    for each in (*freezer, pure_step.pure, shape_inference.shape_inference, shapes.shapes):
         benchmarks[each.__name__] = functools.partial(each, sys.modules[__name__])
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(benchmarks))

@@ -58,9 +58,9 @@ def save_keras(path, build):
 
 def freezer(bench):
     for name, build, target in [
-        ("MobileNetV2", lambda: keras.applications.MobileNetV2(weights=None), 25),
-        ("ResNet50", lambda: keras.applications.ResNet50(weights=None), 25),
-        ("transformer", transformer, 20),
+        ("MobileNetV2", lambda: keras.applications.MobileNetV2(weights=None), 50),
+        ("ResNet50", lambda: keras.applications.ResNet50(weights=None), 50),
+        ("transformer", transformer, 50),
     ]:
         model, output = keep(name, save_keras, build), bench.folder / "frozen"
         weights = int((model / "weight_bytes").read_text())
@@ -85,6 +85,22 @@ def freezer(bench):
             details=f"TensorFlow {their_peak / 1e6:.0f} MB, ours {peak / 1e6:.0f} MB, "
             f"weights {weights / 1e6:.0f} MB",
         )
+
+
+def folding(bench):
+    """A mixed_float16 layer casts its weight of 64 MiB."""
+    measured = []
+    for dtype in "float32", "mixed_float16":
+
+        def build(dtype=dtype):
+            return keras.Sequential([keras.Input([4096]), keras.layers.Dense(4096, dtype=dtype)])
+
+        command = ["tfx-freeze", keep(f"dense-{dtype}", save_keras, build), "-o"]
+        measured.append(measure(bench, [*command, bench.folder / "frozen/ours.pb"], 7))
+    (plain, _), (seconds, peak) = measured
+    details = f"{seconds:.3f} s against {plain:.3f} s"
+    bench.report("fold a weight, time / float32", seconds / plain, at_most=3, details=details)
+    bench.report("fold a weight, memory / weight", peak / 2**26, at_most=3)
 
 
 def measure(bench, command, runs):

@@ -34,6 +34,8 @@ LogicalResult exportEntry(ExportState &state, func::FuncOp entry, proto::GraphDe
 /// Exports the `tf.*` attributes that are not a field of their own in the GraphDef.
 Error exportPrefixed(Converter &converter, DictionaryAttr attrs, AttrEntries &entries,
                      StringRef skipped = "");
+/// Types are the one home of shapes, so they overrule the `_output_shapes` that an op has.
+void writeOutputShapes(const Converter &converter, TypeRange types, AttrEntries &attrs);
 /// Restores the fields that the importer kept in `extra`, which may be null.
 Error mergeExtra(Attribute extra, google::protobuf::Message &message);
 /// Reports `failure`, if it is one, at `op`.

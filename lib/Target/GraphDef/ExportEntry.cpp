@@ -72,9 +72,10 @@ private:
     AttrEntries &entries = *node->def.mutable_attr();
     if (state.hasArgNodes)
       setAttr(entries, "index").set_i(index);
-    if (state.hasArgNodes && isa<RankedTensorType>(argument.getType()))
-      *setAttr(entries, kOutputShapes).mutable_list()->add_shape() =
-          Converter::exportShape(argument.getType());
+    if (state.hasArgNodes && isa<RankedTensorType>(argument.getType())) {
+      setAttr(entries, kOutputShapes);
+      writeOutputShapes(state.converter, argument.getType(), entries);
+    }
     return success(succeeded(checkExport(
                        exportPrefixed(state.converter, attrs, entries, "tf.device"), entry)) &&
                    succeeded(checkExport(

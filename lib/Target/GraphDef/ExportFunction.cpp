@@ -56,6 +56,8 @@ static Error exportFunctionAttrs(ExportState &state, func::FuncOp function,
     if (Error failure = state.converter.exportHandleData(function.getArgumentTypes()[index],
                                                          *attrs.mutable_value()->mutable_attr()))
       return failure;
+    if (Type type = function.getArgumentTypes()[index]; !tf_type::isHandle(type))
+      writeOutputShapes(state.converter, type, *attrs.mutable_value()->mutable_attr());
     if (!attrs.value().attr().empty())
       def.mutable_arg_attr()->Add(std::move(attrs));
     if (auto id = function.getArgAttrOfType<IntegerAttr>(index, kUniqueId)) {

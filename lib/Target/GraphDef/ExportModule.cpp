@@ -99,6 +99,7 @@ LogicalResult exportModule(ModuleOp module, func::FuncOp entry, proto::GraphDef 
                     origins || options.graphAsFunction,
                     {}};
   state.converter.expandsSplats = state.isForInference;
+  state.converter.writesShapes = module->hasAttr(tf_saved_model::kShapesInTypes);
   SmallVector<func::FuncOp> functions;
   if (failed(findLibrary(module, entry, functions)))
     return failure();

@@ -1,5 +1,6 @@
 #include "Export.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "tfx/Dialect/TF.h"
 
 #include <numeric>
 
@@ -115,6 +116,15 @@ static Type findSubtype(TypeRange outputTypes, TypeRange inputTypes) {
   return {};
 }
 
+void writeOutputShapes(const Converter &converter, TypeRange types, AttrEntries &attrs) {
+  if (!findAttr(attrs, kOutputShapes) && (!converter.writesShapes || types.empty()))
+    return;
+  proto::AttrValue::List &list = *setAttr(attrs, kOutputShapes).mutable_list();
+  list.clear_shape();
+  for (Type type : types)
+    *list.add_shape() = Converter::exportShape(type);
+}
+
 Error ExportedNode::applySignature(Converter &converter, TypeRange inputTypes,
                                    TypeRange outputTypes) {
   AttrEntries &attrs = *def.mutable_attr();
@@ -139,7 +149,9 @@ Error ExportedNode::applySignature(Converter &converter, TypeRange inputTypes,
     return failure;
 
   // TensorFlow's dialect also leaves out the shapes and dtypes that the types of the values show.
-  bool showsShapes = def.op() == "Placeholder" || (origin && origin->hasAttr("shape_invariant"));
+  bool showsShapes = def.op() == "Placeholder" || (origin && origin->hasAttr("shape_invariant")) ||
+                     (converter.writesShapes && isa_and_nonnull<TF::IfOp, TF::CaseOp>(origin));
+  writeOutputShapes(converter, outputTypes, attrs);
   for (const proto::OpDef::Attr &attr : op.attr()) {
     if (findAttr(attrs, attr.name()))
       continue;

@@ -45,6 +45,8 @@ public:
   /// Exports a tensor of one repeated value in full, as some readers need, until that has added
   /// 256 MiB to the graph. A tensor that would pass the limit keeps the short form.
   bool expandsSplats = false;
+  /// Gives every node `_output_shapes`, not only those that have it.
+  bool writesShapes = false;
 
 private:
   /// Whether a splat that takes `size` bytes in full is written so. It then counts as padding.

@@ -1,8 +1,9 @@
+#include "Refinement.h"
+#include "ShapeInference.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TF.h"
-#include "tfx/Dialect/TFExecutor.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Passes.h"
 #include "llvm/ADT/StringExtras.h"
@@ -14,11 +15,11 @@ namespace mlir::tfx {
 
 namespace {
 
-using Shape = SmallVector<int64_t>;
+using TF::Shape;
 using Inputs = llvm::MapVector<StringRef, SetVector<Value>>;
 
 std::optional<Shape> parseShape(StringRef text) {
-  Shape shape;
+  Shape shape = Shape::scalar();
   if (text.empty())
     return shape;
   int64_t elements = 1;
@@ -68,145 +69,25 @@ func::FuncOp functionOf(Value value) {
   return value.getParentRegion()->getParentOfType<func::FuncOp>();
 }
 
-/// Finds the new types first, so that an error leaves the module as it was.
-class Refinement {
-public:
-  explicit Refinement(ModuleOp module) : symbols(module) {
-    module.walk([&](Operation *op) {
-      forEachSymbolRef(op, [&](SymbolRefAttr name) { ++references[name.getRootReference()]; });
-    });
-  }
+/// The types that the inputs are to have. They are set only when all are known to fit.
+using NewTypes = llvm::MapVector<Value, Type>;
 
-  LogicalResult add(StringRef name, Value input, const Shape &shape) {
-    func::FuncOp function = functionOf(input);
-    if (isa<BlockArgument>(input) && references.contains(function.getSymNameAttr()))
-      return emitError(function.getLoc(), "cannot set the shape of '")
-             << name << "': the module itself calls this function";
-    roots.insert(function);
-    SmallVector<Value> worklist = {input};
-    while (!worklist.empty()) {
-      Value value = worklist.pop_back_val();
-      auto known = cast<TensorType>(types.contains(value) ? types[value] : value.getType());
-      if (known.hasRank() && failed(verifyCompatibleShape(known.getShape(), shape)))
-        return emitError(isa<BlockArgument>(value) ? functionOf(value).getLoc() : value.getLoc(),
-                         "the shape of '")
-               << name << "' cannot be that of " << known.clone(shape) << ": the model has "
-               << known << " here";
-      Shape merged = shape;
-      for (auto [index, size] : llvm::enumerate(merged))
-        if (known.hasRank() && ShapedType::isDynamic(size))
-          size = known.getDimSize(index);
-      if (known.clone(merged) == known)
-        continue;
-      types[value] = known.clone(merged);
-      for (OpOperand &use : value.getUses())
-        follow(use, worklist);
-    }
-    return success();
-  }
-
-  void apply() {
-    SetVector<func::FuncOp> functions;
-    for (auto [value, type] : types) {
-      Type old = value.getType();
-      value.setType(type);
-      functions.insert(functionOf(value));
-      for (OpOperand &use : llvm::make_early_inc_range(value.getUses()))
-        if (!takesAnyShape(use)) {
-          OpBuilder builder(use.getOwner());
-          use.set(TF::CastOp::create(builder, use.getOwner()->getLoc(), old, value, BoolAttr()));
-        }
-      if (Operation *op = value.getDefiningOp(); isPlaceholder(op))
-        op->setAttr("shape", getShapeAttr(type));
-    }
-    for (func::FuncOp function : functions)
-      updateSignature(function);
-
-    SmallVector<Operation *> code(roots.begin(), roots.end());
-    llvm::append_range(code, getReachableFunctions(code));
-    for (Operation *function : code)
-      function->walk([&](Operation *op) { dropOpenShapes(op); });
-  }
-
-private:
-  static tf_type::ShapeAttr getShapeAttr(Type type) {
-    return tf_type::ShapeAttr::get(type.getContext(), cast<ShapedType>(type).getShape(),
-                                   /*unranked=*/false);
-  }
-
-  /// Adds the values that are always a copy of `use`.
-  void follow(OpOperand &use, SmallVectorImpl<Value> &copies) {
-    auto add = [&](OperandRange from, ValueRange to) {
-      size_t index = use.getOperandNumber() - (from.empty() ? 0 : from.getBeginOperandIndex());
-      if (index >= std::min(from.size(), to.size()) || &from.getBase()[index] != &use ||
-          !isa<TensorType>(to[index].getType()))
-        return false;
-      copies.push_back(to[index]);
-      return true;
-    };
-    Operation *user = use.getOwner();
-    Operation *owner = user->hasTrait<OpTrait::IsTerminator>() ? user->getParentOp() : user;
-    OpFlow flow(owner);
-    if (flow.calls.empty() && flow.edges.size() == 1 && add(flow.edges[0].from, flow.edges[0].to))
-      forwarded.insert(&use);
-    // A loop has edges as well as calls, and its values may change shape.
-    if (!flow.edges.empty() || isa<func::CallOp>(user))
-      return;
-    for (const OpFlow::Call &call : flow.calls)
-      if (auto callee = symbols.lookup<func::FuncOp>(call.callee.getRootReference());
-          callee && callee.isPrivate() && !callee.isExternal() &&
-          references.lookup(callee.getSymNameAttr()) == 1)
-        add(call.operands, callee.getArguments());
-  }
-
-  bool takesAnyShape(OpOperand &use) const {
-    Operation *user = use.getOwner();
-    if (auto function = dyn_cast<func::FuncOp>(user->getParentOp());
-        function && isa<func::ReturnOp>(user))
-      return function.getBody().hasOneBlock() && !references.contains(function.getSymNameAttr());
-    return forwarded.contains(&use) ||
-           (isa_and_nonnull<TF::TFDialect, tf_executor::TFExecutorDialect>(user->getDialect()) &&
-            user->getNumRegions() == 0 && !user->hasTrait<OpTrait::IsTerminator>());
-  }
-
-  void updateSignature(func::FuncOp function) {
-    Builder builder(function);
-    Operation *last = &function.front().back();
-    function.setType(builder.getFunctionType(
-        function.front().getArgumentTypes(),
-        isa<func::ReturnOp>(last) ? TypeRange(last->getOperands()) : function.getResultTypes()));
-    auto listed = function->getAttrOfType<ArrayAttr>("tf._input_shapes");
-    SmallVector<Attribute> shapes(listed ? listed.getValue() : ArrayRef<Attribute>());
-    for (auto [index, argument] : llvm::enumerate(function.getArguments())) {
-      if (!types.contains(argument))
-        continue;
-      Attribute shape = getShapeAttr(argument.getType());
-      if (index < shapes.size())
-        shapes[index] = shape;
-      if (function.getArgAttr(index, "tf._output_shapes"))
-        function.setArgAttr(index, "tf._output_shapes", builder.getArrayAttr(shape));
-    }
-    if (listed)
-      function->setAttr("tf._input_shapes", builder.getArrayAttr(shapes));
-  }
-
-  static void dropOpenShapes(Operation *op) {
-    auto isStatic = [](Attribute entry) {
-      auto shape = dyn_cast<tf_type::ShapeAttr>(entry);
-      return shape && !shape.getUnranked() &&
-             llvm::all_of(shape.getDimensions(), [](int64_t size) { return size >= 0; });
-    };
-    if (auto shapes = dyn_cast_or_null<ArrayAttr>(op->getDiscardableAttr("_output_shapes"));
-        shapes && !llvm::all_of(shapes, isStatic))
-      op->removeDiscardableAttr("_output_shapes");
-  }
-
-  SymbolTable symbols;
-  DenseMap<StringAttr, unsigned> references;
-  SetVector<func::FuncOp> roots;
-  llvm::MapVector<Value, Type> types;
-  DenseSet<OpOperand *> forwarded;
-};
+LogicalResult narrow(StringRef name, Value input, const Shape &shape,
+                     const DenseSet<StringAttr> &called, NewTypes &types) {
+  func::FuncOp function = functionOf(input);
+  bool isArgument = isa<BlockArgument>(input);
+  if (isArgument && called.contains(function.getSymNameAttr()))
+    return emitError(function.getLoc(), "cannot set the shape of '")
+           << name << "': the module itself calls this function";
+  Type &type = types.try_emplace(input, input.getType()).first->second;
+  Shape both = Shape::of(type);
+  if (!both.narrow(shape))
+    return emitError(isArgument ? function.getLoc() : input.getLoc(), "the shape of '")
+           << name << "' cannot be that of " << shape.toType(getElementTypeOrSelf(type))
+           << ": the model has " << type << " here";
+  type = both.toType(getElementTypeOrSelf(type));
+  return success();
+}
 
 struct SetInputShapes : impl::SetInputShapesPassBase<SetInputShapes> {
   using Base::Base;
@@ -218,7 +99,8 @@ struct SetInputShapes : impl::SetInputShapesPassBase<SetInputShapes> {
       if (function.isPublic() && !function.isExternal())
         findInputs(function, keys, nodes);
 
-    Refinement refinement(module);
+    DenseSet<StringAttr> called = getReferencedNames(module);
+    NewTypes types;
     for (StringRef entry : shapes) {
       auto [name, text] = entry.rsplit(':');
       std::optional<Shape> shape = parseShape(text);
@@ -238,11 +120,14 @@ struct SetInputShapes : impl::SetInputShapesPassBase<SetInputShapes> {
                        : "the inputs are " + llvm::join(known, ", "));
       }
       for (Value input : inputs)
-        if (failed(refinement.add(name, input, *shape)))
+        if (failed(narrow(name, input, *shape, called, types)))
           return failure();
     }
-    refinement.apply();
-    return success();
+    for (auto [input, type] : types)
+      if (Operation *placeholder = input.getDefiningOp())
+        placeholder->setAttr("shape", tf_type::ShapeAttr::get(&getContext(), Shape::of(type),
+                                                              /*unranked=*/false));
+    return tfx::shapes::inferShapes(module, /*dropsStaleShapes=*/true, types.getArrayRef());
   }
 
   void runOnOperation() override {
@@ -252,4 +137,17 @@ struct SetInputShapes : impl::SetInputShapesPassBase<SetInputShapes> {
 };
 
 } // namespace
+
+std::string shapes::getInputName(Value input) {
+  Inputs keys;
+  Inputs nodes;
+  findInputs(functionOf(input), keys, nodes);
+  for (const Inputs *inputs : {&keys, &nodes})
+    for (const auto &[name, values] : *inputs)
+      if (values.contains(input))
+        return name.str();
+  auto argument = dyn_cast<BlockArgument>(input);
+  return argument ? "#" + std::to_string(argument.getArgNumber()) : "Placeholder";
+}
+
 } // namespace mlir::tfx

@@ -2,6 +2,7 @@
 // verify the module, which takes as long as their work.
 
 #include "Simplify.h"
+#include "Transforms/Shapes/ShapeInference.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "tfx/Analysis/Effects.h"
 #include "tfx/Analysis/ReachableFunctions.h"
@@ -98,6 +99,13 @@ struct CleanUp : impl::CleanUpPassBase<CleanUp> {
       mergeEqualOps(module);
       changed |= canonicalize();
       changed |= looksAcrossOps && removeUnusedValues(module, unobservedWrites);
+      // It sees through calls and branches, so it can wait until the others are done.
+      if (infersShapes && !changed) {
+        FailureOr<bool> refined = shapes::inferShapes(module, /*dropsStaleShapes=*/true);
+        if (failed(refined))
+          return signalPassFailure();
+        changed = refined.value_or(false);
+      }
     }
   }
 

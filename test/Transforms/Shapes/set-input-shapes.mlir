@@ -1,5 +1,5 @@
 // RUN: tfx-opt %s -split-input-file -tfx-set-input-shapes=shapes=x:2x? | FileCheck %s \
-// RUN:   --implicit-check-not='shape<?' --implicit-check-not='shape<*'
+// RUN:   --implicit-check-not='_shapes ='
 // RUN: not tfx-opt %s -split-input-file -tfx-set-input-shapes=shapes=y:2x3 2>&1 | FileCheck %s --check-prefix=NAME
 // RUN: not tfx-opt %s -split-input-file -tfx-set-input-shapes=shapes=x:2x4 2>&1 | FileCheck %s --check-prefix=SIZE
 // RUN: not tfx-opt %s -split-input-file -tfx-set-input-shapes=shapes=x: 2>&1 | FileCheck %s --check-prefix=RANK
@@ -13,16 +13,14 @@
 
 !t = tensor<?x3xf32>
 
-// By signature key, through islands and into a function with one caller.
-// CHECK-LABEL: @serve(%arg0: tensor<2x3xf32> {tf._output_shapes = [#tf_type.shape<2x3>]
+// By signature key, through islands and calls. The types take the place of the attributes.
+// CHECK-LABEL: @serve(%arg0: tensor<2x3xf32> {tf_saved_model.index_path
 // CHECK-SAME: -> (tensor<2x3xi32>
-// CHECK-SAME: tf._input_shapes = [#tf_type.shape<2x3>]
 // CHECK: "tf.Identity"(%arg0) : (tensor<2x3xf32>) -> tensor<2x3xf32>
-// CHECK: "tf.Neg"({{.*}}) : (tensor<2x3xf32>) -> tensor<?x3xf32>
-// CHECK: @once(%arg0: tensor<2x3xf32>) -> tensor<?x3xf32>
-// CHECK-NEXT: "tf.Shape"(%arg0) {_output_shapes = [#tf_type.shape<2>]}
-// CHECK-NEXT: "tf.Cast"(%arg0)
-// CHECK: @twice(%arg0: tensor<?x3xf32>)
+// CHECK: "tf.Neg"({{.*}}) : (tensor<2x3xf32>) -> tensor<2x3xf32>
+// CHECK: @once(%arg0: tensor<2x3xf32>) -> tensor<2x3xf32>
+// CHECK-NEXT: return
+// CHECK: @twice(%arg0: tensor<2x3xf32>)
 module attributes {tf_saved_model.semantics} {
   func.func @serve(%x: !t {tf._output_shapes = [#tf_type.shape<?x3>], tf_saved_model.index_path = ["x"]})
       -> (tensor<?x3xi32> {tf_saved_model.index_path = []})
@@ -47,12 +45,12 @@ module attributes {tf_saved_model.semantics} {
 
 // -----
 
-// By the name of a feed. A loop may change its values' shapes, and `func.call` needs exact types.
+// By the name of a feed. `func.call` needs exact types, and a declaration keeps its own.
 // CHECK-LABEL: @main(%arg0: tensor<2x3xf32>)
-// CHECK: "tf.While"(%arg0){{.*}} -> tensor<?x3xf32>
+// CHECK: "tf.While"(%arg0){{.*}} -> tensor<2x3xf32>
 // CHECK: %[[CAST:.*]] = "tf.Cast"(%arg0)
 // CHECK: call @exact(%[[CAST]])
-// CHECK: @body(%arg0: tensor<?x3xf32>)
+// CHECK: @body(%arg0: tensor<2x3xf32>)
 !t = tensor<?x3xf32>
 func.func @main(%x: !t) attributes {tf.entry_function = {inputs = "x:0"}} {
   %0 = "tf.While"(%x) {cond = @cond, body = @body, is_stateless = false} : (!t) -> !t
@@ -64,7 +62,7 @@ func.func private @cond(%x: !t) -> tensor<i1> {
   return %0 : tensor<i1>
 }
 func.func private @body(%x: !t) -> !t { return %x : !t }
-func.func private @exact(%x: !t) { return }
+func.func private @exact(%x: !t)
 
 // -----
 

@@ -1,0 +1,244 @@
+// Evaluates ops, calls and structured control flow.
+
+#include "Evaluation.h"
+
+#include "tfx/Dialect/TF.h"
+
+namespace mlir::tfx::shapes {
+
+using TF::kOpen;
+using TF::Shape;
+
+/// Larger constants are weights, which `-canonicalize` folds where that pays.
+constexpr uint64_t kMaxValueBytes = 4 << 10;
+
+Evaluation::Evaluation(Program &program, func::FuncOp function, ArrayRef<State> arguments)
+    : program(program) {
+  pass(function.getArguments(), arguments);
+  results = run(function.getBody());
+  if (!function.getBody().hasOneBlock() || !isa<func::ReturnOp>(function.front().back()))
+    results.assign(function.getNumResults(), {});
+}
+
+State Evaluation::get(Value value) const {
+  auto found = states.find(value);
+  return found != states.end() ? found->second : State{.believed = Shape::of(value.getType())};
+}
+
+States Evaluation::get(ValueRange values) const {
+  return States(llvm::map_range(values, [&](Value value) { return get(value); }));
+}
+
+const Evaluation::Finding *Evaluation::find(Operation *op) const {
+  auto found = findings.find(op);
+  return found != findings.end() ? &found->second : nullptr;
+}
+
+void Evaluation::define(Value value, State state) {
+  Shape stated = Shape::of(value.getType());
+  // A reference may be assigned any shape at any time.
+  if (tf_type::isRef(value.getType()))
+    state = {.believed = stated, .isDead = state.isDead};
+  else if (state.isStale || state.varies)
+    state.isStale |= !state.believed.implies(stated);
+  else
+    state.isStale = !state.believed.narrow(stated);
+  states[value] = std::move(state);
+}
+
+void Evaluation::define(ValueRange values, ArrayRef<State> given) {
+  for (auto [index, value] : llvm::enumerate(values))
+    define(value, given.size() == values.size() ? given[index] : State());
+}
+
+// TensorFlow does not check that a function gets the shapes that it was traced for.
+void Evaluation::pass(ValueRange values, ArrayRef<State> given) {
+  for (auto [value, state] : llvm::zip(values, States(given))) {
+    state.isStale |= program.dropsStaleShapes && !tf_type::isHandle(value.getType()) &&
+                     !state.believed.implies(Shape::of(value.getType()));
+    define(value, std::move(state));
+  }
+}
+
+States Evaluation::run(Region &region) {
+  for (Block &block : region)
+    for (Operation &op : block)
+      visit(&op);
+  bool isEmpty = region.empty() || region.back().empty();
+  return isEmpty ? States() : get(region.back().back().getOperands());
+}
+
+States Evaluation::call(const OpFlow::Call &call, const States &arguments) {
+  const Program::Summary &summary = program.summarize(program.getCallee(call), arguments);
+  hasMisfit |= summary.hasMisfit;
+  const auto *source = llvm::find_if(arguments, [](const State &state) { return state.input; });
+  States given = summary.results;
+  for (State &result : given)
+    result.input = source != arguments.end() ? source->input : nullptr;
+  return given;
+}
+
+void Evaluation::visit(Operation *op) {
+  program.spend();
+  findings.erase(op);
+  if (auto graph = dyn_cast<tf_executor::GraphOp>(op))
+    return visitGraph(graph);
+  if (isa<TF::IfRegionOp, TF::CaseRegionOp>(op))
+    return visitBranches(op, op->getNumRegions(),
+                         [&](size_t at) { return run(op->getRegion(at)); });
+  if (auto loop = dyn_cast<TF::WhileRegionOp>(op)) {
+    auto enter = [&](Region &region, const States &arguments) {
+      pass(region.getArguments(), arguments);
+      return run(region);
+    };
+    return visitLoop(
+        op, [&](const States &slots) { return enter(loop.getCond(), slots); },
+        [&](const States &slots) { return enter(loop.getBody(), slots); });
+  }
+  if (op->getNumRegions() != 0)
+    return visitNested(op);
+
+  SmallVector<OpFlow::Call, 1> calls = program.getFollowedCalls(op);
+  if (calls.empty())
+    return visitWithRule(op);
+  if (isa<TF::WhileOp>(op))
+    return visitLoop(
+        op, [&](const States &slots) { return call(calls[0], slots); },
+        [&](const States &slots) { return call(calls[1], slots); });
+  States arguments = get(calls[0].operands);
+  visitBranches(op, calls.size(), [&](size_t at) { return call(calls[at], arguments); });
+  findings[op].arguments = std::move(arguments);
+}
+
+void Evaluation::visitWithRule(Operation *op) {
+  if (op->hasTrait<OpTrait::ConstantLike>()) {
+    if (ElementsAttr constant = TF::getConstantTensor(op->getResult(0))) {
+      auto facts = TF::TensorFacts::of(constant);
+      if (constant.size() * tf_type::getElementBytes(constant.getElementType()) > kMaxValueBytes)
+        facts.value = nullptr;
+      return define(op->getResult(0), {facts, facts.shape});
+    }
+  }
+  if (auto user = dyn_cast<VariableAccessOpInterface>(op); user && op->getNumResults() == 0)
+    for (const VariableAccess &access : user.getVariableAccesses())
+      if (access.kind == VariableAccess::Assign)
+        program.noteAssignment(get(access.handle), get(access.value));
+
+  State common;
+  bool isAllProven = true;
+  SmallVector<TF::TensorFacts, 4> operands;
+  for (Value operand : op->getOperands()) {
+    State state = get(operand);
+    common.isStale |= state.isStale;
+    common.input = common.input ? common.input : state.input;
+    isAllProven &= state.believed == state.proven.shape;
+    operands.push_back(std::move(state.proven));
+  }
+  TF::ShapeQuery proven(op, operands);
+  proven.fold(kMaxValueBytes);
+  std::optional<TF::ShapeQuery> believed;
+  if (!isAllProven) {
+    for (auto [facts, operand] : llvm::zip(operands, op->getOperands()))
+      facts.shape = get(operand).believed;
+    believed.emplace(op, operands);
+  }
+  bool hasConflict = !(believed ? *believed : proven).misfit.empty() || !proven.misfit.empty();
+  if (hasConflict || proven.changesNothing)
+    findings[op] = {proven.misfit, hasConflict, proven.changesNothing, false, std::nullopt, {}};
+  hasMisfit |= !proven.misfit.empty();
+
+  for (auto [index, result, facts] : llvm::enumerate(op->getResults(), proven.results)) {
+    State state = common;
+    state.believed = facts.shape;
+    if (believed)
+      state.believed.narrow(believed->results[index].shape);
+    if (isa<TF::VarHandleOp>(op) || op->getName().getStringRef().starts_with("tf.Placeholder")) {
+      program.forgetIfReshaped(facts);
+      state.input = facts.content ? nullptr : result;
+    }
+    state.proven = std::move(facts);
+    define(result, std::move(state));
+  }
+}
+
+// Islands, clusters and launches say which values they give. Of other such ops nothing is known.
+void Evaluation::visitNested(Operation *op) {
+  for (Region &region : op->getRegions())
+    run(region);
+  bool givesYields = isa<HandleFlowOpInterface>(op);
+  if (!givesYields || op->getNumRegions() != 1)
+    define(op->getResults(), {});
+  if (givesYields)
+    for (const OpFlow::Edge &edge : OpFlow(op).edges)
+      if (!edge.to.empty() && edge.to.front().getDefiningOp() == op)
+        define(edge.to, get(edge.from));
+}
+
+bool canDropOperand(Value operand) {
+  return !isa_and_nonnull<tf_executor::SwitchOp, tf_executor::SwitchNOp>(operand.getDefiningOp());
+}
+
+static int64_t getScalar(const State &state) {
+  Shape values = state.proven.getIntegers();
+  return state.proven.shape.rank() == 0 && values.size() == 1 ? values[0] : kOpen;
+}
+
+// A call is the one branch that there is.
+void Evaluation::visitBranches(Operation *op, size_t count, function_ref<States(size_t)> run) {
+  Finding finding;
+  if (!isa<CallOpInterface>(op) && count != 0 && canDropOperand(op->getOperand(0))) {
+    int64_t selector = getScalar(get(op->getOperand(0)));
+    if (selector != kOpen && isa<TF::IfOp, TF::IfRegionOp>(op))
+      finding.branch = selector == 0 ? 1 : 0;
+    else if (selector != kOpen)
+      finding.branch = std::min<uint64_t>(selector, count - 1);
+  }
+  bool before = hasMisfit;
+  std::optional<States> joined;
+  for (size_t at = 0; at < count; ++at) {
+    if (finding.branch && finding.branch != at)
+      continue;
+    hasMisfit = false;
+    States given = run(at);
+    finding.mayAvoidMisfit |= !hasMisfit && count > 1 && !finding.branch;
+    if (!joined)
+      joined = std::move(given);
+    else
+      for (auto [result, other] : llvm::zip(*joined, given))
+        result.widen(other);
+  }
+  hasMisfit = before || (hasMisfit && !finding.mayAvoidMisfit);
+  define(op->getResults(), joined.value_or(States()));
+  findings[op] = std::move(finding);
+}
+
+void Evaluation::visitLoop(Operation *op, function_ref<States(const States &)> cond,
+                           function_ref<States(const States &)> body) {
+  // A change may take one round for each value that it passes through.
+  constexpr int kMaxRounds = 16;
+  Finding finding;
+  States slots = get(op->getOperands());
+  States passed;
+  bool before = hasMisfit;
+  for (int round = 0;; ++round) {
+    if (round == kMaxRounds || !program.hasBudget())
+      for (State &slot : slots)
+        slot = {.input = slot.input, .isStale = slot.isStale, .varies = slot.varies};
+    hasMisfit = false;
+    States test = cond(slots);
+    finding.mayAvoidMisfit |= round == 0 && getScalar(test.front()) == 0;
+    // A region may also yield the values that the loop goes on with.
+    passed = test.size() > 1 ? States(ArrayRef(test).drop_front()) : slots;
+    States previous = slots;
+    for (auto [slot, next] : llvm::zip(slots, body(passed)))
+      slot.widen(next);
+    if (slots == previous)
+      break;
+  }
+  hasMisfit = before || (hasMisfit && !finding.mayAvoidMisfit);
+  define(op->getResults(), passed);
+  finding.arguments = std::move(slots);
+  findings[op] = std::move(finding);
+}
+
+} // namespace mlir::tfx::shapes
