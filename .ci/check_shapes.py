@@ -63,7 +63,7 @@ def check_zoo_model(folder):
     if not is_step:
         graph = tfx.to_graph(fixed)
         output = re.search(r'\boutputs = "([^"]*)"', fixed)[1]
-        result = tfx.session(graph).run(f"{output}:0", {"x:0": sample["x"]})
+        result = tfx.session(graph).run(output, {"x:0": sample["x"]})
         np.testing.assert_allclose(result, sample["result"], rtol=1e-3, atol=1e-4)
 
 

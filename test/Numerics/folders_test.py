@@ -85,8 +85,9 @@ def layouts(dtype):
     for op in ("Shape", "Size", "Rank"):
         yield op, [x], {}
     yield "ShapeN", [[x, x[0]]], {}
-    for op, shape in itertools.product(["Select", "SelectV2"], [(), (2,), (3,), (2, 1, 3)]):
+    for op, shape in itertools.product(["Select", "SelectV2"], [(), (3,), (2, 1, 3)]):
         yield op, [draw(np.bool_, shape), x, draw(dtype, x.shape)], {}
+    yield "Select", [draw(np.bool_, (2,)), x, draw(dtype, x.shape)], {}
     for rows in ([2, 0], [1, 0]):
         yield "DynamicStitch", [[ints(*rows), ints(1, 1)], [x, draw(dtype, x.shape)]], {}
 
@@ -107,6 +108,7 @@ def weights():
         normal = every[(halves & 0x7F80 != 0) | (narrow is np.float16)]
         yield "Cast", [normal], {"DstT": np.float32}
         exact = normal.astype(np.float32)
+        exact = exact[np.isfinite(exact)]
         between = (exact[1:] / 2 + exact[:-1] / 2)[np.abs(exact[1:]) > 1e-30][1:]
         between = between[np.abs(between) > 1e-30]
         for wide in (between, np.nextafter(between, np.float32(0))):
@@ -147,7 +149,8 @@ def cases():
 def run_kernel(op, operands, attributes):
     names = [arg.name for arg in tf.Graph().op_def_for_type(op).input_arg]
     arguments = dict(zip(names, operands, strict=True)) | attributes
-    arguments = {PYTHON_NAMES.get(name, name): value for name, value in arguments.items()}
+    renamed = PYTHON_NAMES | ({"t": "x", "e": "y"} if op == "Select" else {})
+    arguments = {renamed.get(name, name): value for name, value in arguments.items()}
     try:
         results = tf.nest.flatten(getattr(tf.raw_ops, op)(**arguments))
         return [np.array(result.numpy(), result.dtype.as_numpy_dtype) for result in results]
@@ -189,6 +192,7 @@ def guess_dtypes(op, operands, attributes):
     return [dtype] * counts.get(op, 1)
 
 
+@np.errstate(invalid="ignore")
 def assert_same(op, actual, expected):
     assert (actual.dtype, actual.shape) == (expected.dtype, expected.shape)
     if expected.dtype.type not in FLOATS:

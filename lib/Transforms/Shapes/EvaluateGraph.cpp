@@ -2,6 +2,7 @@
 
 #include "Evaluation.h"
 #include "mlir/Transforms/RegionUtils.h"
+#include "tfx/Dialect/TF.h"
 
 namespace mlir::tfx::shapes {
 
@@ -117,13 +118,36 @@ void Evaluation::visitNode(Operation *node, bool followsPredicates) {
     deadNodes.erase(node);
 }
 
+static bool hasEffects(Operation &node) {
+  auto island = dyn_cast<IslandOp>(node);
+  return island && !llvm::all_of(island.getBody().front().without_terminator(), [](Operation &op) {
+           return isa<TF::NoOp>(op) || wouldOpBeTriviallyDead(&op);
+         });
+}
+
 bool Evaluation::canEraseDeadNodes(Block &nodes) const {
-  return llvm::all_of(nodes, [&](Operation &node) {
+  // TensorFlow runs all that leads to a fetch, also by way of a dead node.
+  DenseSet<Operation *> followsEffects;
+  bool hasAnyEffects = llvm::any_of(nodes, hasEffects);
+  for (Operation &node : nodes) {
+    bool follows = isa<NextIterationSourceOp>(node) && hasAnyEffects;
+    bool takesDeadValue = false;
+    node.walk([&](Operation *op) {
+      for (Value operand : op->getOperands()) {
+        follows |= followsEffects.contains(operand.getDefiningOp());
+        takesDeadValue |= get(operand).isDead;
+      }
+    });
     auto merge = dyn_cast<MergeOp>(node);
-    return isDead(&node) || isa<ControlTriggerOp>(node) ||
-           (merge && merge.getValueIndex().use_empty()) ||
-           llvm::none_of(node.getOperands(), [&](Value operand) { return get(operand).isDead; });
-  });
+    bool canDropValues =
+        isa<ControlTriggerOp>(node) || (merge && merge.getValueIndex().use_empty());
+    if (isDead(&node) ? follows && !isa<NextIterationSourceOp>(node)
+                      : takesDeadValue && !canDropValues)
+      return false;
+    if (!isDead(&node) && (follows || hasEffects(node)))
+      followsEffects.insert(&node);
+  }
+  return true;
 }
 
 } // namespace mlir::tfx::shapes

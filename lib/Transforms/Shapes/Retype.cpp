@@ -120,7 +120,8 @@ void Refinement::retypeLoop(Operation *loop) {
     const auto list = evaluation->get(operand).proven.content;
     if (isa<tf_type::VariantType>(getElementTypeOrSelf(operand)) && list && !list->item &&
         operand.hasOneUse() && isa_and_nonnull<TF::ShapeRuleOpInterface>(operand.getDefiningOp()))
-      retype(operand, Shape::of(operand.getType()).toType(getElementTypeOrSelf(result)));
+      retype(operand, getRefinedType(operand.getType(), {evaluation->get(result).proven,
+                                                         Shape::of(operand.getType())}));
     // Without this, TensorFlow takes the shape of the operand for that of every iteration.
     if (!Shape::of(result.getType()).implies(Shape::of(operand.getType())) &&
         (oldTypes.contains(operand) || oldTypes.contains(result)))

@@ -152,6 +152,9 @@ static TensorFacts describe(Value value) {
 
 Type inferResultType(const OpSignature &signature, ShapeRule *rule, ValueRange operands,
                      AttributeFinder attributes) {
+  // The verifier lets an empty list pass, as TensorFlow's does.
+  if (operands.empty())
+    return {};
   const OpSignature::Arg &result = *signature.outputs.begin();
   Type element = IntegerType::get(operands[0].getContext(), 1);
   for (auto [input, operand] : llvm::zip(signature.inputs, operands)) {
