@@ -76,7 +76,8 @@ def to_function(name, form, typing):
     """With static types, the integer operands are constants. With others, some are."""
     parameters, lines, types = [], [], []
     for at, operand in enumerate(form.operands):
-        is_constant = operand.fixed is not None and (typing == "static" or RNG.random() < 0.6)
+        is_fixed = operand.fixed is not None and not operand.is_variable
+        is_constant = is_fixed and (typing == "static" or RNG.random() < 0.6)
         sizes = operand.shape
         if typing == "open" and not is_constant:
             sizes = [RNG.choice([size, None]) for size in sizes]

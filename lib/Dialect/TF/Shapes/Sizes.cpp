@@ -19,8 +19,13 @@ Shape placeholder(ShapeQuery &query) {
   if (!query.op)
     return getShapeAttribute(query);
   query.results[0] = TensorFacts::of(query.op->getResult(0).getType());
-  if (query.attribute("shape"))
-    query.results[0].shape.widen(getShapeAttribute(query));
+  Shape &shape = query.results[0].shape;
+  Shape allowed = getShapeAttribute(query);
+  // In an old graph, a scalar shape stands for any.
+  if (allowed.rank() != 0 && shape.narrow(allowed) && query.attribute("shape"))
+    shape = allowed;
+  else if (query.attribute("shape"))
+    shape.widen(allowed);
   return {};
 }
 
