@@ -1,4 +1,4 @@
-"""`-tf-shape-inference` against TensorFlow's pass, and its growth. Each takes the module bench.py."""
+"""`-tf-shape-inference` against TensorFlow's pass, and its growth."""
 
 from tfx import tf
 

@@ -96,9 +96,8 @@ def to_function(name, form, typing):
     names = ", ".join(f"%y{at}" for at in range(len(form.results)))
     results = ", ".join(spell(None, result.dtype) for result in form.results)
     stated = ", ".join(f"{key} = {attribute(value)}" for key, value in form.attributes.items())
-    lines.append(
-        f'{names} = "tf.{form.op.name}"({operands}) {{{stated}}} : ({", ".join(types)}) -> ({results})'
-    )
+    signature = f"({', '.join(types)}) -> ({results})"
+    lines.append(f'{names} = "tf.{form.op.name}"({operands}) {{{stated}}} : {signature}')
     body = "\n  ".join([*lines, f"return {names} : {results}"])
     return f"func.func @{name}({', '.join(parameters)}) -> ({results}) {{\n  {body}\n}}\n"
 

@@ -133,7 +133,7 @@ def tensor_of(dtypes: frozenset[int]) -> str:
 def values(
     op: OpDef, first: int, has_segments: bool, rules: Rules, types: dict[str, str]
 ) -> list[str]:
-    """The operands if `first` is 0, and the results if it is RESULTS. Adds the `types` they name."""
+    """The operands if `first` is 0, and the results if it is RESULTS. Adds to `types`."""
     args = op.output_arg if first else op.input_arg
     # No pass matches an op that names functions, so it takes whatever TensorFlow's may take.
     if not has_segments and (names_functions(op) or sum(map(is_variadic, args)) > 1):
