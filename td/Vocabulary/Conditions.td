@@ -23,7 +23,9 @@ class Guard<string test, string reason> : Requires<test, reason>;
 
 /// `Variant<"C++ test", holds>`: a condition that picks one of an op's patterns, and has no reason.
 /// Those below take `false` as their last template argument to say the opposite.
-class Variant<string test, bit holds> : Condition<CPred<!if(holds, "", "!") # "(" # test # ")">, "">;
+class Variant<string test, bit holds> : Condition<CPred<!if(holds, "", "!") # "(" # test # ")">, ""> {
+  bit isAffirmed = holds;
+}
 
 // `says` is the docs' text, with `is` or `is not` in the place of `%`.
 class VariantWord<string word, string takes, string test, bit holds, string says>

@@ -57,7 +57,7 @@ def problems_of(runner, op, patterns):
 def find_problems(guard):
     runner, by_op = Runner(TOOLS, guard), {}
     for pattern in read_patterns(TOOLS.tablegen, TOOLS.pattern_files()):
-        if pattern.is_built_in:
+        if pattern.is_built_in and not pattern.is_plain:
             by_op.setdefault(pattern.op, []).append(pattern)
     return [problem for op, found in by_op.items() for problem in problems_of(runner, op, found)]
 

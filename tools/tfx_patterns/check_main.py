@@ -8,10 +8,12 @@ import os
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 from .plugin import build_plugin
-from .records import Pattern, read_patterns
+from .records import Pattern, group_patterns, read_patterns
+from .signatures import Signatures
 from .toolchain import Toolchain, ToolError
 
 
@@ -22,6 +24,22 @@ def parse_arguments() -> argparse.Namespace:
         nargs="*",
         metavar="NAME",
         help="an op, a pattern or a family, or a .td file to compile (default: all of tfx-opt's)",
+    )
+    parser.add_argument(
+        "--extra-ops",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="an OpList, binary or text, with the signatures of custom ops",
+    )
+    parser.add_argument(
+        "--op-library",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a shared library with the kernels of custom ops",
     )
     parser.add_argument("--show", action="store_true", help="print an example before and after")
     parser.add_argument(
@@ -76,27 +94,54 @@ def gather(
     return chosen if names else known, known, plugins
 
 
+def with_extra_ops(toolchain: Toolchain, files: list[Path]) -> Toolchain:
+    # That package sets TensorFlow up, so it comes first.
+    importlib.import_module(".check", __package__)
+    from google.protobuf import message, text_format
+    from tensorflow.core.framework.op_def_pb2 import OpList
+
+    ops = OpList()
+    for file in files:
+        try:
+            try:
+                ops.MergeFrom(text_format.Parse(file.read_text("utf-8-sig"), OpList()))
+            except (UnicodeError, text_format.ParseError):
+                ops.MergeFromString(file.read_bytes())
+        except (OSError, message.DecodeError) as error:
+            raise ToolError(f"{file}: error: cannot read it as an OpList: {error}") from None
+    tablegen = replace(
+        toolchain.tablegen, signatures=Signatures(text_format.MessageToString(ops, as_utf8=False))
+    )
+    return replace(toolchain, tablegen=tablegen, flags=tuple(f"--extra-ops={f}" for f in files))
+
+
 def check_all(toolchain: Toolchain, options: argparse.Namespace, folder: Path) -> bool:
     if not importlib.util.find_spec("tensorflow"):
         raise ToolError(
             f"tfx-check needs TensorFlow: {sys.executable} -m pip install tensorflow-cpu"
         )
+    if options.extra_ops:
+        toolchain = with_extra_ops(toolchain, options.extra_ops)
     # The patterns are read and compiled while TensorFlow loads.
     with ThreadPoolExecutor() as background:
         gathered = background.submit(gather, toolchain, options.names, folder)
         from .check.rewrite import Rewriter
+        from .check.runner import load_op_library
         from .check.verdict import Job, check
     chosen, known, plugins = gathered.result()
 
-    groups: dict[tuple[str, Path], dict[str, Pattern]] = {}
-    for pattern in chosen:
-        groups.setdefault((pattern.op, pattern.file), {})[pattern.name] = pattern
-    effort = options.effort or (4 if len({op for op, _ in groups}) == 1 else 1)
+    for library in options.op_library:
+        load_op_library(library)
+    groups = group_patterns(chosen)
+    effort = options.effort or (4 if len({pattern.op for pattern in chosen}) == 1 else 1)
     jobs = []
-    for (op, file), named in sorted(groups.items())[options.part]:
-        patterns = list(named.values())
-        files = {p.file.resolve() for p in known if p.op == op and not p.is_opt_in}
-        has_rivals = bool(files - {file.resolve()}) and not patterns[0].is_opt_in
+    for patterns in groups[options.part]:
+        first, file = patterns[0], patterns[0].file
+        # A larger match goes first in any case.
+        files = {p.file.resolve() for p in known if p.op == first.op and not p.is_opt_in}
+        has_rivals = bool(files - {file.resolve()}) and not (
+            first.is_opt_in or first.matched_ops[1:]
+        )
         rewriter = Rewriter(toolchain, [plugins[file]] if file in plugins else [])
         jobs.append(Job(patterns, rewriter, effort, options.seed, options.show, has_rivals))
 

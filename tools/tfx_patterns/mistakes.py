@@ -164,8 +164,11 @@ class PatternReview:
                 self.bind_source(argument)
             elif argument.name:
                 is_plain = len(kinds) == len(dag.arguments)
-                self.bound[argument.name] = kinds[position] if is_plain else "any"
+                # A match may name one value twice.
+                self.bound.pop(argument.name, None)
+                self.bind(argument.name, kinds[position] if is_plain else "any")
         results = self.signature(dag.operator, "results") if is_op else []
+        self.bound.pop(dag.name or "", None)
         self.bind_results(dag, [kind for _, kind, _ in results])
 
     def kind_of(self, term: Term) -> str:

@@ -174,5 +174,14 @@ class Records:
         return found
 
 
+def group_patterns(patterns: list[Pattern]) -> list[list[Pattern]]:
+    """Those that are checked together: one file's decompositions of an op, or a `Pat` alone."""
+    groups: dict[tuple[str, Path, str], dict[str, Pattern]] = {}
+    for pattern in patterns:
+        key = pattern.op, pattern.file, pattern.name if pattern.is_plain else ""
+        groups.setdefault(key, {})[pattern.name] = pattern
+    return [list(named.values()) for _, named in sorted(groups.items())]
+
+
 def read_patterns(tablegen: TableGen, files: list[Path]) -> list[Pattern]:
     return [pattern for file in files for pattern in Records(tablegen, file).patterns()]

@@ -19,6 +19,10 @@ class ToolError(Exception):
     """A program failed. The text is what it reported."""
 
 
+class CrashedToolError(ToolError):
+    """A signal ended it."""
+
+
 def run(command: list[str], data: bytes = b"") -> tuple[bytes, str]:
     """The program's stdout and stderr."""
     # TensorFlow sets variables as it loads in another thread, which would move them under `exec`.
@@ -29,7 +33,8 @@ def run(command: list[str], data: bytes = b"") -> tuple[bytes, str]:
         raise ToolError(f"cannot run {command[0]}: {error.strerror}") from None
     messages = done.stderr.decode(errors="replace")
     if done.returncode:
-        raise ToolError(messages or f"{command[0]} ended with status {done.returncode}")
+        kind = CrashedToolError if done.returncode < 0 else ToolError
+        raise kind(messages or f"{command[0]} ended with status {done.returncode}")
     return done.stdout, messages
 
 
@@ -98,6 +103,8 @@ class Toolchain:
     programs: Path
     compiler: str
     headers: list[Path]
+    # For each program: the files of `--extra-ops`.
+    flags: tuple[str, ...] = ()
 
     @staticmethod
     def in_source_tree() -> "Toolchain":
@@ -114,7 +121,7 @@ class Toolchain:
         )
 
     def run(self, program: str, text: str, *flags: str) -> tuple[bytes, str]:
-        return run([str(self.programs / program), *flags], text.encode())
+        return run([str(self.programs / program), *self.flags, *flags], text.encode())
 
     def pattern_files(self) -> list[Path]:
         vocabulary = self.tablegen.find(VOCABULARY)

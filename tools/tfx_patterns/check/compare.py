@@ -8,7 +8,7 @@ import ml_dtypes
 import numpy as np
 
 from ..records import Pattern
-from .form import Array, Form
+from .form import LONG, Array, Form
 from .inexact import inexact_copies
 from .runner import Outcome, Runner, names_of_values
 
@@ -19,6 +19,8 @@ TOLERANCE = 8
 # epsilons, or by fewer.
 NUDGE = 8
 NUDGES = 32
+# Along a long axis, the tolerances grow with the root of its size over this.
+TERMS = 32
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,8 @@ class Mismatch:
     text: str
     # The index of the first wrong element.
     index: tuple[int, ...] = ()
+    # All the wrong elements, the kernel's and the pattern's, if they are floats.
+    floats: tuple[Array, Array] | None = None
 
 
 @functools.cache
@@ -80,6 +84,8 @@ class Comparison:
             for name in statement.operator["names"]
         }
         self.relative = max([TOLERANCE, *self.stated("tolerance")])
+        # The order of a sum shows more, the longer it is.
+        self.drift = (form.longest_axis / TERMS) ** 0.5 if form.longest_axis > LONG else 1
         self.absolute = max([0, *self.stated("absolute")])
         # How many elements were compared, and how many of them needed the nudges.
         self.elements = self.ill_conditioned = 0
@@ -95,6 +101,8 @@ class Comparison:
         epsilon, floor, _ = limits(expected.dtype)
         expected, actual = widen(expected), widen(actual)
         allowed = self.relative * (epsilon * np.abs(expected) + floor) + self.absolute * epsilon
+        # In 16 bits that would allow half of the value.
+        allowed = allowed * (self.drift if epsilon < 1e-6 else 1)
         is_near = np.isfinite(expected) & (np.abs(expected - actual) <= allowed + slack)
         return np.asarray(are_identical(expected, actual) | is_near & np.isfinite(actual))
 
@@ -177,5 +185,6 @@ class Comparison:
                 index = tuple(map(int, np.argwhere(~right)[0]))
                 where = f" at {list(index)}" if expected.size > 1 else ""
                 values = f"kernel: {expected[index]!s}\n    pattern: {actual[index]!s}"
-                return Mismatch(f"{name} differs{where}\n    {values}", index)
+                floats = None if is_exact(expected) else (expected[~right], actual[~right])
+                return Mismatch(f"{name} differs{where}\n    {values}", index, floats)
         return None

@@ -7,11 +7,12 @@ import numpy as np
 
 from ..formulas import describe_condition, describe_statement
 from ..records import Dag, Pattern
-from .compare import TOLERANCE, is_exact, limits, widen
+from .compare import is_exact, limits, widen
 from .form import TYPINGS, Array, Form
 from .signature import DTYPES, Signature
 
 VALUE_KINDS = ("both signs", "zeros", "large", "tiny", "infinities", "NaN", "integer limits")
+MOST_SHOWN = 10
 
 
 def kinds_of(values: Array) -> set[str]:
@@ -36,11 +37,15 @@ def kinds_of(values: Array) -> set[str]:
 def attribute_values(signature: Signature, forms: list[Form], name: str) -> list[str]:
     values = (form.attributes.get(name, signature.defaults.get(name)) for form in forms)
     texts = (f"{v:g}" if isinstance(v, float) else repr(getattr(v, "name", v)) for v in values)
-    return sorted(set(texts))
+    return sorted(set(texts), key=lambda text: (len(text), text))
 
 
 def unvaried_attributes(pattern: Pattern, signature: Signature, forms: list[Form]) -> list[str]:
     excused = {name for condition in pattern.conditions for name in condition.names}
+    if pattern.is_plain:
+        # A rewrite that only hands an attribute on to an op need not know its values.
+        makers = (dag for step in pattern.steps for dag in step.walk() if dag.made_op)
+        excused.update(name for dag in makers for name in dag.names)
     for statement in pattern.statements:
         if statement.operator["kind"] == "unvaried":
             excused.update(statement.operator["names"])
@@ -61,10 +66,11 @@ class Coverage:
         self.values: dict[str, list[Array]] = defaultdict(list)
         self.cases = self.elements = self.ill_conditioned = 0
 
-    def add_case(self, values: list[Array]) -> None:
+    def add_case(self, form: Form, values: list[Array]) -> None:
         self.cases += 1
-        for value in values:
-            self.values[value.dtype.str + value.dtype.name].append(value.ravel())
+        for operand, value in zip(form.operands, values, strict=True):
+            if operand.is_data:
+                self.values[value.dtype.str + value.dtype.name].append(value.ravel())
 
     def gaps(self, failed_conditions: set[int]) -> Iterator[str]:
         for name in unvaried_attributes(self.pattern, self.signature, self.forms):
@@ -80,15 +86,32 @@ class Coverage:
                 )
 
     def describe_shapes(self) -> str:
-        shapes = [[o.shape for o in form.operands if o.fixed is None] for form in self.forms]
+        has_data = any(o.is_data for form in self.forms for o in form.operands)
+        shapes = [[o.shape for o in f.operands if o.is_data or not has_data] for f in self.forms]
         ranks = sorted({max(map(len, found), default=0) for found in shapes})
+        longest = max(form.longest_axis for form in self.forms)
         notes = {
             "empty tensors": any(0 in shape for found in shapes for shape in found),
             "unequal shapes": any(len(set(found) - {()}) > 1 for found in shapes),
         }
         typings = [name for name in TYPINGS if any(form.typing == name for form in self.forms)]
-        parts = [f"ranks {', '.join(map(str, ranks))}", *(note for note in notes if notes[note])]
+        parts = [f"ranks {', '.join(map(str, ranks))}", f"axes up to {longest}"]
+        parts += [note for note in notes if notes[note]]
         return "; ".join([*parts, f"{', '.join(typings)} types"])
+
+    def describe_fixed(self) -> Iterator[str]:
+        """Indices, axes and the like, which keep one value for all the cases of a form."""
+        fixed = defaultdict(list)
+        for operand in (o for form in self.forms for o in form.operands if not o.is_data):
+            if operand.fixed is not None and operand.fixed.size and operand.dtype.is_numeric:
+                fixed[operand.argument].append(operand.fixed)
+        for name, arrays in fixed.items():
+            low, high = (
+                min(a.real.min().item() for a in arrays),
+                max(a.real.max().item() for a in arrays),
+            )
+            dtypes = ", ".join(sorted({array.dtype.name for array in arrays}))
+            yield f"{name}: from {low} to {high}, in {dtypes}"
 
     def lines(self) -> Iterator[str]:
         dtypes = {form.dtype for form in self.forms}
@@ -97,12 +120,16 @@ class Coverage:
         }
         yield f"dtypes: {', '.join(dtype.name for dtype in DTYPES if dtype in dtypes)}"
         yield f"shapes: {self.describe_shapes()}"
-        yield f"values: {', '.join(kind for kind in VALUE_KINDS if kind in kinds)}"
+        if kinds:
+            yield f"values: {', '.join(kind for kind in VALUE_KINDS if kind in kinds)}"
+        yield from self.describe_fixed()
         for name in self.signature.candidates:
-            yield f"{name}: {', '.join(attribute_values(self.signature, self.forms, name))}"
+            values = attribute_values(self.signature, self.forms, name)
+            rest = f", and {len(values) - MOST_SHOWN} more" if values[MOST_SHOWN:] else ""
+            yield f"{name}: {', '.join(values[:MOST_SHOWN])}{rest}"
         if self.ill_conditioned:
             yield (
                 f"rounding: {self.ill_conditioned} of {self.elements} elements are beyond "
-                f"{TOLERANCE} epsilons, where the kernel is as sensitive to its operands' rounding"
+                "the tolerance, where the kernel is as sensitive to its operands' rounding"
             )
         yield from (f"stated: {describe_statement(one)}" for one in self.pattern.statements)

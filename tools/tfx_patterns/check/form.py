@@ -1,4 +1,4 @@
-"""One use of an op, with all but its values fixed, and its text as IR."""
+"""One use of an op or of a tree of ops, with all but its values fixed, and its text as IR."""
 
 import json
 from dataclasses import dataclass, field
@@ -13,6 +13,8 @@ Shape = tuple[int, ...]
 
 # What the types in the IR tell: everything, the ranks, or not even the handles' subtypes.
 TYPINGS = ("static", "dynamic", "unranked")
+# An axis is long if an 8-bit integer cannot count it.
+LONG = 128
 SPELLINGS = {
     "bool": "i1",
     "bfloat16": "bf16",
@@ -20,6 +22,10 @@ SPELLINGS = {
     "complex128": "complex<f64>",
     "string": "!tf_type.string",
 }
+
+
+class ShapeAttribute(list[int | None]):
+    """None is an unknown size."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,12 @@ class Operand:
     source: str = "argument"
     # A value on which the kernel would crash.
     never: int | None = None
+    # Its value was drawn like any other, and is fixed only because a pattern needs a constant.
+    is_weight: bool = False
+
+    @property
+    def is_data(self) -> bool:
+        return self.fixed is None or self.is_weight
 
 
 @dataclass(frozen=True)
@@ -46,8 +58,21 @@ class Result:
 
 
 @dataclass(frozen=True)
+class Node:
+    """One op of a form."""
+
+    op: Any
+    # The names of the form's operands, or of earlier nodes' results.
+    inputs: list[str]
+    # For each attribute, its key in the form's `attributes`.
+    keys: dict[str, str]
+    derived: dict[str, Any]
+    results: list[Result]
+
+
+@dataclass(frozen=True)
 class Form:
-    # An OpDef.
+    # An OpDef; of a tree, that of the last op.
     op: Any
     operands: list[Operand]
     # The attributes that the IR states, and those that follow from its types.
@@ -59,11 +84,30 @@ class Form:
     raises: bool = False
     # Only XLA implements it on the CPU.
     needs_xla: bool = False
+    # The ops of a tree, each after those that it uses.
+    tree: list[Node] = field(default_factory=list)
+    # The position of an inner op whose results the function returns too, for a second use.
+    shared_node: int | None = None
+
+    @property
+    def nodes(self) -> list[Node]:
+        inputs, keys = [o.name for o in self.operands], {name: name for name in self.attributes}
+        return self.tree or [Node(self.op, inputs, keys, self.derived, self.results)]
+
+    def attributes_of(self, node: Node) -> dict[str, Any]:
+        return {
+            name: self.attributes[key] for name, key in node.keys.items() if key in self.attributes
+        }
+
+    @property
+    def longest_axis(self) -> int:
+        values: list[Operand | Result] = [*self.operands, *self.results]
+        return max((size for value in values for size in value.shape), default=0)
 
     @property
     def dtype(self) -> tf.DType:
-        data = (operand for operand in self.operands if operand.fixed is None)
-        return next(data, self.operands[0]).dtype
+        data = [operand for operand in self.operands if operand.is_data]
+        return (data or self.results or self.operands)[0].dtype
 
     @property
     def size(self) -> int:
@@ -81,13 +125,12 @@ class Form:
         return f"tensor<!tf_type.resource<{tensor}>>"
 
     def to_mlir(self, name: str) -> str:
-        """A function whose op has the location `name`."""
-        body, values, parameters = [], [], []
+        """A function whose ops have the location `name`."""
+        body, parameters, values = [], [], {}
         for operand in self.operands:
             value, kind = f"%{operand.name}", self.type_of(operand)
             if operand.fixed is not None and operand.source == "constant":
-                elements = operand.fixed.tolist() if operand.fixed.size else ""
-                attribute = f"value = dense<{elements}> : {kind}"
+                attribute = f"value = dense<{mlir_elements(operand.fixed)}> : {kind}"
                 body.append(
                     f'{value} = "tf.Const"() <{{{attribute}}}> : () -> {kind} loc("{operand.name}")'
                 )
@@ -97,16 +140,27 @@ class Form:
                 outputs = f"{kind}, tensor<?xi32>"
                 body.append(f'%unique:2 = "tf.Unique"({value}) : ({kind}) -> ({outputs})')
                 value = "%unique#0"
-            values.append(value)
+            values[operand.name] = value, kind
 
-        types = ", ".join(map(self.type_of, self.operands))
-        results = ", ".join(map(self.type_of, self.results))
-        names = ", ".join(f"%new_{result.name}" for result in self.results)
-        stated = ", ".join(f"{key} = {mlir_attribute(v)}" for key, v in self.attributes.items())
-        body.append(
-            f'{names}{" = " if names else ""}"tf.{self.op.name}"({", ".join(values)}) '
-            f'{{{stated}}} : ({types}) -> ({results}) loc("{name}")'
-        )
+        def listed(names: list[str]) -> tuple[str, str]:
+            return ", ".join(values[n][0] for n in names), ", ".join(values[n][1] for n in names)
+
+        returned: list[str] = []
+        for position, node in enumerate(self.nodes):
+            inputs, types = listed(node.inputs)
+            given = [f"new_{result.name}" for result in node.results]
+            values |= {
+                n: (f"%{n}", self.type_of(r)) for n, r in zip(given, node.results, strict=True)
+            }
+            names, results = listed(given)
+            attributes = self.attributes_of(node).items()
+            stated = ", ".join(f"{key} = {mlir_attribute(v)}" for key, v in attributes)
+            body.append(
+                f'{names}{" = " if names else ""}"tf.{node.op.name}"({inputs}) '
+                f'{{{stated}}} : ({types}) -> ({results}) loc("{name}")'
+            )
+            returned += given if position in (self.shared_node, len(self.nodes) - 1) else []
+        names, results = listed(returned)
         body.append(f"return {names} : {results}" if names else "return")
         lines = "".join(f"  {line}\n" for line in body)
         return f"func.func @{name}({', '.join(parameters)}) -> ({results}) {{\n{lines}}}\n"
@@ -117,7 +171,19 @@ def mlir_dtype(dtype: tf.DType) -> str:
     return SPELLINGS.get(dtype.name) or f"{prefix}{dtype.size * 8}"
 
 
+def mlir_elements(values: Array) -> str:
+    if not values.size:
+        return ""
+    if values.dtype.kind in "biu":
+        return str(values.tolist()).lower()
+    if values.dtype.kind in "OS":
+        return json.dumps(values.tolist(), default=bytes.decode)
+    return f'"0x{values.tobytes().hex().upper()}"'
+
+
 def mlir_attribute(value: Any) -> str:
+    if isinstance(value, ShapeAttribute):
+        return f"#tf_type.shape<{'x'.join('?' if size is None else str(size) for size in value)}>"
     if isinstance(value, list):
         return f"[{', '.join(map(mlir_attribute, value))}]"
     if isinstance(value, float):

@@ -1,15 +1,15 @@
-"""Operands for the ops with variables, whose kernels do not check enough to be searched blindly."""
+"""Operands for the ops that a blind search does not serve.
 
-import random
+Those here have variables, and kernels that do not check enough.
+"""
+
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any
 
-import numpy as np
 import tensorflow as tf
 
-from .form import Shape
+from . import indexing_hints, window_hints
+from .sketch import Sketch, Wish
 
 # The operands that have the variable's shape. The others are scalars.
 VARIABLE_SHAPED = {"delta", "grad", "value"}
@@ -19,43 +19,8 @@ STRINGS = {"bad_indices_policy": ["", "DEFAULT", "ERROR", "IGNORE"]}
 HIGH_RANK = (1, 2, 1, 2, 1, 1, 2, 1, 2)
 
 
-@dataclass
-class Sketch:
-    """The operands of one form. A variable has `shape`, and an operand that is not named none."""
-
-    shape: Shape
-    shapes: dict[str, Shape] = field(default_factory=dict)
-    values: dict[str, Any] = field(default_factory=dict)
-    attributes: dict[str, Any] = field(default_factory=dict)
-    sources: dict[str, str] = field(default_factory=dict)
-    never: dict[str, int] = field(default_factory=dict)
-    raises: bool = False
-    needs_xla: bool = False
-
-
-@dataclass(frozen=True)
-class Wish:
-    op: Any
-    dtype: tf.DType
-    shape: Shape
-    rng: random.Random
-
-    def indices(self, shape: Shape, limit: int) -> Any:
-        count = int(np.prod(shape))
-        return np.array([self.rng.randrange(max(limit, 1)) for _ in range(count)], int).reshape(
-            shape
-        )
-
-    def batch(self, lowest_rank: int = 0) -> Shape:
-        shapes = [(), (0,), (1,), (3,), (4,), (4,), (2, 2), (2, 1, 2)]
-        return self.rng.choice([shape for shape in shapes if len(shape) >= lowest_rank])
-
-    def points(self, batch: Shape, depth: int) -> Any:
-        return np.stack([self.indices(batch, size) for size in self.shape[:depth]], axis=-1)
-
-
 def dense(wish: Wish) -> Sketch:
-    shape = HIGH_RANK if wish.rng.random() < 0.06 else wish.shape
+    shape = HIGH_RANK if wish.rng.random() < 0.06 and not wish.is_long else wish.shape
     sketch = Sketch(shape, dict.fromkeys(VARIABLE_SHAPED, shape))
     sketch.values["global_step"] = wish.rng.choice([1, 1, 2, 3, 7, 1000, 0, -2])
     return sketch
@@ -122,22 +87,10 @@ def gather_nd(wish: Wish) -> Sketch | None:
 
 
 def strided_slice(wish: Wish) -> Sketch | None:
-    rng = wish.rng
-    length = rng.randint(1, max(len(wish.shape), 1))
-    bounds = {
-        "begin": [rng.choice([0, 0, 1, -1, -2]) for _ in range(length)],
-        "end": [rng.choice([0, 2, 3, 5, -1]) for _ in range(length)],
-        "strides": [rng.choice([1, 1, 1, 2, -1]) for _ in range(length)],
-    }
-    masks = {f"{name}_mask": rng.randrange(2**length) for name in ("begin", "end")}
-    for name in ("ellipsis", "new_axis", "shrink_axis"):
-        masks[f"{name}_mask"] = 1 << rng.randrange(length) if rng.random() < 0.25 else 0
-    try:
-        part = tf.raw_ops.StridedSlice(input=np.zeros(wish.shape), **bounds, **masks)
-    except tf.errors.OpError:
+    if not (sketch := indexing_hints.strided_slice(wish)):
         return None
-    value = () if rng.random() < 0.2 else tuple(part.shape)
-    return Sketch(wish.shape, {"value": value}, bounds, masks)
+    sketch.shapes["value"] = () if wish.rng.random() < 0.2 else sketch.shapes["dy"]
+    return sketch
 
 
 def count_up_to(wish: Wish) -> Sketch:
@@ -171,6 +124,7 @@ HINTS: dict[str, Callable[[Wish], Sketch | None]] = {
 }
 
 
-def sketch_with_variables(wish: Wish) -> Sketch | None:
-    hints = (hint for names, hint in HINTS.items() if re.fullmatch(names, wish.op.name))
-    return next(hints, dense)(wish)
+def find_hint(op: str, has_variables: bool) -> Callable[[Wish], Sketch | None] | None:
+    known = HINTS | indexing_hints.HINTS | window_hints.HINTS
+    hints = (hint for names, hint in known.items() if re.fullmatch(names, op))
+    return next(hints, dense if has_variables else None)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..records import Pattern
-from ..toolchain import Toolchain, ToolError
+from ..toolchain import CrashedToolError, Toolchain, ToolError
 from .form import Form
 
 PASS = "-tf-device-decompose-resource-ops"
@@ -64,6 +64,17 @@ class Rewriter:
             int(number) for number in re.findall(r"passed over \w+ at condition (\d+)", messages)
         }
 
+    def blame_crash(self, functions: list[str], flag: str) -> CrashedToolError:
+        """Halves the functions until one is left that crashes the pass."""
+        while len(functions) > 1:
+            first, rest = functions[: len(functions) // 2], functions[len(functions) // 2 :]
+            functions = rest
+            try:
+                self.opt("".join(first), flag)
+            except ToolError as error:
+                functions = first if isinstance(error, CrashedToolError) else rest
+        return CrashedToolError(re.sub(r' loc\("\w+"\)', "", functions[0]))
+
     def rewrite(self, forms: list[Form], patterns: list[Pattern]) -> tuple[str, list[Trace]]:
         """The module, in which form N is the function `form_N`."""
         functions = {at: form.to_mlir(f"form_{at}") for at, form in enumerate(forms)}
@@ -71,6 +82,8 @@ class Rewriter:
         flag = self.pass_with(patterns, "trace=true explain=true")
         try:
             module, messages = self.opt("".join(functions.values()), flag)
+        except CrashedToolError:
+            raise self.blame_crash(list(functions.values()), flag) from None
         except ToolError:
             for number in self.find_invalid(functions):
                 traces[number].is_valid = False
@@ -82,8 +95,9 @@ class Rewriter:
             trace = traces[int(number)]
             if found := re.match(r"applied (\w+)", text):
                 trace.applied = trace.applied or found[1]
-            elif found := re.match(r"passed over (\w+) at condition (\d+)", text):
+            elif found := re.match(r"passed over (\w+) at condition (\d+)(?:: (.*))?", text):
                 trace.refusals.setdefault(found[1], int(found[2]))
+                trace.reason = trace.reason or found[3] or ""
             elif found := re.match(r"'\S+' is not decomposed: (.*)", text):
                 trace.reason = found[1]
         return module, traces

@@ -2,15 +2,16 @@
 
 import itertools
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import tensorflow as tf
 from tensorflow.python.eager import context, execute
 
-from ..toolchain import Toolchain
-from .form import Array, Form
+from ..toolchain import Toolchain, ToolError
+from .form import Array, Form, Node
 from .isolation import Guard, limited_memory
 
 
@@ -19,6 +20,8 @@ class Outcome:
     # The results, and then the variables.
     values: list[Array]
     error: str | None = None
+    # The results of each op of a tree but the last.
+    inner: list[list[Array]] = field(default_factory=list)
 
 
 def names_of_values(form: Form) -> list[str]:
@@ -26,9 +29,13 @@ def names_of_values(form: Form) -> list[str]:
     return [f"result {result.name}" for result in form.results] + variables
 
 
-def count_results(form: Form) -> int:
-    attributes = form.derived | form.attributes
-    return sum(attributes[arg.number_attr] if arg.number_attr else 1 for arg in form.op.output_arg)
+def names_of_results(form: Form, node: Node) -> list[str]:
+    counts = node.derived | form.attributes_of(node)
+    return [
+        f"{arg.name}_{at}" if arg.number_attr else arg.name
+        for arg in node.op.output_arg
+        for at in range(counts[arg.number_attr] if arg.number_attr else 1)
+    ]
 
 
 class Runner:
@@ -79,13 +86,25 @@ class Runner:
     def kernel(self, form: Form, values: list[Array]) -> Outcome:
         if form.needs_xla:
             return self.run(form, values, lambda inputs: self.run_xla(form, inputs))
-        attributes = [
-            part
-            for key, value in (form.derived | form.attributes).items()
-            for part in (key, getattr(value, "as_datatype_enum", value))
-        ]
-        results = count_results(form)
-        return self.run(form, values, lambda i: self.execute(form.op.name, results, i, *attributes))
+        results: list[list[Any]] = []
+
+        def call(inputs: list[Any]) -> list[Any]:
+            known = dict(zip((operand.name for operand in form.operands), inputs, strict=True))
+            for node in form.nodes:
+                attributes = [
+                    part
+                    for key, value in (node.derived | form.attributes_of(node)).items()
+                    for part in (key, getattr(value, "as_datatype_enum", value))
+                ]
+                count, operands = len(names_of_results(form, node)), [known[n] for n in node.inputs]
+                results.append(self.execute(node.op.name, count, operands, *attributes))
+                known |= {
+                    f"new_{r.name}": v for r, v in zip(node.results, results[-1], strict=False)
+                }
+            return results.pop()
+
+        outcome = self.run(form, values, call)
+        return replace(outcome, inner=[list(map(as_array, each)) for each in results])
 
     def run_xla(self, form: Form, inputs: list[Any]) -> list[Any]:
         def call(*operands: Any) -> list[Any]:
@@ -119,6 +138,13 @@ class Runner:
             return self.execute(name, len(form.results), passed)
 
         return self.run(form, values, call)
+
+
+def load_op_library(file: Path) -> None:
+    try:
+        tf.load_op_library(str(file.absolute()))
+    except tf.errors.OpError as error:
+        raise ToolError(f"{file}: error: TensorFlow cannot load it: {error.message}") from None
 
 
 def as_array(tensor: Any) -> Array:

@@ -1,14 +1,16 @@
 """Makes a failing case as small and plain as it can be while it still fails."""
 
+import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from .compare import Mismatch, is_exact
-from .form import Array, Form
+from .form import Array, Form, Operand
 
-MAX_ATTEMPTS = 60
+MAX_ATTEMPTS = 80
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class Failure:
         lines = [f"{self.form.typing} types"]
         lines += [f"{name} = {getattr(v, 'name', v)}" for name, v in self.form.attributes.items()]
         for operand, value in zip(self.form.operands, self.values, strict=True):
-            text = np.array2string(value, separator=", ", formatter={"all": str}, threshold=64)
+            text = np.array2string(value, separator=", ", formatter={"all": str}, threshold=32)
             kind = f"{operand.dtype.name}{list(operand.shape)}"
             lines.append(f"{operand.name}: {kind} = {' '.join(text.split())}")
         return "".join(f"    {line}\n" for line in lines) + f"  {self.mismatch.text}"
@@ -42,23 +44,75 @@ def cut(value: Array, size: int, index: int) -> Array:
     )
 
 
-def smaller_shapes(failure: Failure) -> Iterator[tuple[Form, list[Array]]]:
-    form, values = failure.form, failure.values
-    is_fixed = [operand.fixed is not None for operand in form.operands]
-    for size in sorted({n for value in values for n in value.shape if n > 1}, reverse=True):
+def cut_axes(failure: Failure, axes: list[int]) -> list[Array]:
+    """Keeps what broadcasts to the wrong element along these axes, which count from the end."""
+    index, values = failure.mismatch.index, []
+    for operand, value in zip(failure.form.operands, failure.values, strict=True):
+        for axis in (a for a in axes if operand.is_data and -a <= min(value.ndim, len(index))):
+            if value.shape[axis] > 1:
+                value = value.take([min(index[axis], value.shape[axis] - 1)], axis)
+        values.append(value)
+    return values
+
+
+def shorten(operand: Operand, value: Array, size: int, length: int) -> Array:
+    """With `length` in place of each `size`, also where an index operand states it."""
+    if not operand.is_data and value.shape == (size,) and np.unique(value).size == size:
+        return np.asarray(value[value < length][:length])
+    value = np.asarray(value[tuple(slice(length if n == size else n) for n in value.shape)])
+    if operand.is_data or value.dtype.kind not in "iu":
+        return value
+    wide = value.astype(np.int64)
+    return np.where(wide == size, length, np.minimum(wide, length - 1)).astype(value.dtype)
+
+
+def smaller_values(failure: Failure) -> Iterator[list[Array]]:
+    values, pairs = failure.values, list(zip(failure.form.operands, failure.values, strict=True))
+    axes = list(range(-len(failure.mismatch.index), 0))
+    yield cut_axes(failure, axes)
+    tensors: list[Any] = [*values, *failure.form.results]
+    sizes = sorted({n for tensor in tensors for n in tensor.shape if n > 1}, reverse=True)
+    yield from (cut_axes(failure, [axis]) for axis in axes)
+    for size in sizes:
         likely = [index for index in failure.mismatch.index if index < size]
-        for index in dict.fromkeys([*likely, *range(min(size, 5))]):
+        for index in dict.fromkeys([*likely, *range(size if size <= 5 else 1)]):
             parts = [cut(value, size, index) for value in values]
-            if any(is_fixed):
-                # Indices into what is cut must become 0.
-                pairs = zip(parts, is_fixed, strict=True)
-                yield with_values(form, [np.zeros_like(v) if f and v.ndim else v for v, f in pairs])
-            yield with_values(form, parts)
+            # Indices into what is cut must become 0.
+            yield [
+                v if o.is_data or not v.ndim else np.zeros_like(v)
+                for (o, _), v in zip(pairs, parts, strict=True)
+            ]
+            yield parts
+        # A fault of size mostly starts just above a power of 2.
+        powers = [n + 1 for n in (127, 128, 256, 2048) if n + 1 < size]
+        for length in dict.fromkeys(
+            [*powers[:1], size // 2, *powers[1:], size - 1 if size <= 20 else size * 7 // 8]
+        ):
+            yield [shorten(operand, value, size, length) for operand, value in pairs]
+    for position, (operand, value) in enumerate(pairs):
+        for axis in (axis for axis, size in enumerate(value.shape) if size > 1 and operand.is_data):
+            for index in range(min(value.shape[axis], 3)):
+                yield [*values[:position], value.take([index], axis), *values[position + 1 :]]
+
+
+def smaller_shapes(failure: Failure) -> Iterator[tuple[Form, list[Array]]]:
+    def key(values: list[Array]) -> list[tuple[Any, ...]]:
+        return [(value.shape, value.tobytes()) for value in values]
+
+    values, seen = failure.values, [key(failure.values)]
     rank = max(value.ndim for value in values)
-    for axis in range(rank):
-        fewer = [v.squeeze(axis) if v.ndim == rank and v.shape[axis] == 1 else v for v in values]
-        if any(value.ndim != old.ndim for value, old in zip(fewer, values, strict=True)):
-            yield with_values(form, fewer)
+    scalars = [
+        v.reshape(()) if v.size == 1 and o.is_data else v
+        for o, v in zip(failure.form.operands, values, strict=True)
+    ]
+    squeezed = (
+        [v.squeeze(axis) if v.ndim == rank and v.shape[axis] == 1 else v for v in values]
+        for axis in range(rank)
+    )
+    for smaller in itertools.chain(smaller_values(failure), [scalars], squeezed):
+        if key(smaller) not in seen:
+            seen.append(key(smaller))
+            yield with_values(failure.form, smaller)
 
 
 def plainer_values(value: Array) -> Iterator[Array]:
@@ -78,11 +132,11 @@ def shrink(failure: Failure, retry: Callable[[Form, list[Array]], Failure | None
             break
         failure = smaller
     for position, operand in enumerate(failure.form.operands):
-        if operand.fixed is not None or failure.values[position].dtype == object:
+        if not operand.is_data or failure.values[position].dtype == object:
             continue
         for value in plainer_values(failure.values[position]):
             values = [*failure.values[:position], value, *failure.values[position + 1 :]]
-            if plainer := retry(failure.form, values):
+            if plainer := retry(*with_values(failure.form, values)):
                 failure = plainer
                 break
     return failure

@@ -5,6 +5,7 @@ from typing import Any
 import tensorflow as tf
 from tensorflow.python.framework import kernels, op_def_registry
 
+from ..toolchain import ToolError
 from . import hints
 
 DTYPES = [
@@ -42,6 +43,10 @@ class Signature:
     def __init__(self, name: str, mentioned: list[Any]) -> None:
         """`mentioned` are the values that patterns compare attributes with."""
         self.op = op = op_def_registry.get(name)
+        if op is None:
+            raise ToolError(
+                f"TensorFlow has no kernel for {name}; give its library with --op-library"
+            )
         self.kernels = [
             kernel
             for kernel in kernels.get_registered_kernels_for_op(name).kernel
@@ -91,6 +96,8 @@ class Signature:
             allowed = [text.decode() for text in attr.allowed_values.list.s]
             named = [value for value in mentioned if isinstance(value, str)]
             values += allowed or hints.STRINGS.get(attr.name) or [*named, "", "other"]
+        elif attr.type == "list(int)":
+            values += [value for value in mentioned if isinstance(value, list)]
         elif attr.type in ("int", "float"):
             kind = int if attr.type == "int" else float
             values += [n + step for n in mentioned if type(n) is kind for step in (0, 1)]

@@ -166,7 +166,11 @@ class Drawer:
         values = pool(operand.dtype, style, self.domains[position], constants)
         size = math.prod(operand.shape)
         start = self.rng.randrange(max(POOL_SIZE - size, 1))
-        drawn = np.resize(values, size) if size > POOL_SIZE else values[start : start + size]
+        drawn = (
+            np.resize(np.roll(values, self.rng.randrange(POOL_SIZE)), size)
+            if size > POOL_SIZE
+            else values[start : start + size]
+        )
         is_turned = operand.argument in NEGATIVE and style == "positive"
         return (-drawn if is_turned else drawn).reshape(operand.shape)
 

@@ -9,22 +9,28 @@ from typing import Any
 import numpy as np
 
 from ..records import Pattern
-from ..toolchain import ToolError
+from ..toolchain import CrashedToolError, ToolError
 from .compare import Comparison
 from .coverage import Coverage, conditions_to_vary, unvaried_attributes
-from .form import Array, Form
-from .forms import Search
+from .form import LONG, Array, Form
 from .isolation import CrashError, Guard, run_isolated
 from .rewrite import Rewriter, Trace
 from .runner import Runner
 from .shrink import Failure, shrink
+from .suggest import spell, suggest, with_statement
+from .trees import search_for
 from .values import Drawer, domains_of, is_in_domain
 
 # For each unit of effort.
-FORMS = 64
+FORMS = 56
 DRAWS = 10
+# For each pattern and unit of effort.
+LONG_FORMS = 12
+LONG_DRAWS = 3
+MOST_SUGGESTIONS = 10
 ENOUGH_FAILURES = 5
 TOP_UPS = 3
+EXAMPLE_ADVICE = 'give one among its conditions, as in (Example<"x=shape(2, 3), axis=1">)'
 
 
 @dataclass(frozen=True)
@@ -56,9 +62,13 @@ class Checker:
     def __init__(self, job: Job, guard: Guard) -> None:
         self.job = job
         self.runner = Runner(job.rewriter.toolchain, guard)
-        self.search = Search(self.runner, job.patterns, job.seed)
+        self.search = search_for(self.runner, job.patterns, job.seed)
         self.rng = random.Random(job.seed)
         self.verdict = Verdict(job.patterns[0].op)
+        # Each form, what the pass did with it, and the FunctionDef of the result.
+        self.forms: list[Form] = []
+        self.traces: list[Trace] = []
+        self.functions: list[Any] = []
         self.loaded: dict[str, tuple[str | None, Any]] = {}
 
     def try_case(self, comparison: Comparison, values: list[Array]) -> Failure | bool:
@@ -68,7 +78,10 @@ class Checker:
         if bool(kernel.error) != form.raises:
             return False
         # The shape of a result may depend on the values, and the form states one.
-        pairs = zip(kernel.values, [] if form.raises else form.results, strict=False)
+        results = [] if form.raises else [result for node in form.nodes for result in node.results]
+        pairs = zip(
+            [*(v for inner in kernel.inner for v in inner), *kernel.values], results, strict=False
+        )
         if form.typing == "static" and any(value.shape != result.shape for value, result in pairs):
             return False
         ours = self.runner.function(comparison.function, form, values)
@@ -100,13 +113,16 @@ class Checker:
         drawer = Drawer(form, coverage.pattern, self.rng)
         comparison = Comparison(self.runner, coverage.pattern, form, function)
         varies = any(o.fixed is None and 0 not in o.shape for o in form.operands)
-        draws = round(DRAWS * max(self.job.effort, 1) ** 0.5) if varies else 1
+        draws = LONG_DRAWS if form.longest_axis > LONG else DRAWS
+        draws = round(draws * max(self.job.effort, 1) ** 0.5) if varies else 1
+        # With few draws, each form starts at another style of values.
+        first = self.rng.randrange(DRAWS) if draws < DRAWS else 0
         before = coverage.cases
         for draw in range(draws):
-            values = drawer.draw(draw) if draw else drawer.ordinary()
+            values = drawer.draw(first + draw) if draw else drawer.ordinary()
             outcome = self.try_case(comparison, values)
             if outcome:
-                coverage.add_case(values)
+                coverage.add_case(form, values)
             if isinstance(outcome, Failure):
                 return outcome
         coverage.forms += [form] if coverage.cases > before else []
@@ -114,14 +130,39 @@ class Checker:
         coverage.ill_conditioned += comparison.ill_conditioned
         return None
 
-    def check_pattern(
-        self, pattern: Pattern, forms: list[Form], traces: list[Trace], functions: dict[str, Any]
-    ) -> None:
+    def reaching(self, pattern: Pattern) -> list[tuple[Form, Any]]:
+        """The forms within the pattern's domain that it was applied to, with their functions."""
+        rows = zip(self.forms, self.traces, self.functions, strict=True)
+        return [
+            (f, fn) for f, t, fn in rows if t.applied == pattern.name and is_in_domain(pattern, f)
+        ]
+
+    def find_statements(self, pattern: Pattern) -> str:
+        """Any tolerances and domains with which a failing pattern passes all its forms."""
+        stated, pending, rounds = pattern, self.reaching(pattern), 0
+        while pending:
+            form, function = pending[0]
+            coverage = Coverage(stated, self.search.signature)
+            if not (
+                is_in_domain(stated, form) and (failure := self.try_form(coverage, form, function))
+            ):
+                del pending[0]
+            elif (rounds := rounds + 1) > MOST_SUGGESTIONS or not (new := suggest(failure)):
+                return ""
+            else:
+                stated = with_statement(stated, new)
+        added = ", ".join(map(spell, stated.statements[len(pattern.statements) :]))
+        return added and (
+            "\n  These are differences of rounding or of range. To accept them, "
+            f"state among the pattern's conditions:\n    {added}"
+        )
+
+    def check_pattern(self, pattern: Pattern) -> None:
+        forms, traces = self.forms, self.traces
         coverage, failures = Coverage(pattern, self.search.signature), []
-        for number, (form, trace) in enumerate(zip(forms, traces, strict=False)):
-            if trace.applied == pattern.name and is_in_domain(pattern, form):
-                failure = self.try_form(coverage, form, functions[f"form_{number}"])
-                failures += [failure] if failure else []
+        for form, function in self.reaching(pattern):
+            failure = self.try_form(coverage, form, function)
+            failures += [failure] if failure else []
             if len(failures) == ENOUGH_FAILURES:
                 break
 
@@ -129,12 +170,22 @@ class Checker:
         verdict.cases += coverage.cases
         if failures:
             # f32 is the easiest to read.
-            first = min(failures, key=lambda f: (f.form.dtype.name != "float32", f.form.size))
+            first = min(
+                failures,
+                key=lambda f: (
+                    f.form.longest_axis > LONG,
+                    f.form.dtype.name != "float32",
+                    f.form.size,
+                ),
+            )
             smallest = shrink(first, lambda form, values: self.retry(pattern, form, values))
             verdict.problems.append(f"{place} is wrong. The smallest case found has\n{smallest}")
+            verdict.problems[-1] += self.find_statements(pattern)
             verdict.differs = True
         elif not coverage.cases:
-            verdict.problems.append(f"{place}: no case that the kernel takes reaches the pattern")
+            verdict.problems.append(
+                f"{place}: no case that the kernel takes reaches the pattern; {EXAMPLE_ADVICE}"
+            )
         else:
             verdict.details.append(f"{pattern.name}: {coverage.cases} cases")
             verdict.details += [f"  {line}" for line in coverage.lines()]
@@ -145,17 +196,31 @@ class Checker:
                 failed |= self.job.rewriter.find_failed_conditions(probes, pattern)
             verdict.problems += [f"{place}: {gap}" for gap in coverage.gaps(failed)]
 
-    def top_up(self, forms: list[Form], traces: list[Trace], count: int) -> list[Form]:
-        """More forms for the patterns that too few have reached."""
+    def add(self, forms: list[Form]) -> None:
+        if not forms:
+            return
+        module, traces = self.job.rewriter.rewrite(forms, self.job.patterns)
+        functions = self.runner.load(module) if any(trace.applied for trace in traces) else {}
+        self.forms += forms
+        self.traces += traces
+        self.functions += [functions.get(f"form_{number}") for number in range(len(forms))]
+
+    def top_up(self, count: int) -> list[Form]:
+        """More forms for the patterns that too few have reached, short ones or long ones."""
         more, search, share = [], self.search, max(count // (2 * len(self.job.patterns)), 4)
+        effort = self.job.effort
+        long_share = round(LONG_FORMS * min(effort, effort**0.5))
         for pattern in self.job.patterns:
-            pairs = zip(forms, traces, strict=True)
-            own = [f for f, t in pairs if t.applied == pattern.name and is_in_domain(pattern, f)]
-            tested = {name for condition in pattern.conditions for name in condition.names}
+            own = [form for form, _ in self.reaching(pattern)]
+            short = [form for form in own if form.longest_axis <= LONG]
             if not own:
-                more += search.forms(max(count, FORMS))
-            elif len(own) < share or unvaried_attributes(pattern, search.signature, own):
-                more += search.forms_like(own, tested, share)
+                more += search.forms(max(count, FORMS), pattern)
+            elif len(short) < share or unvaried_attributes(pattern, search.signature, own):
+                more += search.forms_like(own, pattern, share)
+            if own and len(own) - len(short) < long_share * 2 / 3:
+                more += search.forms_like(
+                    own, pattern, long_share - len(own) + len(short), is_long=True
+                )
         return more
 
     def check_precedence(self, forms: list[Form], alone: list[Trace]) -> None:
@@ -173,27 +238,34 @@ class Checker:
     def run(self) -> Verdict:
         job, verdict = self.job, self.verdict
         count = FORMS * min(job.effort, job.effort**0.5) * max(len(job.patterns) / 2, 1) ** 0.5
-        forms = self.search.forms(round(count))
-        if not forms:
+        search, plain = self.search, job.patterns[0] if job.patterns[0].is_plain else None
+        self.add(search.forms_of_examples() + search.forms(round(count), plain))
+        place = f"{job.patterns[0].file}:{job.patterns[0].line}"
+        for text, error in search.refused_examples.items():
+            verdict.problems += [f"{place}: the kernel refuses the example {text}: {error}"] * bool(
+                error
+            )
+        if not self.forms:
             verdict.problems.append(
-                f"found no input that the kernel takes: {self.search.last_error}"
+                f"{place}: found no input that the kernel takes; {EXAMPLE_ADVICE}. "
+                f"The last error was: {search.last_error}"
             )
             return verdict
-        module, traces = job.rewriter.rewrite(forms, job.patterns)
         for _ in range(TOP_UPS):
-            if not (more := self.top_up(forms, traces, round(count))):
+            if not (more := self.top_up(round(count))):
                 break
-            forms += more
-            module, traces = job.rewriter.rewrite(forms, job.patterns)
-        functions = self.runner.load(module)
+            self.add(more)
+        forms, traces = self.forms, self.traces
         if job.shows_example and (example := pick_example(forms, traces)):
             before, after = job.rewriter.show(example, job.patterns)
             verdict.details.append(f"// Before\n{before}\n// After\n{after}\n")
         for pattern in job.patterns:
-            self.check_pattern(pattern, forms, traces, functions)
+            self.check_pattern(pattern)
         if job.has_rivals:
             self.check_precedence(forms, traces)
-        reasons = Counter(t.reason for t in traces if t.is_valid and not t.applied)
+        reasons = Counter(
+            t.reason or "a condition fails" for t in traces if t.is_valid and not t.applied
+        )
         verdict.details += [
             f"not decomposed in {n} of {len(forms)} uses: {why}" for why, n in reasons.items()
         ]
@@ -218,10 +290,18 @@ def pick_example(forms: list[Form], traces: list[Trace], pattern: str = "") -> F
 
 def describe_error(job: Job, error: ToolError) -> str:
     """The first error of a tool and its notes, without the remarks that were asked for."""
+    pattern = job.patterns[0]
+    if isinstance(error, CrashedToolError):
+        shown = (
+            "" if "Please report" in str(error) or "Stack dump" in str(error) else f" on\n{error}"
+        )
+        return (
+            f"{pattern.file}:{pattern.line}: a pattern for tf.{pattern.op} crashes; correct its "
+            f"C++, or add a condition. It crashed{shown or '.'}"
+        )
     lines = [line for line in str(error).strip().splitlines() if ": remark: " not in line]
     starts = [at for at, line in enumerate(lines) if "error: " in line] or [0]
     first = "\n  ".join(lines[starts[0] : [*starts, starts[0] + 12][1]])
-    pattern = job.patterns[0]
     text = re.sub(r'<unknown>:0: |loc\("form_\d+"\): ', "", first)
     return (
         f"{pattern.file}:{pattern.line}: the decomposition of tf.{pattern.op} is not valid for an "
@@ -231,7 +311,10 @@ def describe_error(job: Job, error: ToolError) -> str:
 
 def check(job: Job) -> Verdict:
     def run(guard: Guard) -> Verdict:
-        checker = Checker(job, guard)
+        try:
+            checker = Checker(job, guard)
+        except ToolError as error:
+            return Verdict(job.patterns[0].op, problems=[str(error)])
         try:
             with np.errstate(all="ignore"):
                 return checker.run()
