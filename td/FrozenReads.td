@@ -6,13 +6,14 @@ def : BuiltIn;
 
 def True : NativeCodeCall<
     "DenseElementsAttr::get(RankedTensorType::get({}, $_builder.getI1Type()), true)">;
-def StaticShape : NativeCodeCall<"tfx::drr::staticShape($0, tfx::drr::dtypeOf($1))">;
+def StaticShape : NativeCodeCall<
+    "$_builder.getI64ArrayAttr(tfx::drr::findVariableType($_builder, $0).getShape())">;
 def Const : NativeCodeCall<"TF::ConstOp::create($_builder, $_loc, $0).getOutput()">;
 
 def FrozenIsInitialized : Decompose<TF_VarIsInitializedOp, [(Const (True))]>;
 
 def FrozenShape : Decompose<TF_VariableShapeOp,
-  [(Const (StaticShape $input, $matched))],
+  [(Constant (StaticShape $input), $matched)],
   [(DtypeIs<[DT_INT32, DT_INT64]> $matched)]> {
   let benefitDelta = (addBenefit 10);
 }

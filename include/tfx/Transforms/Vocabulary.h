@@ -66,7 +66,6 @@ Value index(OpBuilder &builder, Location loc, int64_t number);
 Value indices(OpBuilder &builder, Location loc, ArrayRef<int64_t> numbers);
 /// With `like`, numbers take its element type.
 Value constant(OpBuilder &builder, Location loc, Attribute attribute, Value like = nullptr);
-ElementsAttr staticShape(Value handle, Type element);
 
 Value convert(OpBuilder &builder, Location loc, Value value, Type element);
 

@@ -21,9 +21,8 @@ struct DriverState : RewriterBase::Listener {
   unsigned conditionsMet = 0;
   std::optional<std::string> refusal;
 
-  /// The ops that the current pattern has made, and the values that it has named as results.
+  /// The ops that the current pattern has made.
   SmallVector<Operation *> created;
-  SmallVector<Value, 1> results;
   /// What a word found wrong with the current pattern. The word itself has to go on.
   std::string fault;
 };

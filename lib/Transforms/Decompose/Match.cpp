@@ -1,7 +1,6 @@
 // The words about the matched op: its conditions, its variables and its results.
 
 #include "DriverState.h"
-#include "mlir/IR/TypeUtilities.h"
 #include "tfx/Transforms/Vocabulary.h"
 
 namespace mlir::tfx::drr {
@@ -194,18 +193,12 @@ void Match::store(Location loc, Value handle, Value rows, Value value) {
 }
 
 Value Match::result(Location loc, unsigned position, Value value) {
-  Value old = op->getResult(position);
-  DriverState *driver = DriverState::of(builder);
   // The driver gives a new value the type of the result that it replaces, which saves a cast.
-  bool canBeRetyped = driver && llvm::is_contained(driver->created, value.getDefiningOp()) &&
-                      !llvm::is_contained(driver->results, value) &&
-                      !value.getDefiningOp<TF::ConstOp>() && dtypeOf(value) == dtypeOf(old) &&
-                      succeeded(verifyCompatibleShape(value.getType(), old.getType()));
-  if (driver)
-    driver->results.push_back(value);
-  if (canBeRetyped || value.getType() == old.getType())
+  Type type = op->getResult(position).getType();
+  if (value.getType() == type ||
+      (DriverState::of(builder) && tf_type::areCastCompatible(value.getType(), type)))
     return value;
-  return TF::CastOp::create(builder, loc, old.getType(), value, BoolAttr());
+  return TF::CastOp::create(builder, loc, type, value, BoolAttr());
 }
 
 Values Match::result(Location loc, unsigned position, ValueRange values) {
@@ -214,14 +207,6 @@ Values Match::result(Location loc, unsigned position, ValueRange values) {
     if (position < op->getNumResults())
       value = result(loc, position++, value);
   return fitted;
-}
-
-ElementsAttr staticShape(Value handle, Type element) {
-  ArrayRef<int64_t> shape = ValueTracker().findSubtype(handle).getShape();
-  return DenseElementsAttr::get(RankedTensorType::get(std::ssize(shape), element),
-                                llvm::map_to_vector(shape, [&](int64_t size) {
-                                  return APInt(64, size).trunc(element.getIntOrFloatBitWidth());
-                                }));
 }
 
 } // namespace mlir::tfx::drr

@@ -27,7 +27,6 @@ LogicalResult OpRewriter::run(const RewritePattern &pattern, Operation *op) {
           return isInherited(entry.getName());
         }));
   created.clear();
-  results.clear();
   replacement.assign(op->result_begin(), op->result_end());
   conditionsMet = 0;
   refusal.reset();

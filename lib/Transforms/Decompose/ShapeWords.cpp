@@ -61,10 +61,8 @@ Value slice(OpBuilder &builder, Location loc, Value vector, int64_t begin, int64
   auto sizes = getSizes(vector);
   if (sizes && begin >= 0 && begin + std::max<int64_t>(size, 0) <= std::ssize(*sizes))
     return indices(builder, loc, ArrayRef(*sizes).drop_front(begin).take_front(size));
-  auto type = RankedTensorType::get(size < 0 ? ShapedType::kDynamic : size, dtypeOf(vector));
-  return TF::SliceOp::create(
-      builder, loc, type,
-      ValueRange{vector, indices(builder, loc, begin), indices(builder, loc, size)});
+  return TF::SliceOp::create(builder, loc, vector, indices(builder, loc, begin),
+                             indices(builder, loc, size));
 }
 
 Value concat(OpBuilder &builder, Location loc, ArrayRef<Value> parts) {
@@ -128,10 +126,7 @@ Value firstRow(OpBuilder &builder, Location loc, Value value) {
 }
 
 Value column(OpBuilder &builder, Location loc, Value value) {
-  TensorType type = typeOf(value).cloneWith(std::nullopt, dtypeOf(value));
-  if (auto ranked = dyn_cast<RankedTensorType>(type))
-    type = RankedTensorType(RankedTensorType::Builder(ranked).insertDim(1, ranked.getRank()));
-  return TF::ExpandDimsOp::create(builder, loc, type, value, index(builder, loc, -1));
+  return TF::ExpandDimsOp::create(builder, loc, value, index(builder, loc, -1));
 }
 
 } // namespace mlir::tfx::drr

@@ -1,6 +1,5 @@
 #include "ValueTracker.h"
 
-#include "mlir/IR/Matchers.h"
 #include "tfx/Analysis/HandleFlow.h"
 #include "tfx/Dialect/TFArrayOps.h"
 
@@ -71,9 +70,7 @@ ValueTracker::Integers ValueTracker::describeIntegers(Value value) {
   auto describe = [](Value copy) -> std::optional<Integers> {
     if (auto unique = copy.getDefiningOp<TF::UniqueOp>())
       return Integers{{}, copy == unique.getY()};
-    if (auto op = copy.getDefiningOp<TF::ConstOp>())
-      return Integers{dyn_cast<DenseIntElementsAttr>(op.getValue())};
-    if (Attribute constant; matchPattern(copy, m_Constant(&constant)))
+    if (ElementsAttr constant = TF::getConstantTensor(copy))
       return Integers{dyn_cast<DenseIntElementsAttr>(constant)};
     return std::nullopt;
   };
