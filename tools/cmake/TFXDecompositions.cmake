@@ -38,14 +38,14 @@ function(tfx_add_decompositions target function)
     cmake_path(ABSOLUTE_PATH source NORMALIZE)
     cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE name)
     string(MAKE_C_IDENTIFIER ${name} name)
-    add_custom_command(OUTPUT ${dir}/${name}.inc ${dir}/${name}.cpp
+    add_custom_command(OUTPUT ${dir}/${name}.cpp
       COMMAND ${TFX_PYTHON} -B -m tfx_patterns.compile ${source} ${dir}/${name}.cpp ${includes}
               --function ${function}${name} --root ${PROJECT_SOURCE_DIR}
               --llvm-tblgen ${TFX_llvm_tblgen} --mlir-tblgen ${TFX_mlir_tblgen}
-      WORKING_DIRECTORY ${python_dir} DEPENDS ${source} ${scripts} DEPFILE ${dir}/${name}.inc.d
+      WORKING_DIRECTORY ${python_dir} DEPENDS ${source} ${scripts} DEPFILE ${dir}/${name}.cpp.d
       COMMENT "Reading the patterns of ${source}" VERBATIM)
     set_property(GLOBAL APPEND PROPERTY TFX_TABLEGEN_SOURCES ${source})
-    target_sources(${target} PRIVATE ${dir}/${name}.cpp ${dir}/${name}.inc)
+    target_sources(${target} PRIVATE ${dir}/${name}.cpp)
     set_source_files_properties(${dir}/${name}.cpp PROPERTIES COMPILE_OPTIONS -w)
     string(APPEND declarations "void ${function}${name}(mlir::RewritePatternSet &);\n")
     string(APPEND calls "  ${function}${name}(patterns);\n")

@@ -81,11 +81,11 @@ def to_cpp(
 
     `file_label` is C++ for the text `file=PATH`.
     """
-    headers = ["tfx/Transforms/Vocabulary.h"]
-    # Only the families of ops that the file uses, since each takes time to compile.
-    places = {place for p in patterns for dag in p.dags for place in dag.operator["!locs"]}
-    families = set(re.findall(r"\b(TF\w+Ops)\.td", " ".join(places)))
-    headers += [f"tfx/Dialect/{family}.h" for family in sorted(families)]
+    # Only the families of ops that the code names, since each takes seconds to compile.
+    ops = (records.all.get(f"TF_{name}") for name in re.findall(r"\bTF::(\w+Op)\b", rewriters))
+    places = " ".join(place for op in ops if op for place in op["!locs"])
+    families = sorted(set(re.findall(r"\b(TF\w+Ops)\.td", places)))
+    headers = ["tfx/Transforms/Vocabulary.h", *(f"tfx/Dialect/{name}.h" for name in families)]
     return TEMPLATE.format(
         includes="\n".join(f'#include "{header}"' for header in headers),
         classes="".join(op["cppClass"] for op in records.instances("TF_UndeclaredOp")),
@@ -115,23 +115,21 @@ def main() -> None:
     parser.add_argument("-I", dest="includes", type=Path, action="append")
     options = parser.parse_args()
     tablegen = TableGen(options.llvm_tblgen, options.mlir_tblgen, options.includes)
-    rewriters = options.output.with_suffix(".inc")
-    depfile, raw = Path(f"{rewriters}.d"), Path(f"{rewriters}.raw")
+    depfile, raw = Path(f"{options.output}.d"), options.output.with_suffix(".inc")
 
     try:
         records = read_checked(tablegen, options.source)
         records.tablegen.generate(options.source, "-gen-rewriters", f"-o={raw}", f"-d={depfile}")
     except ToolError as error:
         sys.exit(str(error))
-    write_if_changed(rewriters, match_first_results(raw.read_text()))
     # The stand-in for the undeclared ops is gone; the table of signatures is what it came from.
     table = str(TABLE).replace(" ", "\\ ")
-    needs = depfile.read_text().replace(str(raw), str(rewriters), 1)
+    needs = depfile.read_text().replace(str(raw), str(options.output), 1)
     depfile.write_text(re.sub(rf" \S*/{UNDECLARED_OPS}", lambda _: f" {table}", needs))
     label = literal(f"file={os.path.relpath(options.source, options.root)}")
-    include = f'#include "{rewriters.name}"\n'
+    code = match_first_results(raw.read_text())
     write_if_changed(
-        options.output, to_cpp(records, records.patterns(), include, options.function, label)
+        options.output, to_cpp(records, records.patterns(), code, options.function, label)
     )
 
 

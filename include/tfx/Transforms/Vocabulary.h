@@ -4,9 +4,7 @@
 #define TFX_TRANSFORMS_VOCABULARY_H
 
 #include "mlir/IR/PatternMatch.h"
-#include "tfx/Dialect/TFArrayOps.h"
-#include "tfx/Dialect/TFMathOps.h"
-#include "tfx/Dialect/TFVariableOps.h"
+#include "tfx/Dialect/TF.h"
 #include "tfx/Transforms/UndeclaredOp.h"
 
 namespace mlir::tfx::drr {

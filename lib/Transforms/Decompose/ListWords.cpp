@@ -1,5 +1,6 @@
 // The words about lists of operands and of results.
 
+#include "tfx/Dialect/TFArrayOps.h"
 #include "tfx/Transforms/Vocabulary.h"
 
 namespace mlir::tfx::drr {

@@ -1,6 +1,8 @@
 // The words about the matched op: its conditions, its variables and its results.
 
 #include "DriverState.h"
+#include "tfx/Dialect/TFArrayOps.h"
+#include "tfx/Dialect/TFVariableOps.h"
 #include "tfx/Transforms/Vocabulary.h"
 
 namespace mlir::tfx::drr {

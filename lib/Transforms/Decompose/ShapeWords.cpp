@@ -1,5 +1,7 @@
 // The words about shapes.
 
+#include "tfx/Dialect/TFArrayOps.h"
+#include "tfx/Dialect/TFMathOps.h"
 #include "tfx/Transforms/Vocabulary.h"
 
 namespace mlir::tfx::drr {
