@@ -73,6 +73,16 @@ def nudged(values: Array, trial: int, direction: int) -> Array:
     return np.where(np.isfinite(wide), moved, wide).astype(values.dtype)
 
 
+def unbalanced(values: Array, epsilons: int) -> Array:
+    """Only the positive elements move."""
+    if is_exact(values) or values.dtype.kind == "c":
+        return values
+    wide = widen(values)
+    return np.where(wide > 0, wide * (1 - epsilons * limits(values.dtype)[0]), wide).astype(
+        values.dtype
+    )
+
+
 class Comparison:
     def __init__(self, runner: Runner, pattern: Pattern, form: Form, function: Any) -> None:
         self.runner, self.pattern, self.form, self.function = runner, pattern, form, function
@@ -125,8 +135,22 @@ class Comparison:
             if len(moves) == 2:
                 right |= self.are_close(expected, actual, 2 * np.nan_to_num(np.fmin(*moves)))
             if right.all():
-                break
-        return right
+                return right
+        slack = self.cancellation(inputs, position, expected)
+        return np.asarray(right | self.are_close(expected, actual, slack))
+
+    def cancellation(self, inputs: list[Array], position: int, expected: Array) -> Array:
+        """How far the kernel moves once x and -x, which move alike in `nudged`, no longer cancel.
+
+        Only a move that grows with the nudge counts, so a step of the function excuses nothing.
+        """
+        moves = []
+        for epsilons in (NUDGE, NUDGE // 4):
+            outcome = self.runner.kernel(self.form, [unbalanced(v, epsilons) for v in inputs])
+            if outcome.error or outcome.values[position].shape != expected.shape:
+                return np.zeros(expected.shape)
+            moves.append(np.abs(widen(outcome.values[position]) - widen(expected)))
+        return np.where(np.isfinite(moves[0]) & (moves[0] > 2 * moves[1]), moves[0], 0)
 
     def stated_slack(self, inputs: list[Array], position: int, actual: Array) -> Array:
         """How far each element moves with the ops that the pattern calls inexact."""

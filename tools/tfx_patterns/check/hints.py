@@ -74,7 +74,10 @@ def scatter_nd(wish: Wish) -> Sketch | None:
 def gather(wish: Wish) -> Sketch | None:
     if not wish.shape:
         return None
-    batch_dims = wish.rng.randrange(len(wish.shape)) if wish.rng.random() < 0.5 else 0
+    batch_dims = wish.choose("batch_dims", [0, wish.rng.randrange(len(wish.shape))])
+    # The kernel does not check this.
+    if not 0 <= batch_dims < len(wish.shape):
+        return None
     indices = wish.indices(wish.shape[:batch_dims] + wish.batch(), wish.shape[batch_dims])
     return Sketch(wish.shape, {}, {"indices": indices}, {"batch_dims": batch_dims})
 
