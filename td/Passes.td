@@ -448,13 +448,83 @@ def FreezeAssetsPass : Pass<"tfx-freeze-assets", "::mlir::ModuleOp"> {
   ];
 }
 
+def EmbedAssetsPass : Pass<"tfx-embed-assets", "::mlir::ModuleOp"> {
+  let summary = "Replace the ops that read an asset by its content";
+  let description = [{
+    A table that is filled from a text file is filled from constant keys and values instead, and a
+    `tf.ReadFile` becomes a constant. Assets that nothing refers to any more go. One stays if another
+    op takes its path, or if a function is given several; inline first for the latter. A file that
+    is missing, or that TensorFlow would refuse as a vocabulary, is an error.
+  }];
+  let dependentDialects = ["::mlir::TF::TFDialect"];
+  let options = [
+    Option<"savedModelDir", "saved-model-dir", "std::string", "",
+           "The folder that asset paths are relative to (default: the working folder)">,
+  ];
+}
+
+def DropUnusedTablesPass : Pass<"tfx-drop-unused-tables", "::mlir::ModuleOp"> {
+  let summary = "Drop the tables that only the initializers touch";
+  let description = [{
+    The ops that fill such a table go with it. Tables are told apart by their `shared_name`, and one
+    that is passed to a function counts as used, so inline first. Does nothing without
+    `tf_saved_model.semantics`.
+  }];
+}
+
+def FoldSettledVariablesPass : Pass<"tfx-fold-settled-variables", "::mlir::ModuleOp"> {
+  let summary = "Replace the reads of flags whose saved values keep all their writes from running";
+  let description = [{
+    A layer that sets itself up in its first call has such a flag. The pass assumes that each mutable
+    global tensor of up to 8 elements keeps its value, and simplifies a copy of the module. It gives
+    that up for the tensors that are still written, and tries again. The reads of the rest become
+    constants, so that `-canonicalize` drops the branches with the writes.
+  }];
+  let dependentDialects = ["::mlir::TF::TFDialect"];
+}
+
+def RemoveDropoutPass : Pass<"tfx-remove-dropout", "::mlir::ModuleOp"> {
+  let summary = "Remove dropout whose rate is the constant 0";
+  let description = [{
+    Such a mask is random, but keeps every element. The patterns are in `td/Dropout.td`.
+  }];
+  let dependentDialects = ["::mlir::TF::TFDialect"];
+}
+
+def DropAssertsPass : Pass<"tfx-drop-asserts", "::mlir::ModuleOp"> {
+  let summary = "Make a NoOp of each Assert, and an Identity of each CheckNumerics";
+  let description = [{
+    The program then no longer fails for inputs that it refused. Simplify afterwards, to drop the
+    conditions and the branches around the checks.
+  }];
+  let dependentDialects = ["::mlir::TF::TFDialect"];
+}
+
+def CutGraphPass : Pass<"tfx-cut-graph", "::mlir::ModuleOp"> {
+  let summary = "Start and end the exported function at other tensors";
+  let description = [{
+    A name is a key of the signature, or `node` or `node:1` for the one op of the function's own block
+    whose location has that name; so leave the executor form and inline first. It becomes the key of
+    the new argument or result. What only fed the new inputs or the old outputs goes, and so do the
+    arguments that are then unused. The writes to state that the rest reads stay, and so do earlier
+    effects, such as Asserts, that need nothing that has gone.
+  }];
+  let options = [
+    ListOption<"inputs", "inputs", "std::string", "Tensors that become arguments (default: none)">,
+    ListOption<"outputs", "outputs", "std::string", "The new results (default: the old ones)">,
+  ];
+}
+
 def InsertCallOnceOpPass : Pass<"tfl-insert-call-once-op", "::mlir::ModuleOp"> {
   let summary = "Start each entry function with a call_once of each session initializer";
   let description = [{
     Each function with `tf.entry_function` calls the initializers in the listed order, with
     `restore_op` first. Initializers and the functions that they reach get no calls, and a second
-    run adds nothing. An initializer that takes arguments is an error; run `-tfx-freeze-assets`
-    first.
+    run adds nothing. An initializer that takes arguments is an error; run `-tfx-embed-assets` or
+    `-tfx-freeze-assets` first.
+
+    The pass is for those who build TensorFlow's own Lite converter and work on its IR. No released
+    Lite reads that IR; give Lite the folder that `tfx-freeze -o FOLDER/` writes.
   }];
   let dependentDialects = ["::mlir::TFL::TFLDialect"];
 }

@@ -2,5 +2,7 @@ add_subdirectory(Decompose)
 
 set(plain_reads ${PROJECT_BINARY_DIR}/include/tfx/Transforms/PlainReads.inc)
 tfx_tablegen(${PROJECT_SOURCE_DIR}/td/PlainReads.td ${plain_reads} -gen-rewriters)
-tfx_library(Transforms ${plain_reads} FOLDERS . Device Freeze Promote Shapes Simplify
+set(dropout ${PROJECT_BINARY_DIR}/include/tfx/Transforms/Dropout.inc)
+tfx_tablegen(${PROJECT_SOURCE_DIR}/td/Dropout.td ${dropout} -gen-rewriters)
+tfx_library(Transforms ${dropout} ${plain_reads} FOLDERS . Device Freeze Promote Shapes Simplify
   LINK TFXConversion TFXPatterns MLIRTransforms)

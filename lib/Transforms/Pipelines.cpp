@@ -60,7 +60,10 @@ void buildInferencePipeline(OpPassManager &manager, const FreezeOptions &options
   manager.addPass(createOptimizeGlobalTensorsPass({.includeExported = true}));
   manager.addPass(
       createFreezeGlobalTensorsPass({.allowMutableTensors = true, .reportKept = false}));
+  manager.addPass(createFoldSettledVariablesPass());
   simplify(/*isFirst=*/false);
+  manager.addPass(createRemoveDropoutPass());
+  manager.addPass(createDropUnusedTablesPass());
   buildFreezePipeline(manager, options);
   simplify(/*isFirst=*/false);
 }

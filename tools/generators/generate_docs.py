@@ -61,7 +61,10 @@ def pass_example(flag: str) -> str:
     text = (ROOT / f"test/Examples/{flag}.mlir").read_text()
     argument = re.findall(r"RUN: tfx-opt %s (\S+)", text)[0]
     source = re.sub(r"(?m)^//.*\n", "", text)
-    output = TOOLS.run("tfx-opt", source, argument)[0].decode()
+    output = TOOLS.run("tfx-opt", source, argument.replace("%S", f"{ROOT}/test/Examples"))[
+        0
+    ].decode()
+    argument = argument.replace("%S", "test/Examples")
     before, after = fenced("mlir", source), fenced("mlir", output)
     return f"#### Example\n\n{before}\n`tfx-opt {argument}` prints:\n\n{after}"
 

@@ -1,0 +1,78 @@
+// The C++ behind td/Dropout.td.
+
+#include "Transforms/Utils/Editing.h"
+#include "mlir/Transforms/WalkPatternRewriteDriver.h"
+#include "tfx/Dialect/TFArrayOps.h"
+#include "tfx/Dialect/TFMathOps.h"
+#include "tfx/Dialect/TFRandomOps.h"
+#include "tfx/Passes.h"
+
+namespace mlir::tfx {
+
+#define GEN_PASS_DEF_REMOVEDROPOUTPASS
+#include "tfx/Passes.h.inc"
+
+namespace {
+
+bool isScalar(Value value, double number) {
+  auto constant = dyn_cast_or_null<DenseFPElementsAttr>(TF::getConstantTensor(value));
+  return constant && constant.getType().getRank() == 0 &&
+         (*constant.begin()).convertToDouble() == number;
+}
+
+Value skipScaleByOne(Value value) {
+  Operation *op = value.getDefiningOp();
+  return isa_and_nonnull<TF::MulOp, TF::RealDivOp, TF::DivOp>(op) && isScalar(op->getOperand(1), 1)
+             ? op->getOperand(0)
+             : value;
+}
+
+bool isNoiseFor(Value noise, Value x) {
+  // TF1 spells out the range: `noise * (1 - 0) + 0`.
+  Operation *op = noise.getDefiningOp();
+  if (isa_and_nonnull<TF::AddOp, TF::AddV2Op>(op) && isScalar(op->getOperand(1), 0))
+    noise = op->getOperand(0);
+  op = skipScaleByOne(noise).getDefiningOp();
+  if (!isa_and_nonnull<TF::RandomUniformOp>(op))
+    return false;
+  if (auto shape = op->getOperand(0).getDefiningOp<TF::ShapeOp>())
+    return llvm::is_contained({x, skipScaleByOne(x)}, shape->getOperand(0));
+  auto sizes = dyn_cast_or_null<DenseIntElementsAttr>(TF::getConstantTensor(op->getOperand(0)));
+  auto type = dyn_cast<RankedTensorType>(skipScaleByOne(x).getType());
+  return sizes && type && sizes.size() <= type.getRank() &&
+         llvm::all_of_zip(sizes, type.getShape().take_back(sizes.size()),
+                          [](const APInt &size, int64_t own) {
+                            return size.isOne() || size.getSExtValue() == own;
+                          });
+}
+
+#include "tfx/Transforms/Dropout.inc"
+
+/// The ops from the noise to the mask, if nothing uses that. No other pass drops a random op.
+bool findUnusedMask(Operation *op, int depth, SetVector<Operation *> &mask) {
+  constexpr int kMaxOps = 6;
+  for (Operation *user : op->getUsers())
+    if (depth == kMaxOps || user->getNumResults() != 1 || !isMemoryEffectFree(user) ||
+        !findUnusedMask(user, depth + 1, mask))
+      return false;
+  mask.insert(op);
+  return true;
+}
+
+struct RemoveDropout : impl::RemoveDropoutPassBase<RemoveDropout> {
+  void runOnOperation() override {
+    RewritePatternSet patterns(&getContext());
+    populateWithGenerated(patterns);
+    walkAndApplyPatterns(getOperation(), std::move(patterns));
+    SetVector<Operation *> unused;
+    getOperation().walk([&](TF::RandomUniformOp noise) {
+      if (SetVector<Operation *> mask; findUnusedMask(noise, 0, mask))
+        unused.insert_range(mask);
+    });
+    for (Operation *op : unused)
+      op->erase();
+  }
+};
+
+} // namespace
+} // namespace mlir::tfx
