@@ -3,6 +3,7 @@
 """One line takes a .keras file, a TF2 SavedModel or a TF1 SavedModel to a frozen GraphDef."""
 
 import contextlib
+import importlib.util
 import io
 import runpy
 import shutil
@@ -10,6 +11,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import h5py
+import inference
 import models
 import numpy as np
 import tfx
@@ -76,10 +79,10 @@ actual = tfx.session(graph).run("StatefulPartitionedCall:0", {words: ["dog"]})
 np.testing.assert_array_equal(actual, module.rows[1:])
 
 
-def outcome(*arguments):
+def outcome(*arguments, output="output.mlir"):
     """The IR and the notes, or the error. It runs in this process, which has TensorFlow loaded."""
     Path("output.mlir").unlink(missing_ok=True)
-    sys.argv = ["tfx-import", *arguments, "-o", "output.mlir"]
+    sys.argv = ["tfx-import", *arguments, "-o", output]
     with contextlib.redirect_stderr(io.StringIO()) as notes:
         try:
             runpy.run_path(shutil.which("tfx-import"), run_name="__main__")
@@ -116,3 +119,32 @@ tf.saved_model.save(module, "mutable")
 assert "crimson" in outcome("mutable")
 tf.saved_model.save(module, "unsigned", signatures={})
 assert "uses a table or an asset" in outcome("unsigned")
+
+# One trace of a function is taken, with the table that it uses.
+module.scale = tf.Variable(2)
+
+
+def embed(words, training=False):
+    found = tf.cast(module.table.lookup(words), tf.int32)
+    return {"ids": found * (module.scale.assign_add(1) if training else module.scale)}
+
+
+del module.serve
+module.__call__ = tf.function(embed)
+for training in (True, False):
+    module.__call__.get_concrete_function(words, training)
+tf.saved_model.save(module, "hub")
+assert "trace 2: words=string ?, training=False" in outcome("hub")
+assert "has no such traces" in outcome("hub", "--trace=3")
+assert "AssignAddVariableOp" in outcome("hub", "--trace=1")
+session = tfx.session(inference.freeze(outcome("hub", "--trace=training=false")))
+assert list(session.run("ids:0", {"words:0": ["crimson"]})) == [10]
+
+assert "would replace the model" in outcome("tf2", output="tf2/saved_model.pb")
+assert "name a new folder" in outcome("model.keras", output="tf2/")
+
+# This stands for a Keras 2 file that Keras 3 cannot read.
+with h5py.File("old.h5", "w") as file:
+    file.attrs["keras_version"] = "2.15.0"
+if not importlib.util.find_spec("tf_keras"):
+    assert "tf_keras, which reads those, is not installed" in outcome("old.h5")
