@@ -13,8 +13,22 @@ tfx_export_for_plugins(tfx-opt TFXTransforms TFXConversion TFXGraph MLIRPass MLI
 tfx_tool(tfx-translate TFXTools TFXSavedModel)
 target_sources(tfx-translate PRIVATE tfx-translate/Flags.cpp)
 
-tfx_tool(tfx-freeze TFXTools TFXSavedModel)
-target_sources(tfx-freeze PRIVATE tfx-freeze/Check.cpp tfx-freeze/Summary.cpp)
+# tfx_tool_parts(NAME FOLDER LIBRARIES...) builds the folder's sources, but for a tool's main file,
+# as a library that is not installed and that shares the precompiled headers.
+function(tfx_tool_parts name folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/${folder}\\.cpp$")
+  add_library(${name} STATIC ${sources})
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  target_precompile_headers(${name} REUSE_FROM TFXPrecompiled)
+  target_compile_options(${name} PRIVATE ${TFX_SANITIZER_FLAGS})
+  target_link_libraries(${name} PUBLIC ${ARGN})
+endfunction()
+
+tfx_tool_parts(TFXLoadModel load-model TFXTools TFXSavedModel)
+tfx_tool_parts(TFXFreezeParts tfx-freeze TFXLoadModel)
+tfx_tool(tfx-freeze TFXFreezeParts)
 configure_file(tfx-freeze/tfx-freeze-check ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/tfx-freeze-check COPYONLY)
 install(PROGRAMS tfx-freeze/tfx-freeze-check TYPE BIN)
 

@@ -1,5 +1,6 @@
 #include "mlir/Transforms/Inliner.h"
 #include "mlir/Transforms/InliningUtils.h"
+#include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Conversion/Lowering.h"
 #include "tfx/Dialect/TFExecutor.h"
 #include "tfx/Dialect/TFL.h"
@@ -70,6 +71,42 @@ public:
     return success();
   }
 
+  /// A mutable table that is still empty answers with defaults, and any table has a size. So the
+  /// entry first looks into a static table of its own, which fails until `init` has filled it.
+  void failWithoutInit() {
+    Type number = builder.getI64Type();
+    auto addOp = [&](StringRef name, StringRef op, ValueRange operands, TypeRange types,
+                     ArrayRef<NamedAttribute> attrs = {}) {
+      return addNode("init_has_run/" + name, {}, [&](Location loc) {
+        return builder.create(loc, builder.getStringAttr(op), operands, types, attrs);
+      });
+    };
+    Value table =
+        addOp("table", "tf.HashTableV2", {},
+              RankedTensorType::get({}, tf_type::ResourceType::get(builder.getContext(), {})),
+              {builder.getNamedAttr("key_dtype", TypeAttr::get(number)),
+               builder.getNamedAttr("value_dtype", TypeAttr::get(number)),
+               builder.getNamedAttr("shared_name", getSharedName("init_has_run"))})
+            .getOutputs()[0];
+    auto addZeros = [&](StringRef name, ArrayRef<int64_t> shape) {
+      return addNode(
+                 "init_has_run/" + name, {},
+                 [&](Location loc) {
+                   return TF::ConstOp::create(
+                       builder, loc,
+                       DenseElementsAttr::get(RankedTensorType::get(shape, number), int64_t{0}));
+                 })
+          .getOutputs()[0];
+    };
+    Value keys = addZeros("keys", {1});
+    Value fallback = addZeros("default", {});
+    IslandOp fill = addOp("fill", "tf.LookupTableImportV2", {table, keys, keys}, {});
+    fill.getControlInputsMutable().assign(steps);
+    steps = {fill.getControl()};
+    checks.push_back(addOp("check", "tf.LookupTableFindV2", {table, keys, fallback}, keys.getType())
+                         .getControl());
+  }
+
   void finish(ValueRange handles, const BitVector &bound) {
     if (nodes->empty())
       return;
@@ -77,7 +114,9 @@ public:
     addNode("init", steps, [&](Location at) {
       return TF::NoOp::create(builder, at);
     })->setAttr(kInitNode, builder.getUnitAttr());
-    FetchOp::create(builder, loc, handles);
+    SmallVector<Value> fetches(handles);
+    fetches.append(checks);
+    FetchOp::create(builder, loc, fetches);
     builder.setInsertionPointToStart(&entry.front());
     auto graph = GraphOp::create(builder, loc, handles.getTypes());
     graph.getBody().push_back(nodes.release());
@@ -101,11 +140,16 @@ private:
     return island;
   }
 
+  StringAttr getSharedName(StringRef name) {
+    auto fingerprint = symbols.getOp()->getAttrOfType<StringAttr>(kFingerprint);
+    return builder.getStringAttr(fingerprint ? name + "_" + fingerprint.getValue() : Twine(name));
+  }
+
   Value addVariable(GlobalTensorOp tensor) {
     StringRef name = tensor.getSymName();
     Value handle = addNode(name, {}, [&](Location loc) {
                      return TF::VarHandleOp::create(builder, loc, tensor.getHandleType(), nullptr,
-                                                    builder.getStringAttr(name.ltrim('_')));
+                                                    getSharedName(name.ltrim('_')));
                    }).getOutputs()[0];
     if (!tensor.getValueAttr())
       return handle;
@@ -124,14 +168,38 @@ private:
   DenseMap<Operation *, Value> variables;
   /// What the next initializer, or `init`, waits for.
   SmallVector<Value> steps;
+  /// What the entry waits for.
+  SmallVector<Value> checks;
 };
 
+/// Whether `function` has an op, or reaches one, whose name starts with `prefix`.
+bool reachesOp(func::FuncOp function, StringRef prefix) {
+  SmallVector<func::FuncOp> functions = getReachableFunctions({function});
+  functions.push_back(function);
+  return llvm::any_of(functions, [&](func::FuncOp reached) {
+    return reached
+        .walk([&](Operation *op) {
+          return WalkResult(failure(op->getName().getStringRef().starts_with(prefix)));
+        })
+        .wasInterrupted();
+  });
+}
+
 } // namespace
+
+ElementsAttr getDefaultInput(func::FuncOp function, unsigned index) {
+  auto value = function.getArgAttrOfType<ElementsAttr>(index, kDefaultInput);
+  return value && tf_type::areCastCompatible(value.getType(), function.getArgumentTypes()[index])
+             ? value
+             : nullptr;
+}
 
 LogicalResult lowerSavedModelState(ModuleOp module, func::FuncOp entry) {
   if (entry.isExternal())
     return success();
   module.getContext()->loadDialect<TF::TFDialect, TFExecutorDialect>();
+  if (tf_saved_model::hasSemantics(module))
+    makeSharedNamesUnique(module);
   StateBuilder state(module, entry);
   SmallVector<Value> handles;
   BitVector bound;
@@ -149,6 +217,13 @@ LogicalResult lowerSavedModelState(ModuleOp module, func::FuncOp entry) {
   for (func::FuncOp initializer : initializers)
     if (failed(state.callInitializer(initializer)))
       return failure();
+  auto fillsTable = [](func::FuncOp initializer) {
+    return reachesOp(initializer, "tf.LookupTable") || reachesOp(initializer, "tf.InitializeTable");
+  };
+  if (!module->hasAttr(kInitializedByLoader) && llvm::any_of(initializers, fillsTable) &&
+      (reachesOp(entry, "tf.Mutable") || reachesOp(entry, "tf.LookupTableSize") ||
+       reachesOp(entry, "tf.LookupTableExport")))
+    state.failWithoutInit();
   state.finish(handles, bound);
   return success();
 }

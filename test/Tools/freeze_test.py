@@ -54,7 +54,7 @@ def test_summary(_):
     refused("cannot be", "model", "--input-shape=x=2x63")
     assert Frozen("model", "--outputs=z").outputs == {"z": "z:0"}
     refused("no node 'q'; the signature's outputs are: y, z", "model", "--outputs=q")
-    refused("inside a function.*-tf-output-arrays=Greater", "model", "--outputs=Greater")
+    assert Frozen("model", "--outputs=Greater")(FEED) == {"Greater": FEED["x"][0, 0] > 0}
 
 
 def test_formats(_):
@@ -90,7 +90,7 @@ def test_paths(path):
     refused("no such file or folder", "missing")
     refused("name one of the models in it: .*model", ".")
     call("model", "-o", "plain.pb")
-    refused("plain GraphDef", "plain.pb")
+    np.testing.assert_array_equal(Frozen("plain.pb")(FEED)["y"], expected)
 
 
 def test_choices(path):

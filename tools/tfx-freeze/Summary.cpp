@@ -1,82 +1,191 @@
-#include "Freeze.h"
+#include "Summary.h"
+
 #include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TFSavedModel.h"
-#include "tfx/Graph/GraphDef.h"
-#include "llvm/ADT/StringExtras.h"
+#include "tfx/Dialect/TFSignatures.h"
 #include "llvm/Support/FormatVariadic.h"
 
-namespace mlir::tfx {
+#include <set>
 
+namespace mlir::tfx {
+namespace {
+
+namespace json = llvm::json;
 using namespace tf_saved_model;
 
-static func::FuncOp findSignature(ModuleOp module) {
-  return *llvm::find_if(module.getOps<func::FuncOp>(), [](func::FuncOp function) {
-    return isExported(function) && !function->hasAttr(kInitializerType);
+std::set<StringRef> findCustomOps(ModuleOp module) {
+  std::set<StringRef> names;
+  module.walk([&](Operation *op) {
+    if (StringRef name = op->getName().getStringRef();
+        name.consume_front("tf.") && !op->isRegistered() && !TF::findOpSignature(name))
+      names.insert(name);
   });
+  return names;
 }
 
-static std::string getKey(DictionaryAttr attrs) {
-  return cast<StringAttr>(attrs.getAs<ArrayAttr>(kIndexPath)[0]).str();
-}
-
-Summary::Summary(ModuleOp module) {
-  func::FuncOp function = findSignature(module);
-  signature = cast<StringAttr>(getExportedNames(function)[0]).str();
-  SmallVector<StringRef> names = getEntryNames(function, "inputs");
-  for (unsigned index = 0; index < function.getNumArguments(); ++index)
-    if (function.getArgAttr(index, kIndexPath))
-      inputs.push_back({getKey(function.getArgAttrDict(index)), names[index].str(), "", {}});
-  names = getEntryNames(function, "outputs");
-  for (unsigned index = 0; index < function.getNumResults(); ++index)
-    outputs.push_back({getKey(function.getResultAttrDict(index)), names[index].str(), "", {}});
-
-  for (auto tensor : module.getOps<GlobalTensorOp>())
-    if (ElementsAttr value = tensor.getValueAttr())
-      frozen[tensor.getSymNameAttr()] =
-          value.getNumElements() * tf_type::getElementBytes(value.getElementType());
-  for (auto asset : module.getOps<AssetOp>())
-    assets.push_back(asset.getFilename().str());
-}
-
-void Summary::update(ModuleOp module) {
-  func::FuncOp function = findSignature(module);
-  for (auto [port, type] : llvm::zip(inputs, function.getArgumentTypes()))
-    port.type = cast<TensorType>(type);
-  for (auto [port, type] : llvm::zip(outputs, function.getResultTypes()))
-    port.type = cast<TensorType>(type);
-
-  for (auto tensor : module.getOps<GlobalTensorOp>()) {
+/// How many variables became constants, and their bytes.
+std::pair<size_t, uint64_t> countFrozen(const Summary &summary) {
+  DenseMap<StringAttr, uint64_t> frozen = summary.model.variables;
+  for (auto tensor : summary.model.module.get().getOps<GlobalTensorOp>())
     frozen.erase(tensor.getSymNameAttr());
-    kept.push_back(tensor.getSymName().str());
+  for (const StateVariable &variable : summary.state)
+    frozen.erase(variable.name);
+  return {frozen.size(), llvm::sum_of(llvm::make_second_range(frozen), uint64_t{0})};
+}
+
+/// The path of each, and whether the graph holds its content.
+std::vector<std::pair<std::string, bool>> findAssets(const Summary &summary) {
+  std::vector<std::pair<std::string, bool>> assets;
+  for (const std::string &name : summary.model.embeddedAssets)
+    assets.emplace_back(summary.files.locateAsset(name), true);
+  for (auto asset : summary.model.module.get().getOps<AssetOp>())
+    assets.emplace_back(summary.files.locateAsset(asset.getFilename()), false);
+  return assets;
+}
+
+void printPort(StringRef role, const ModelPort &port, raw_ostream &os) {
+  for (const std::string &key : llvm::concat<const std::string>(ArrayRef(port.key), port.otherKeys))
+    os << role << key << ": " << (port.tensor.empty() ? "" : "tensor " + port.tensor + ", ")
+       << describeTensor(port.type) << (port.isOptional ? ", optional" : "") << '\n';
+}
+
+json::Value orNull(StringRef text) { return text.empty() ? nullptr : toJson(text); }
+
+json::Array toArray(const auto &texts) { return json::Array(llvm::map_range(texts, toJson)); }
+
+json::Array describePorts(ArrayRef<ModelPort> ports) {
+  json::Array all;
+  for (const ModelPort &port : ports) {
+    json::Array sizes;
+    for (int64_t size : port.type.hasRank() ? port.type.getShape() : ArrayRef<int64_t>())
+      sizes.push_back(ShapedType::isDynamic(size) ? json::Value(nullptr) : size);
+    for (const std::string &key :
+         llvm::concat<const std::string>(ArrayRef(port.key), port.otherKeys))
+      all.push_back(
+          json::Object{{"key", toJson(key)},
+                       {"tensor", orNull(port.tensor)},
+                       {"dtype", StringRef(describeTensor(port.type)).split(' ').first.str()},
+                       {"shape", port.type.hasRank() ? json::Value(json::Array(sizes)) : nullptr},
+                       {"optional", port.isOptional}});
   }
+  return all;
+}
+
+json::Object describeSignature(const ModelSignature &signature, ArrayRef<StateVariable> state) {
+  json::Array variables;
+  for (const StateVariable &variable : state)
+    if (variable.signature == signature.name)
+      variables.push_back(json::Object{{"variable", toJson(variable.name)},
+                                       {"input", toJson(variable.input)},
+                                       {"output", orNull(variable.output)}});
+  return json::Object{{"signature", toJson(signature.name)},
+                      {"inputs", describePorts(signature.inputs)},
+                      {"outputs", describePorts(signature.outputs)},
+                      {"state", std::move(variables)}};
+}
+
+} // namespace
+
+std::vector<std::string> findKeptVariables(ModuleOp module) {
+  std::vector<std::string> kept;
+  for (auto tensor : module.getOps<GlobalTensorOp>())
+    kept.push_back(tensor.getSymName().str());
   // A function can make a variable for itself, which no pass sees as the model's.
   module.walk([&](Operation *op) {
     if (llvm::is_contained({"tf.VarHandleOp", "tf.Variable", "tf.VariableV2"},
                            op->getName().getStringRef()))
       kept.emplace_back(getNodeName(op->getLoc()));
   });
-  if (!getInitializers(module, SymbolTable(module)).empty())
-    init = "the session initializers";
+  return kept;
 }
 
 void Summary::print(raw_ostream &os) const {
-  auto printPort = [&](StringRef role, const ModelPort &port) {
-    os << role << port.key << ": " << (port.frozen.empty() ? "" : "tensor " + port.frozen + ", ")
-       << describeTensor(port.type) << '\n';
-  };
-  for (const ModelPort &port : inputs)
-    printPort("input   ", port);
-  for (const ModelPort &port : outputs)
-    printPort("output  ", port);
-  uint64_t bytes = llvm::sum_of(llvm::make_second_range(frozen), uint64_t{0});
-  os << llvm::formatv("frozen  {0} variable{1}, {2:N} bytes\n", frozen.size(),
-                      frozen.size() == 1 ? "" : "s", bytes);
-  for (const std::string &name : kept)
+  if (!files.version.empty())
+    os << "version " << files.version << '\n';
+  if (!files.checkpoint.empty() && (!files.hasOwnCheckpoint() || !files.version.empty()))
+    os << "weights checkpoint " << files.checkpoint << '\n';
+  if (!files.laterCheckpoint.empty())
+    os << "        not the latest; `--checkpoint " << files.laterCheckpoint << "` takes that\n";
+  for (const ModelSignature &signature : signatures) {
+    if (isSavedModel || signatures.size() > 1)
+      os << "signature " << signature.name << '\n';
+    for (const ModelPort &port : signature.inputs)
+      printPort("input   ", port, os);
+    for (const ModelPort &port : signature.outputs)
+      printPort("output  ", port, os);
+    for (const StateVariable &variable : state)
+      if (variable.signature == signature.name && !variable.output.empty())
+        os << "state   " << variable.input << ": feed the last call's " << variable.output << '\n';
+  }
+  if (!state.empty())
+    os << "        "
+       << (stateFile.empty() ? "`--initial-state FILE.npz` writes" : stateFile + " has")
+       << " the values for the first call\n";
+  for (const std::string &name :
+       isSavedModel ? model.signaturesLeftOut : std::vector<std::string>())
+    os << "omitted signature " << name << "; --signature takes several\n";
+  for (const auto &[key, input] : model.fixedInputs)
+    os << "fixed   " << key << ": " << input.value
+       << (input.isDefault && !input.value.empty() ? ", " : "")
+       << (input.isDefault ? "its default" : "") << '\n';
+
+  auto [count, bytes] = countFrozen(*this);
+  os << llvm::formatv("frozen  {0} variable{1}, {2:N} bytes\n", count, count == 1 ? "" : "s",
+                      bytes);
+  for (const std::string &name : findKeptVariables(*model.module))
     os << "kept    " << name << '\n';
-  for (const std::string &path : assets)
-    os << "asset   " << path << '\n';
-  os << "init    " << (init.empty() ? "not needed" : "run " + init + " once, before the first call")
+  for (const auto &[path, isEmbedded] : findAssets(*this))
+    os << "asset   " << path
+       << (isEmbedded     ? ", embedded"
+           : isSavedModel ? ", copied"
+                          : "")
+       << '\n';
+  for (StringRef name : findCustomOps(*model.module))
+    os << "custom  op " << name << ", whose kernel the next program must have\n";
+  os << "init    "
+     << (init.empty()   ? "not needed"
+         : isSavedModel ? "runs when the model is loaded"
+                        : "run " + init + " once, before the first call")
      << '\n';
+  if (std::optional<double> largest = check.getNumber("largest_difference"))
+    os << "check   largest difference " << llvm::format("%.3g", *largest) << ", over "
+       << check.getInteger("calls").value_or(0) << " calls\n";
+  if (std::optional<StringRef> cause = check.getString("not_done"))
+    os << "check   not done: " << *cause << '\n';
+}
+
+void Summary::printJson(raw_ostream &os) const {
+  json::Object all = describeSignature(signatures[0], state);
+  json::Array others;
+  for (const ModelSignature &signature : llvm::drop_begin(signatures))
+    others.push_back(describeSignature(signature, state));
+  json::Array fixed;
+  for (const auto &[key, input] : model.fixedInputs)
+    fixed.push_back(
+        json::Object{{"key", toJson(key)},
+                     {"value", input.isDefault ? orNull(input.value) : toJson(input.value)},
+                     {"default", input.isDefault}});
+  json::Array assets;
+  for (const auto &[path, isEmbedded] : findAssets(*this))
+    assets.push_back(json::Object{{"path", toJson(path)}, {"embedded", isEmbedded}});
+  auto [count, bytes] = countFrozen(*this);
+
+  all["other_signatures"] = std::move(others);
+  all["omitted_signatures"] = toArray(model.signaturesLeftOut);
+  all["graph"] = toJson(files.graph);
+  all["version"] = orNull(files.version);
+  all["checkpoint"] = orNull(files.checkpoint);
+  all["later_checkpoint"] = orNull(files.laterCheckpoint);
+  all["initial_state"] = orNull(stateFile);
+  all["fixed"] = std::move(fixed);
+  all["frozen"] = json::Object{{"variables", count}, {"bytes", bytes}};
+  all["kept"] = toArray(findKeptVariables(*model.module));
+  all["assets"] = std::move(assets);
+  all["custom_ops"] = toArray(findCustomOps(*model.module));
+  all["init"] = orNull(init);
+  all["warnings"] = toArray(warnings);
+  all["check"] = check.empty() ? nullptr : json::Value(json::Object(check));
+  os << llvm::formatv("{0:2}\n", json::Value(std::move(all)));
 }
 
 } // namespace mlir::tfx

@@ -1,173 +1,151 @@
 // The SavedModel reader, the inference pipeline and the exporter in one process.
 
-#include "Freeze.h"
-#include "mlir/IR/Verifier.h"
-#include "mlir/Pass/PassManager.h"
+#include "Check.h"
+#include "Output.h"
+#include "load-model/NodeNames.h"
+#include "tfx/Conversion/Lowering.h"
 #include "tfx/Dialect/Dialects.h"
-#include "tfx/Graph/DetachedWeights.h"
+#include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Passes.h"
 #include "tfx/Tools/Files.h"
 #include "tfx/Tools/SharedFlags.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
-#include "llvm/Support/Path.h"
 
 namespace {
 
-namespace cl = llvm::cl;
-namespace fs = llvm::sys::fs;
 using namespace mlir;
 using namespace mlir::tfx;
+using Format = FrozenModel::Format;
 using llvm::createStringError;
 
-struct Flags {
-  cl::OptionCategory category{"Freezing options"};
-  cl::opt<std::string> model{cl::Positional, cl::Required, cl::desc("<model>")};
-  cl::opt<std::string> output{"o", cl::value_desc("file"),
-                              cl::desc("The result: a .pb, .pbtxt, .mlir or .mlirbc file"),
-                              cl::cat(category)};
-  cl::opt<std::string> signature{
-      "signature", cl::value_desc("key"),
-      cl::desc("The signature (default: serving_default, or the only one)"), cl::cat(category)};
-  cl::list<std::string> tags{"tags", cl::CommaSeparated, cl::value_desc("a,b"),
-                             cl::desc("The MetaGraph's tags (default: serve, or the only set)"),
-                             cl::cat(category)};
-  cl::list<std::string> outputs{"outputs", cl::CommaSeparated, cl::value_desc("node,..."),
-                                cl::desc("Nodes, or keys of the signature, to make the outputs"),
-                                cl::cat(category)};
-  cl::list<std::string> shapes{"input-shape", cl::value_desc("key=1x224x224x3"),
-                               cl::desc("Fix an input's shape; repeat it for others"),
-                               cl::cat(category)};
+struct Flags : ModelFlags {
+  cl::OptionCategory forResult{"Options for the result"};
+  cl::opt<std::string> output{
+      "o", cl::value_desc("path"),
+      cl::desc("A .pb, .pbtxt, .mlir or .mlirbc file, or FOLDER/ for a SavedModel"),
+      cl::cat(forResult)};
   cl::opt<bool> allowMutable{"allow-mutable-tensors",
                              cl::desc("Keep the variables that the model writes"),
-                             cl::cat(category)};
-  cl::opt<bool> list{"list", cl::desc("Show the tags and signatures, and freeze nothing"),
-                     cl::cat(category)};
+                             cl::cat(forResult)};
+  cl::opt<bool> stateAsIo{"state-as-io", cl::desc("Make each of those an input and an output"),
+                          cl::cat(forResult)};
+  cl::opt<std::string> initialState{"initial-state", cl::value_desc("file.npz"),
+                                    cl::desc("Write the first values of those inputs"),
+                                    cl::cat(forResult)};
+  cl::opt<bool> json{"json", cl::desc("Print the summary as JSON, to stdout"), cl::cat(forResult)};
   cl::opt<bool> check{"check", cl::desc("Compare the result with the model on TensorFlow"),
-                      cl::cat(category)};
+                      cl::cat(forResult)};
+  cl::opt<std::string> sample{"sample", cl::value_desc("file.npz"),
+                              cl::desc("Check with these inputs, by key"), cl::cat(forResult)};
 };
 
-enum class Format : uint8_t { Binary, Text, Mlir, Bytecode };
-
-llvm::Expected<Format> chooseFormat(StringRef path, const ModelFiles &files) {
-  if (path.empty())
-    return createStringError("name the result with -o, as in `-o frozen.pb`");
-  if (fs::equivalent(path, files.graph))
-    return createStringError("the result would replace the model itself");
-  StringRef suffix = llvm::sys::path::extension(path);
-  if (suffix == ".pb" || path == "-" || path.starts_with("/dev/"))
-    return Format::Binary;
-  if (suffix == ".pbtxt")
-    return Format::Text;
-  if (suffix == ".mlir" || suffix == ".mlirbc")
-    return suffix == ".mlir" ? Format::Mlir : Format::Bytecode;
-  return createStringError("the name after -o must end in .pb, .pbtxt, .mlir or .mlirbc");
-}
-
-/// From `KEY=SHAPE` to the pass's `KEY:SHAPE`.
-llvm::Expected<SmallVector<std::string>> readShapes(const Flags &flags) {
-  SmallVector<std::string> shapes;
-  for (StringRef text : flags.shapes) {
-    if (!text.contains('='))
-      return createStringError("--input-shape: '" + text + "' is not like x=1x224x224x3");
-    auto [key, shape] = text.rsplit('=');
-    shapes.push_back((key + ":" + shape).str());
-  }
-  return shapes;
-}
-
-LogicalResult runPipeline(const Flags &flags, ArrayRef<std::string> shapes, StringRef folder,
-                          ModuleOp module) {
-  PassManager manager(module.getContext());
-  manager.enableVerifier(false);
-  if (!shapes.empty())
-    manager.addPass(createSetInputShapesPass({.shapes = llvm::to_vector(shapes)}));
-  manager.addPass(createFreezeAssetsPass({.savedModelDir = folder.str()}));
+void addPipeline(const Flags &flags, OpPassManager &manager) {
   buildInferencePipeline(manager, {.allowMutableTensors = true});
-  if (!flags.allowMutable)
-    manager.addPass(createFreezeGlobalTensorsPass(
-        {.mutableAdvice = "give --allow-mutable-tensors to keep it as a variable"}));
-  return success(succeeded(manager.run(module)) && succeeded(verify(module)));
 }
 
-/// A GraphDef that is ready to be written.
-class ExportedGraph {
-public:
-  LogicalResult make(ModuleOp module, bool isText, Summary &summary) {
-    OwningOpRef<ModuleOp> copy = module.clone();
-    if (!isText)
-      weights.emplace(*copy);
-    ExportedNames names;
-    if (failed(exportGraphDef(*copy, graph, {summary.signature}, &names)))
-      return failure();
-    for (auto [port, tensor] : llvm::zip_equal(summary.inputs, names.inputs))
-      port.frozen = tensor;
-    for (auto [port, tensor] : llvm::zip_equal(summary.outputs, names.outputs))
-      port.frozen = tensor;
-    summary.init = names.init;
-    return success();
-  }
+llvm::Error checkFlags(const Flags &flags, const Output &output, const ModelFiles &files) {
+  if (output.isGraphDef() && !llvm::all_equal(flags.signatures))
+    return createStringError("a GraphDef holds one signature, but --signature names several; `-o "
+                             "FOLDER/` writes a SavedModel with all of them");
+  if (flags.initialState.empty())
+    return llvm::Error::success();
+  if (!flags.stateAsIo || !flags.initialState.ends_with(".npz"))
+    return createStringError("--initial-state goes with --state-as-io, and names an .npz file");
+  return files.checkIsOutside(flags.initialState);
+}
 
-  llvm::Error write(raw_ostream &os, bool binary) const {
-    return weights ? weights->write(graph, os) : writeGraphDef(graph, os, binary);
-  }
+LogicalResult refuseVariables(const Flags &flags, ModuleOp module) {
+  constexpr const char *kAdvice = "give --state-as-io to make it an input and an output, or "
+                                  "--allow-mutable-tensors to keep it as a variable";
+  std::vector<std::string> kept = findKeptVariables(module);
+  // The pass shows where each is written.
+  if (kept.empty() || failed(runPasses(module, [&](OpPassManager &manager) {
+        manager.addPass(createFreezeGlobalTensorsPass({.mutableAdvice = kAdvice}));
+      })))
+    return success(kept.empty());
+  return report(flags.model,
+                createStringError("these variables cannot be frozen: " + llvm::join(kept, ", ") +
+                                  "; --allow-mutable-tensors keeps them"));
+}
 
-private:
-  proto::GraphDef graph;
-  std::optional<DetachedWeights> weights;
-};
+LogicalResult refuseAssets(const Flags &flags, ModuleOp module) {
+  for (auto asset : module.getOps<tf_saved_model::AssetOp>())
+    return report(flags.model,
+                  createStringError("a GraphDef cannot hold the asset " + asset.getFilename() +
+                                    ", since the model needs its path and not just its content; "
+                                    "`-o FOLDER/` writes a SavedModel with it"));
+  return success();
+}
+
+LogicalResult writeResult(const Output &output, Summary &summary) {
+  ModuleOp module = *summary.model.module;
+  if (!output.format) {
+    makeSharedNamesUnique(module);
+    summary.signatures = getModelSignatures(module);
+    if (!tf_saved_model::getInitializers(module, SymbolTable(module)).empty())
+      summary.init = "the session initializers";
+    return writeFile(output.path,
+                     [&](raw_ostream &os) { return writeMlir(module, os, output.isBytecode); });
+  }
+  FrozenModel frozen;
+  if (failed(frozen.make(module, *output.format, summary.model)))
+    return failure();
+  summary.signatures = frozen.signatures;
+  summary.init = frozen.init;
+  return writeFrozenModel(frozen, *output.format, summary.files, output.path);
+}
 
 LogicalResult freeze(const Flags &flags, const ModelFiles &files, MLIRContext &context) {
-  Format format{};
-  SmallVector<std::string> shapes;
-  SmallString<256> folder;
-  if (failed(report(flags.model, chooseFormat(flags.output, files).moveInto(format))) ||
-      failed(report(flags.model, readShapes(flags).moveInto(shapes))) ||
-      failed(report(flags.model, llvm::errorCodeToError(fs::real_path(files.folder, folder)))))
-    return failure();
-  bool isGraph = format == Format::Binary || format == Format::Text;
-
+  auto simplify = [&](OpPassManager &manager) { addPipeline(flags, manager); };
+  LoadedModel model;
   SavedModelOptions options;
-  options.tags.assign(flags.tags.begin(), flags.tags.end());
-  options.outputs.assign(flags.outputs.begin(), flags.outputs.end());
-  options.mapsWeights = isGraph;
-  if (!flags.signature.empty())
-    options.signatures = {flags.signature};
-  options.mustFitGraphDef = isGraph;
-  ImportedModel model = importSavedModel(files, UnknownLoc::get(&context), options);
-  if (!model.module)
-    return failure();
-  ModuleOp module = *model.module;
+  if (flags.listNodes) {
+    options.mapsWeights = true;
+    return success(succeeded(loadModel(flags, files, options, simplify, context, model)) &&
+                   succeeded(listNodes(*model.module, llvm::outs())));
+  }
 
-  Summary summary(module);
-  for (std::string &asset : summary.assets)
-    asset = (folder + "/" + asset).str();
-  if (failed(runPipeline(flags, shapes, folder, module)))
+  Output output;
+  if (failed(report(flags.model, Output::choose(flags.output, files).moveInto(output))) ||
+      failed(report(flags.model, checkFlags(flags, output, files))))
     return failure();
-  summary.update(module);
-  if (!summary.kept.empty() && !flags.allowMutable)
-    return report(flags.model, createStringError("these variables cannot be frozen: " +
-                                                 llvm::join(summary.kept, ", ") +
-                                                 "; --allow-mutable-tensors keeps them"));
+  options.mapsWeights = output.format.has_value();
+  // An inner cut may leave few of the weights.
+  options.mustFitGraphDef = output.format && flags.inputs.empty() && flags.outputs.empty();
+  options.allowsSeveralSignatures = output.format == Format::SavedModel;
+  std::vector<StateVariable> state;
+  if (failed(loadModel(flags, files, options, simplify, context, model)) ||
+      (flags.stateAsIo && failed(turnStateIntoPorts(*model.module, simplify, state))) ||
+      (!flags.allowMutable && failed(refuseVariables(flags, *model.module))) ||
+      (output.isGraphDef() && failed(refuseAssets(flags, *model.module))))
+    return failure();
 
-  ExportedGraph graph;
-  Summary graphSummary = summary;
-  auto writeGraph = [&](raw_ostream &os, bool binary) {
-    return report(flags.model, graph.write(os, binary));
-  };
-  if ((isGraph || flags.check) && failed(graph.make(module, format == Format::Text, graphSummary)))
+  // With its state as ports, a classifier is no longer what TensorFlow Serving takes for one.
+  for (const StateVariable &variable : state)
+    model.signatures[variable.signature].method.clear();
+  Summary summary{files, model, state};
+  summary.isSavedModel = output.format == Format::SavedModel;
+  summary.stateFile = flags.initialState;
+  summary.warnings = warnOfOwnData(*model.module);
+  if ((flags.check || !flags.sample.empty()) &&
+      failed(checkOnTensorFlow(summary, output.isGraphDef() ? Format::Binary : Format::SavedModel,
+                               flags.sample)))
     return failure();
-  if (flags.check &&
-      failed(checkOnTensorFlow(files, model.tags, graphSummary,
-                               [&](raw_ostream &os) { return writeGraph(os, /*binary=*/true); })))
+  // Neither file is replaced unless both can be written.
+  if (failed(flags.initialState.empty()
+                 ? writeResult(output, summary)
+                 : writeFile(flags.initialState, [&](raw_ostream &os) {
+                     return success(
+                         succeeded(report(flags.initialState, writeInitialState(state, os))) &&
+                         succeeded(writeResult(output, summary)));
+                   })))
     return failure();
-  if (failed(writeFile(flags.output, [&](raw_ostream &os) {
-        return isGraph ? writeGraph(os, format == Format::Binary)
-                       : writeMlir(module, os, format == Format::Bytecode);
-      })))
-    return failure();
-  (isGraph ? graphSummary : summary).print(llvm::errs());
+  if (flags.json)
+    summary.printJson(output.path == "-" || output.path == "/dev/stdout" ? llvm::errs()
+                                                                         : llvm::outs());
+  else
+    summary.print(llvm::errs());
   return success();
 }
 
@@ -177,12 +155,13 @@ int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   Flags flags;
   SharedFlags sharedFlags;
-  cl::HideUnrelatedOptions(flags.category);
+  cl::getRegisteredOptions().lookup("extra-ops")->addCategory(flags.category);
+  cl::HideUnrelatedOptions({&flags.category, &flags.forResult});
   cl::ParseCommandLineOptions(argc, argv,
-                              "Freezes a SavedModel, or a .meta graph with its checkpoint\n");
+                              "Freezes and cuts a SavedModel, a checkpoint or a GraphDef\n");
   ModelFiles files;
   if (failed(sharedFlags.apply()) ||
-      failed(report(flags.model, findModelFiles(flags.model).moveInto(files))))
+      failed(report(flags.model, findModelFiles(flags.model, flags.checkpoint).moveInto(files))))
     return EXIT_FAILURE;
   if (flags.list)
     return failed(report(flags.model, listSavedModel(files, llvm::outs())));

@@ -108,8 +108,13 @@ LogicalResult importFile(const Flags &flags, MLIRContext &context) {
 
 LogicalResult importModel(const Flags &flags, MLIRContext &context) {
   ModelFiles files;
-  if (failed(report(flags.input, findModelFiles(flags.input).moveInto(files))))
+  if (failed(report(flags.input, findModelFiles(flags.input).moveInto(files))) ||
+      failed(report(flags.input, files.checkIsOutside(flags.output))))
     return failure();
+  if (!files.version.empty() || !files.hasOwnCheckpoint())
+    llvm::errs() << flags.input << ": note: reading " << files.graph
+                 << (files.checkpoint.empty() ? "" : " with the checkpoint ") << files.checkpoint
+                 << '\n';
   SavedModelOptions options;
   options.tags.assign(flags.tags.begin(), flags.tags.end());
   options.signatures = getNames(flags.signatures);

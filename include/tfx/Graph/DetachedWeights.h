@@ -13,7 +13,9 @@ public:
   explicit DetachedWeights(ModuleOp module);
 
   /// Writes the binary form of a graph that was exported from the module, with the weights.
-  llvm::Error write(const proto::GraphDef &graph, raw_ostream &os) const;
+  /// `announce` first gets its size.
+  llvm::Error write(const proto::GraphDef &graph, raw_ostream &os,
+                    function_ref<void(size_t)> announce = {}) const;
 
 private:
   /// The context owns the bytes.

@@ -7,7 +7,14 @@
 #include "mlir/IR/OwningOpRef.h"
 #include "llvm/Support/Error.h"
 
+#include <map>
+
 namespace mlir::tfx {
+
+/// On an argument: the other keys that the signature has for the same tensor.
+inline constexpr llvm::StringLiteral kOtherKeys = "tfx.other_keys";
+/// On a PlaceholderWithDefault that callers may feed: the key that they know it by.
+inline constexpr llvm::StringLiteral kInputKey = "_tfx_input_key";
 
 struct SavedModelOptions {
   /// The tags of the MetaGraph. By default `serve`, or the only MetaGraph. One empty string
@@ -15,8 +22,21 @@ struct SavedModelOptions {
   std::vector<std::string> tags;
   /// The signatures that become functions. By default `serving_default`, or the only one.
   std::vector<std::string> signatures;
+  /// Takes all signatures where there is no such default.
+  bool allowsSeveralSignatures = false;
   /// Tensors, `node` or `node:1`, or keys of the signature, to return in place of its outputs.
   std::vector<std::string> outputs;
+  /// Tensors that become inputs, in place of all that fed them.
+  std::vector<std::string> inputs;
+  /// Leaves the names of `inputs` and `outputs` that are no nodes of the graph itself to the
+  /// caller, who can find them once the calls are inlined.
+  bool allowsInnerNames = false;
+  /// Imports the whole graph, as `importGraphDef` does, if nothing says what the outputs are.
+  bool allowsWholeGraph = false;
+  /// Inputs to fix, by key or node, each with a value like `false`, `0.5` or `[[1, 2], [3, 4]]`.
+  std::map<std::string, std::string> inputValues;
+  /// Takes out the TF1 conditions that guard an Assert. `-tfx-drop-asserts` does the rest.
+  bool dropsAssertGuards = false;
   /// Makes large weights `dense_resource` attributes that refer to the mapped checkpoint.
   bool mapsWeights = false;
   /// Refuses weights of over 2 GB before any is read.
@@ -25,34 +45,77 @@ struct SavedModelOptions {
 
 /// The files that a path stands for.
 struct ModelFiles {
-  /// A `saved_model.pb`, a `saved_model.pbtxt` or a `.meta` file.
+  enum class Kind : uint8_t { SavedModel, MetaGraph, GraphDef };
+
   std::string graph;
-  /// What the names of the checkpoint's files start with.
+  /// What the names of the checkpoint's files start with. Empty for a frozen GraphDef.
   std::string checkpoint;
   /// The folder of `graph`, which the names of assets are relative to.
   std::string folder;
+  /// What `graph` holds.
+  Kind kind = Kind::SavedModel;
+  /// The one that was taken from a folder of numbered versions.
+  std::string version = {};
+  /// The folder's latest checkpoint, if a `.meta` file was named and has an earlier one.
+  std::string laterCheckpoint = {};
 
-  bool isMetaGraph() const { return StringRef(graph).ends_with(".meta"); }
+  /// Whether the checkpoint is the one that a SavedModel brings along.
+  bool hasOwnCheckpoint() const;
+  /// Where an asset of the imported module is.
+  std::string locateAsset(StringRef filename) const;
+  /// Fails if to write `path` would change the model.
+  llvm::Error checkIsOutside(StringRef path) const;
 };
 
-/// Takes a SavedModel's folder or file, a folder of numbered versions (the highest is meant), or a
-/// `.meta` file, its prefix or its folder.
-llvm::Expected<ModelFiles> findModelFiles(StringRef path);
+/// Takes a SavedModel's folder or file, a folder of numbered versions (the highest is meant), a
+/// `.meta` file, its prefix or its folder, or a GraphDef. `checkpoint` is a prefix or a folder.
+llvm::Expected<ModelFiles> findModelFiles(StringRef path, StringRef checkpoint = "");
 
 /// Prints each MetaGraph's tags and signatures.
 llvm::Error listSavedModel(const ModelFiles &files, raw_ostream &os);
 
 struct ImportedModel {
-  /// Verified, with `tf_saved_model.semantics`. Null after an error.
+  /// A signature as the model has it, after the cuts that the reader made.
+  struct Signature {
+    std::string method;
+    /// The tensor of each key, also of the inputs that are no longer needed.
+    std::map<std::string, std::string> inputs;
+    std::map<std::string, std::string> outputs;
+    /// The node of each output that is an op, such as a training step.
+    std::map<std::string, std::string> targets;
+  };
+  /// A tensor that callers could feed, and that is now a constant.
+  struct FixedInput {
+    std::string tensor;
+    /// Empty for a default that is no plain number or flag.
+    std::string value;
+    bool isDefault = false;
+  };
+
+  /// Verified, and but for a whole graph with `tf_saved_model.semantics`. Null after an error.
   OwningOpRef<ModuleOp> module;
   /// Those of the MetaGraph that was taken.
   std::vector<std::string> tags;
+  std::map<std::string, Signature> signatures;
+  std::vector<std::string> signaturesLeftOut;
+  /// By key.
+  std::map<std::string, FixedInput> fixedInputs;
+  /// The nodes that run when the model is loaded.
+  std::vector<std::string> initNodes;
+  /// The names that are left to the caller. If there are such outputs, the function returns the
+  /// other named outputs beside those that lead to them.
+  std::vector<std::string> innerInputs;
+  std::vector<std::string> innerOutputs;
 };
 
 /// Errors are reported at `loc`, or at the node at fault. The signatures of the model's custom ops
 /// are registered, as by `registerExtraOps`.
 ImportedModel importSavedModel(const ModelFiles &files, Location loc,
                                const SavedModelOptions &options = {});
+
+/// The error for a node that does not exist, with those of `names` that are most like it.
+llvm::Error reportUnknownNode(StringRef name, std::vector<StringRef> names,
+                              ArrayRef<std::string> outputKeys);
 
 } // namespace mlir::tfx
 

@@ -29,6 +29,13 @@ llvm::Error checkNesting(StringRef text);
 /// `write` are printed.
 LogicalResult writeFile(StringRef path, function_ref<LogicalResult(raw_ostream &)> write);
 
+/// Has `fill` write a new folder, and only if that succeeds puts it in the place of the old one,
+/// which the caller must have found fit to delete.
+LogicalResult writeFolder(StringRef path, function_ref<LogicalResult(const std::string &)> fill);
+
+/// Calls `use` with a new folder that only this user can read, and then deletes that.
+LogicalResult withTemporaryFolder(function_ref<LogicalResult(const std::string &)> use);
+
 /// Writes a verified module. The text has its locations, which hold the names of the nodes.
 LogicalResult writeMlir(Operation *module, raw_ostream &os, bool bytecode);
 

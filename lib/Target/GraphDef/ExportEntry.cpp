@@ -67,6 +67,9 @@ private:
     if (!node)
       return failure();
     body.bind(argument, *node);
+    if (ElementsAttr value = getDefaultInput(entry, index); value && !state.hasArgNodes)
+      if (failed(checkExport(makeOptional(*node, value), entry)))
+        return failure();
     if (auto device = attrs ? attrs.getAs<StringAttr>("tf.device") : nullptr)
       node->def.set_device(device.str());
     AttrEntries &entries = *node->def.mutable_attr();
@@ -80,6 +83,17 @@ private:
                        exportPrefixed(state.converter, attrs, entries, "tf.device"), entry)) &&
                    succeeded(checkExport(
                        state.converter.exportHandleData(argument.getType(), entries), entry)));
+  }
+
+  Error makeOptional(Node &input, ElementsAttr value) {
+    Node &constant = body.addBareNode(input.def.name() + "/default", Node::Generated);
+    constant.def.set_op("Const");
+    constant.signature = lookupSignature("Const");
+    input.def.set_op("PlaceholderWithDefault");
+    input.inputs = {{&constant, 0}};
+    AttrEntries &entries = *constant.def.mutable_attr();
+    setAttr(entries, "dtype") = *findAttr(input.def.attr(), "dtype");
+    return state.converter.exportTensor(value, *setAttr(entries, "value").mutable_tensor());
   }
 
   /// Gives a result's node the device and the attributes that any node may have.

@@ -24,6 +24,12 @@ struct Origins {
 OwningOpRef<ModuleOp> importModule(const proto::GraphDef &graph, Location loc,
                                    const ImportOptions &options, const Origins *origins);
 
+/// Whether the graph is so old that a Placeholder's empty shape means an unknown one.
+inline bool isLegacyGraph(const proto::GraphDef &graph) {
+  constexpr int kLastLegacyProducer = 21;
+  return graph.versions().producer() <= kLastLegacyProducer;
+}
+
 inline bool isArgOp(StringRef op) { return op == "_Arg" || op == "_DeviceArg"; }
 inline bool isRetvalOp(StringRef op) { return op == "_Retval" || op == "_DeviceRetval"; }
 
@@ -62,7 +68,6 @@ struct ImportState {
   llvm::StringMap<Signature> library;
   /// The inputs and outputs of all nodes so far.
   size_t numValues = 0;
-  /// Whether the graph is so old that a Placeholder's empty shape means an unknown one.
   bool isLegacy = false;
   bool usesOutputShapes = true;
   /// The stack that made each node, by `node` or `node@function`.

@@ -42,8 +42,7 @@ LogicalResult settleMain(ModuleOp module, func::FuncOp entry, bool isEmpty) {
 
 LogicalResult declareLibrary(ImportState &state, const proto::GraphDef &graph, Location loc) {
   loc.getContext()->loadDialect<func::FuncDialect, TF::TFDialect, tf_executor::TFExecutorDialect>();
-  constexpr int kLastLegacyProducer = 21;
-  state.isLegacy = graph.versions().producer() <= kLastLegacyProducer;
+  state.isLegacy = isLegacyGraph(graph);
   for (const proto::FunctionDef &def : graph.library().function()) {
     const std::string &name = def.signature().name();
     if (name.empty() || !state.library.try_emplace(name, Signature{def.signature(), {}}).second)

@@ -65,6 +65,9 @@ Error runInTensorFlow(ArrayRef<std::string> names, proto::GraphDef &graph, Strin
   });
   SmallString<256> model;
   llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, model);
+  // LLVM would fill in a `%` of the folder's name, too.
+  if (model.str().contains('%'))
+    model = "/tmp";
   llvm::sys::path::append(model, "tfx-graph-%%%%%%%%");
   while (files.size() < Count) {
     Expected<fs::TempFile> file = fs::TempFile::create(model, fs::owner_read | fs::owner_write);

@@ -112,7 +112,8 @@ DetachedWeights::DetachedWeights(ModuleOp module) {
   });
 }
 
-llvm::Error DetachedWeights::write(const proto::GraphDef &graph, raw_ostream &os) const {
+llvm::Error DetachedWeights::write(const proto::GraphDef &graph, raw_ostream &os,
+                                   function_ref<void(size_t)> announce) const {
   Encoding whole;
   for (const proto::NodeDef &node : graph.node())
     whole.add(proto::GraphDef::kNodeFieldNumber, encodeNode(node, weights));
@@ -137,8 +138,11 @@ llvm::Error DetachedWeights::write(const proto::GraphDef &graph, raw_ostream &os
     *rest.mutable_versions() = graph.versions();
   if (graph.has_debug_info())
     *rest.mutable_debug_info() = graph.debug_info();
-  if (size_t size = whole.size() + rest.ByteSizeLong(); size > graph::kMaxMessageBytes)
+  size_t size = whole.size() + rest.ByteSizeLong();
+  if (size > graph::kMaxMessageBytes)
     return graph::error("the graph takes {0} bytes, above protobuf's limit of 2 GB", size);
+  if (announce)
+    announce(size);
   whole.write(os);
   os << rest.SerializeAsString();
   return llvm::Error::success();

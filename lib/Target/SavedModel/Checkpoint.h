@@ -11,6 +11,8 @@ struct SavedTensor {
   /// Empty for the whole tensor. Otherwise its shape and a range of each dimension: `6 4 0,3:-`.
   std::string slice;
   proto::DataType dtype = proto::DT_INVALID;
+  /// The constant that the restore op reshapes it to, if any.
+  const proto::Tensor *shape = nullptr;
 
   bool operator==(const SavedTensor &) const = default;
 };
@@ -18,14 +20,17 @@ struct SavedTensor {
 /// An index and its mapped shards.
 class Checkpoint {
 public:
-  /// Reads the index, and checks that each tensor lies within its shard.
-  Error open(const std::string &prefix);
+  explicit Checkpoint(std::string prefix) : prefix(std::move(prefix)) {}
+
+  /// Reads the index, unless that is done, and checks that each tensor lies within its shard.
+  Error open();
+
+  bool contains(StringRef key) const { return entries.contains(key); }
 
   /// Compares the checksum of every tensor.
   Error verify();
 
-  Expected<RankedTensorType> getType(const SavedTensor &tensor,
-                                     const graph::Converter &converter) const;
+  Expected<RankedTensorType> getType(const SavedTensor &tensor, graph::Converter &converter) const;
 
   /// With `mapsData`, a large tensor is a resource that keeps its shard mapped.
   Expected<ElementsAttr> read(const SavedTensor &tensor, graph::Converter &converter,
@@ -48,8 +53,7 @@ private:
   };
 
   Error readIndex(StringRef bytes, proto::BundleHeader &header);
-  Error openShard(StringRef key, const proto::BundleEntry &entry, const std::string &prefix,
-                  int numShards);
+  Error openShard(StringRef key, const proto::BundleEntry &entry, int numShards);
   StringRef getBytes(const proto::BundleEntry &entry) const;
   Error splitStrings(const proto::BundleEntry &entry, SmallVectorImpl<StringRef> &strings) const;
   Expected<uint32_t> computeChecksum(const proto::BundleEntry &entry);
@@ -64,7 +68,9 @@ private:
   Expected<ElementsAttr> readBox(StringRef key, const Box &box, RankedTensorType type,
                                  graph::Converter &converter, bool mapsData);
 
-  std::string indexPath;
+  std::string prefix;
+  std::string indexPath = prefix + ".index";
+  bool isOpen = false;
   /// Sorted, so that the first fault is always the same one.
   std::map<std::string, proto::BundleEntry, std::less<>> entries;
   std::map<int, Shard> shards;

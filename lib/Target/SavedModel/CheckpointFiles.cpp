@@ -83,8 +83,7 @@ Error Checkpoint::readIndex(StringRef bytes, proto::BundleHeader &header) {
   return header.num_shards() > 0 ? Error::success() : error("it has no header");
 }
 
-Error Checkpoint::openShard(StringRef key, const proto::BundleEntry &entry,
-                            const std::string &prefix, int numShards) {
+Error Checkpoint::openShard(StringRef key, const proto::BundleEntry &entry, int numShards) {
   if (entry.shard_id() < 0 || entry.shard_id() >= numShards)
     return error("{0}: '{1}' is said to be in shard {2}, but there are {3} shards", indexPath,
                  getTensorName(key), entry.shard_id(), numShards);
@@ -102,8 +101,9 @@ Error Checkpoint::openShard(StringRef key, const proto::BundleEntry &entry,
   return Error::success();
 }
 
-Error Checkpoint::open(const std::string &prefix) {
-  indexPath = prefix + ".index";
+Error Checkpoint::open() {
+  if (isOpen)
+    return Error::success();
   if (!llvm::sys::fs::exists(indexPath) && llvm::sys::fs::is_regular_file(prefix))
     return error("{0}: the checkpoint has the V1 format, without an index; restore it in "
                  "TensorFlow and save it again",
@@ -119,8 +119,9 @@ Error Checkpoint::open(const std::string &prefix) {
     return error("{0}: the checkpoint is big-endian, which only TensorFlow reads", indexPath);
   for (const auto &[key, entry] : entries)
     if (entry.slices().empty())
-      if (Error failure = openShard(key, entry, prefix, header.num_shards()))
+      if (Error failure = openShard(key, entry, header.num_shards()))
         return failure;
+  isOpen = true;
   return Error::success();
 }
 

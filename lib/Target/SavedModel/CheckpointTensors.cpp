@@ -111,6 +111,24 @@ bool parseSlice(StringRef text, SmallVectorImpl<int64_t> &shape, Slice &slice) {
   return true;
 }
 
+Error reshape(SmallVectorImpl<int64_t> &sizes, const proto::Tensor &shape,
+              graph::Converter &converter) {
+  constexpr int kMaxRank = 254;
+  Expected<ElementsAttr> value = converter.importTensor(shape);
+  if (!value)
+    return value.takeError();
+  auto numbers = dyn_cast<DenseIntElementsAttr>(*value);
+  if (!numbers || numbers.size() > kMaxRank)
+    return error("the restore op reshapes it to something that is no shape");
+  auto wanted = llvm::map_to_vector(numbers, [](const APInt &size) { return size.getSExtValue(); });
+  if (countElements(wanted) != countElements(sizes) ||
+      llvm::any_of(wanted, [](int64_t size) { return !llvm::isUInt<56>(size); }))
+    return error("it has the shape [{0}], which the restore op cannot reshape to [{1}]",
+                 llvm::iterator_range(sizes), llvm::iterator_range(wanted));
+  sizes.assign(wanted);
+  return Error::success();
+}
+
 } // namespace
 
 Expected<Box> Checkpoint::findBox(const SavedTensor &tensor) const {
@@ -255,12 +273,14 @@ Expected<ElementsAttr> Checkpoint::readBox(StringRef key, const Box &box, Ranked
 }
 
 Expected<RankedTensorType> Checkpoint::getType(const SavedTensor &tensor,
-                                               const graph::Converter &converter) const {
+                                               graph::Converter &converter) const {
   Box box;
   Type element;
   Error failure = findBox(tensor).moveInto(box);
   if (!failure)
     failure = converter.importType(tensor.dtype).moveInto(element);
+  if (!failure && tensor.shape)
+    failure = reshape(box.sizes, *tensor.shape, converter);
   if (failure)
     return error("{0}: '{1}': {2}", indexPath, tensor.key, toString(std::move(failure)));
   return RankedTensorType::get(box.sizes, element);

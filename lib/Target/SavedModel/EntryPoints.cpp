@@ -1,7 +1,6 @@
 #include "Model.h"
 #include "tfx/Graph/GraphDef.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 
 #include <set>
@@ -12,9 +11,6 @@ namespace {
 
 using TagSet = std::set<std::string>;
 using Signatures = std::map<std::string, const proto::SignatureDef *>;
-
-constexpr llvm::StringLiteral kDefaultSignature = "serving_default";
-constexpr llvm::StringLiteral kInitSignature = "__saved_model_init_op";
 
 TagSet getTags(const proto::MetaGraphDef &meta) {
   return {meta.meta_info_def().tags().begin(), meta.meta_info_def().tags().end()};
@@ -58,48 +54,23 @@ void addPorts(const std::string &key, const proto::TensorInfo &info, std::vector
 EntryPoint describe(const std::string &name, const proto::SignatureDef &signature) {
   EntryPoint entry;
   entry.name = name;
+  entry.method = signature.method_name();
   for (const auto &[key, info] : sortByKey(signature.inputs()))
     addPorts(key, *info, entry.inputs);
+  auto defaults = sortByKey(signature.defaults());
+  for (Port &port : entry.inputs)
+    port.defaultValue = defaults[port.key];
   for (const auto &[key, info] : sortByKey(signature.outputs())) {
     bool isOp = info->dtype() == proto::DT_INVALID && !info->name().empty() &&
                 !StringRef(info->name()).contains(':');
-    if (isOp)
-      entry.targets.push_back(info->name());
-    else
+    if (!isOp) {
       addPorts(key, *info, entry.outputs);
+      continue;
+    }
+    entry.targets.push_back(info->name());
+    entry.targetKeys.push_back(key);
   }
   return entry;
-}
-
-Error reportUnknownOutput(StringRef name, const EntryPoint &entry, const proto::GraphDef &graph) {
-  for (const proto::FunctionDef &function : graph.library().function())
-    if (llvm::any_of(function.node_def(), [&](const auto &node) { return node.name() == name; }))
-      return error("the node '{0}' is inside a function. Freeze the whole signature, and then cut "
-                   "the result with `tfx-translate -graphdef-to-mlir -tf-output-arrays={0} "
-                   "-tf-prune-unused-nodes`",
-                   name);
-  auto keys = llvm::map_to_vector(entry.outputs, [](const Port &port) { return port.key; });
-  return error("there is no node '{0}'{1}{2}", name,
-               keys.empty() ? "" : "; the signature's outputs are: ", llvm::join(keys, ", "));
-}
-
-/// A name is a key of the signature's outputs, or else a tensor.
-Error replaceOutputs(EntryPoint &entry, ArrayRef<std::string> names, const proto::GraphDef &graph) {
-  std::vector<Port> outputs;
-  llvm::StringSet<> seen;
-  for (StringRef name : names) {
-    auto known = llvm::find_if(entry.outputs, [&](const Port &port) { return port.key == name; });
-    auto isNamed = [&](const proto::NodeDef &node) { return node.name() == name.split(':').first; };
-    if (known == entry.outputs.end() && llvm::none_of(graph.node(), isNamed))
-      return reportUnknownOutput(name.split(':').first, entry, graph);
-    name.consume_back(":0");
-    if (seen.insert(name).second)
-      outputs.push_back(known == entry.outputs.end() ? Port{name.str(), name.str()} : *known);
-  }
-  entry.outputs = std::move(outputs);
-  entry.targets.clear();
-  entry.findsInputs = true;
-  return Error::success();
 }
 
 void printTensor(StringRef role, StringRef key, const proto::TensorInfo &info, raw_ostream &os) {
@@ -137,16 +108,24 @@ Expected<proto::MetaGraphDef &> chooseMetaGraph(proto::SavedModel &model,
                llvm::join(choices, ", "));
 }
 
+std::vector<std::string> getSignatureNames(const proto::MetaGraphDef &meta) {
+  std::vector<std::string> names;
+  for (const auto &entry : getSignatures(meta))
+    names.push_back(entry.first);
+  return names;
+}
+
 Expected<std::vector<EntryPoint>> chooseEntryPoints(const proto::MetaGraphDef &meta,
                                                     const SavedModelOptions &options) {
   Signatures signatures = getSignatures(meta);
   std::string choices =
       signatures.empty() ? "(none)" : llvm::join(llvm::make_first_range(signatures), ", ");
   std::set<std::string> names(options.signatures.begin(), options.signatures.end());
-  if (names.empty() && signatures.size() == 1)
-    names.insert(signatures.begin()->first);
-  else if (names.empty() && signatures.contains(kDefaultSignature.str()))
+  bool isCut = !options.inputs.empty() || !options.outputs.empty();
+  if (names.empty() && signatures.contains(kDefaultSignature.str()))
     names.insert(kDefaultSignature.str());
+  if (names.empty() && (signatures.size() == 1 || (options.allowsSeveralSignatures && !isCut)))
+    llvm::copy(llvm::make_first_range(signatures), std::inserter(names, names.end()));
 
   std::vector<EntryPoint> entries;
   for (const std::string &name : names) {
@@ -154,18 +133,15 @@ Expected<std::vector<EntryPoint>> chooseEntryPoints(const proto::MetaGraphDef &m
       return error("there is no signature '{0}'; the model has: {1}", name, choices);
     entries.push_back(describe(name, *signatures[name]));
   }
-  if (!options.outputs.empty()) {
-    if (entries.size() > 1)
-      return error("--outputs goes with at most one signature");
-    if (entries.empty())
-      entries.emplace_back().name = kDefaultSignature;
-    if (Error failure = replaceOutputs(entries[0], options.outputs, meta.graph_def()))
-      return failure;
-  }
+  if (isCut && entries.size() > 1)
+    return error("--inputs and --outputs go with at most one signature");
+  if (entries.empty() && !options.outputs.empty())
+    entries.emplace_back().name = kDefaultSignature;
   if (!entries.empty())
     return entries;
   if (signatures.empty())
-    return error("the model has no signature. Name the nodes to compute with --outputs, or import "
+    return error("the model has no signature. Name the nodes to compute with --outputs, which "
+                 "--list-nodes shows, or import "
                  "a function that is no signature with `tfx-import`");
   return error("the model has several signatures; choose one with --signature, from: {0}", choices);
 }
@@ -179,19 +155,20 @@ std::vector<proto::VariableDef> getVariables(const proto::MetaGraphDef &meta,
   return variables;
 }
 
+std::vector<std::string> getNodes(const proto::MetaGraphDef &meta, StringRef collection) {
+  const auto &names = getCollection(meta, collection).node_list().value();
+  return {names.begin(), names.end()};
+}
+
 std::vector<std::string> findInitNodes(const proto::MetaGraphDef &meta) {
   for (const auto &entry : meta.signature_def())
     if (entry.key() == kInitSignature && entry.value().outputs_size() == 1)
       return {entry.value().outputs(0).value().name()};
-  auto getNodes = [&](StringRef key) {
-    const auto &names = getCollection(meta, key).node_list().value();
-    return std::vector<std::string>(names.begin(), names.end());
-  };
   for (StringRef key : {"saved_model_main_op", "legacy_init_op"})
-    if (std::vector<std::string> nodes = getNodes(key); !nodes.empty())
+    if (std::vector<std::string> nodes = getNodes(meta, key); !nodes.empty())
       return nodes;
   // Nothing says what to run, so do what `tf.saved_model.load` does then.
-  std::vector<std::string> nodes = getNodes("table_initializer");
+  std::vector<std::string> nodes = getNodes(meta, "table_initializer");
   for (const proto::VariableDef &variable : getVariables(meta, "local_variables"))
     if (!variable.initializer_name().empty())
       nodes.push_back(variable.initializer_name());

@@ -1,7 +1,8 @@
-// A TF1 model keeps its training branch behind a flag that is false by default, and that callers of
-// the signature cannot set. The branch must go, as it writes the moving statistics.
+// A TF1 model keeps its training branch behind a flag that callers of the signature cannot set: a
+// default, or a variable. The branch must go, as it writes the moving statistics.
 
-#include "Subgraph.h"
+#include "Predicates.h"
+#include "Variables.h"
 
 namespace mlir::tfx::saved_model {
 namespace {
@@ -11,12 +12,7 @@ bool isSwitch(const Node *node) {
 }
 bool isMerge(const Node *node) { return llvm::is_contained({"Merge", "RefMerge"}, node->getOp()); }
 
-std::optional<bool> getBoolean(const proto::NodeDef &node) {
-  const proto::Tensor &value = getAttr(node, "value").tensor();
-  if (node.op() != "Const" || value.dtype() != proto::DT_BOOL || value.tensor_shape().dim_size())
-    return std::nullopt;
-  return value.bool_val().empty() ? value.tensor_content().c_str()[0] != 0 : value.bool_val(0);
-}
+bool isIf(const Node *node) { return llvm::is_contained({"If", "StatelessIf"}, node->getOp()); }
 
 bool mayWrite(const Node *node) {
   StringRef op = node->getOp();
@@ -30,23 +26,38 @@ bool mayWrite(const Node *node) {
 
 class SwitchFolder {
 public:
-  explicit SwitchFolder(Subgraph &subgraph) : subgraph(subgraph) {}
+  SwitchFolder(Subgraph &subgraph, const DenseMap<Node *, double> &known, bool dropsAssertGuards)
+      : subgraph(subgraph) {
+    for (Node *node : subgraph.nodes) {
+      size_t predicate = isIf(node) ? 0 : 1;
+      auto value =
+          predicate < node->inputs.size() ? known.find(node->inputs[predicate].node) : known.end();
+      if (value != known.end() && isSwitch(node) && node->inputs.size() == 2)
+        taken[node] = value->second != 0;
+      if (value != known.end() && isIf(node))
+        decidedIfs.emplace_back(node, value->second != 0);
+    }
+    if (dropsAssertGuards)
+      passAssertGuards();
+    findDeadNodes();
+  }
 
-  void run() {
-    findTakenOutputs();
-    if (!taken.empty())
+  bool neverRuns(Node *node) const { return dead.contains(node); }
+
+  /// Returns whether that changed anything.
+  bool run() {
+    bool hasDeadBranches = !taken.empty() && isSafe();
+    if (hasDeadBranches)
       removeDeadBranches();
     for (auto [node, value] : decidedIfs)
       callBranch(node, value);
     if (!decidedIfs.empty())
       subgraph.prune();
+    return hasDeadBranches || !decidedIfs.empty();
   }
 
 private:
   void removeDeadBranches() {
-    findDeadNodes();
-    if (!isSafe())
-      return;
     for (Node *node : subgraph.nodes)
       if (!dead.contains(node))
         dropDeadInputs(node);
@@ -58,21 +69,19 @@ private:
       useFirstOutput(node);
   }
 
-  void findTakenOutputs() {
-    SmallVector<std::pair<Node *, bool>> constants;
+  /// `tf.Assert` puts its node into the false branch of a condition of its own. Another condition
+  /// may have the same predicate, so the Switch nodes are told by their scope.
+  void passAssertGuards() {
+    llvm::StringSet<> guards;
     for (Node *node : subgraph.nodes)
-      if (std::optional<bool> value = getBoolean(*node->def))
-        constants.emplace_back(node, *value);
-    while (!constants.empty()) {
-      auto [node, value] = constants.pop_back_val();
-      for (auto [user, operand] : node->uses) {
-        if (operand == 1 && isSwitch(user) && user->inputs.size() == 2)
-          taken[user] = value;
-        if (operand == 0 && llvm::is_contained({"If", "StatelessIf"}, user->getOp()))
-          decidedIfs.emplace_back(user, value);
-        if (operand == 0 && llvm::is_contained({"Identity", "Switch", "Enter"}, user->getOp()))
-          constants.emplace_back(user, value);
-      }
+      if (StringRef scope = StringRef(node->def->name()).rsplit('/').first;
+          node->getOp() == "Assert" && scope.contains("AssertGuard"))
+        guards.insert(scope);
+    for (Node *node : llvm::make_filter_range(subgraph.nodes, isSwitch)) {
+      StringRef scope = StringRef(node->def->name()).rsplit('/').first;
+      if (node->inputs.size() == 2 &&
+          (guards.contains(scope) || guards.contains(scope.rsplit('/').first)))
+        taken[node] = 1;
     }
   }
 
@@ -151,9 +160,9 @@ private:
 
   /// The predicate may itself be dead at run time, in an outer condition, so the node waits for it.
   /// An Identity in between makes that true of one output of a Switch, too.
-  void waitFor(Node *node, Output predicate) {
+  void waitFor(Node *node, Output predicate, proto::DataType dtype = proto::DT_BOOL) {
     Node *gate = subgraph.add(node->def->name() + "/taken", "Identity", predicate);
-    setAttr(*gate->edit().mutable_attr(), "T").set_type(proto::DT_BOOL);
+    setAttr(*gate->edit().mutable_attr(), "T").set_type(dtype);
     node->controls.push_back(gate);
   }
 
@@ -164,6 +173,8 @@ private:
 
   /// No pass folds an If in a graph that a TF1 loop keeps in the executor form.
   void callBranch(Node *node, bool value) {
+    if (node->uses.empty())
+      return;
     proto::NodeDef old = *node->def;
     graph::AttrEntries &attrs =
         *node->reset(old.op() == "If" ? "StatefulPartitionedCall" : "PartitionedCall")
@@ -172,7 +183,7 @@ private:
     for (StringRef name : {"Tin", "Tout", "_output_shapes"})
       if (const proto::AttrValue *kept = findAttr(old.attr(), name))
         setAttr(attrs, name) = *kept;
-    waitFor(node, node->inputs.front());
+    waitFor(node, node->inputs.front(), getAttr(old, "Tcond").type());
     node->inputs.erase(node->inputs.begin());
   }
 
@@ -194,6 +205,46 @@ private:
 
 } // namespace
 
-void foldSwitches(Subgraph &subgraph) { SwitchFolder(subgraph).run(); }
+void foldSwitches(ArrayRef<Subgraph *> subgraphs, graph::Converter &converter,
+                  function_ref<std::optional<double>(StringRef)> readSaved,
+                  bool dropsAssertGuards) {
+  if (llvm::none_of(subgraphs, [](Subgraph *subgraph) {
+        return llvm::any_of(subgraph->nodes,
+                            [](Node *node) { return isSwitch(node) || isIf(node); });
+      }))
+    return;
+  auto getVariables = [](Subgraph *subgraph) {
+    return llvm::make_filter_range(subgraph->nodes,
+                                   [](Node *node) { return isVariable(*node->def); });
+  };
+  auto makeFolder = [&](Subgraph *subgraph, const llvm::StringMap<double> &values) {
+    return SwitchFolder(*subgraph, findKnownScalars(*subgraph, values, converter),
+                        dropsAssertGuards);
+  };
+
+  // Each round can settle a condition on the result of another.
+  constexpr int kMaxRounds = 16;
+  bool changed = true;
+  for (int round = 0; changed && round < kMaxRounds; ++round) {
+    llvm::StringMap<double> settled;
+    for (Subgraph *subgraph : subgraphs)
+      for (Node *variable : getVariables(subgraph))
+        if (std::optional<double> value = readSaved(getStateKey(*variable->def)))
+          settled[getStateKey(*variable->def)] = *value;
+    // If no write runs while the variables have their saved values, they have those for good.
+    for (size_t count = 0; std::exchange(count, settled.size()) != settled.size();) {
+      for (Subgraph *subgraph : subgraphs) {
+        SwitchFolder folder = makeFolder(subgraph, settled);
+        for (Node *variable : getVariables(subgraph))
+          if (!llvm::all_of(findPossibleWriters(variable),
+                            [&](Node *writer) { return folder.neverRuns(writer); }))
+            settled.erase(getStateKey(*variable->def));
+      }
+    }
+    changed = false;
+    for (Subgraph *subgraph : subgraphs)
+      changed |= makeFolder(subgraph, settled).run();
+  }
+}
 
 } // namespace mlir::tfx::saved_model

@@ -4,6 +4,8 @@
 #include "Target/GraphDef/ImportFunction.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/IR/Verifier.h"
+#include "tfx/Conversion/Lowering.h"
+#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -27,8 +29,8 @@ class EntryImporter : public graph::FunctionImporter {
 public:
   EntryImporter(graph::ImportState &state, func::FuncOp function, const Plan &plan,
                 const Bindings &bindings)
-      : FunctionImporter(state, function, /*isLibrary=*/false, /*origin=*/nullptr), state(state),
-        plan(plan), bindings(bindings) {}
+      : FunctionImporter(state, function, /*isLibrary=*/false, /*origin=*/nullptr), plan(plan),
+        bindings(bindings) {}
 
   LogicalResult run(PlannedFunction &planned) {
     Subgraph &subgraph = planned.subgraph;
@@ -51,29 +53,32 @@ public:
     if (failed(body.check(addOutputs(planned))))
       return failure();
     describe(planned);
-    return finish(/*prune=*/true);
+    if (failed(finish(/*prune=*/true)))
+      return failure();
+    function.walk([&](Operation *op) {
+      if (auto key = op->getAttrOfType<StringAttr>(kInputKey))
+        op->setLoc(NameLoc::get(builder.getStringAttr(makeNodeName(key))));
+    });
+    return success();
   }
 
 private:
   Expected<Value> addInput(const Port &port) {
-    auto [name, index] = splitTensorName(port.tensor);
-    graph::ImportedNode fed;
-    fed.def = plan.graph.lookup(name);
-    fed.isLegacy = state.isLegacy;
-    fed.signature = graph::lookupSignature(fed.def->op());
-    if (Error failure = fed.signature ? fed.applySignature(converter)
-                                      : graph::findSignature(fed.def->op()).takeError())
+    TensorType type;
+    ElementsAttr value;
+    Error failure = plan.findInputType(port).moveInto(type);
+    if (!failure && port.defaultValue)
+      failure = converter.importTensor(*port.defaultValue).moveInto(value);
+    if (failure)
       return error("input '{0}': {1}", port.key, toString(std::move(failure)));
-    if (index >= std::ssize(fed.outputTypes))
-      return error("input '{0}': '{1}' is not an output of its node", port.key, port.tensor);
 
-    auto type = cast<TensorType>(fed.outputTypes[index]);
-    type = type.cloneWith(std::nullopt, tf_type::getPlainElementType(type));
-    if (!type.hasRank() && port.shape && !port.shape->dim().empty())
-      if (Error failure =
-              converter.importTensorType(type.getElementType(), port.shape).moveInto(type))
-        return failure;
-    argumentAttrs.emplace_back().set(kIndexPath, builder.getStrArrayAttr({port.key}));
+    NamedAttrList &described = argumentAttrs.emplace_back();
+    described.set(kIndexPath, builder.getStrArrayAttr({port.key}));
+    if (value)
+      described.set(kDefaultInput, value);
+    if (!port.otherKeys.empty())
+      described.set(kOtherKeys,
+                    builder.getStrArrayAttr(llvm::to_vector_of<StringRef>(port.otherKeys)));
     return body.addArgument(type, "");
   }
 
@@ -126,7 +131,6 @@ private:
                    list("outputs", llvm::map_to_vector(entry.outputs, getTensor))}));
   }
 
-  graph::ImportState &state;
   const Plan &plan;
   const Bindings &bindings;
   DenseMap<Operation *, Value> boundInputs;
@@ -134,14 +138,16 @@ private:
 
 class ModuleBuilder {
 public:
-  ModuleBuilder(const ModelFiles &files, const SavedModelOptions &options, Plan &plan,
-                ModuleOp module)
-      : files(files), options(options), plan(plan), module(module),
+  ModuleBuilder(const ModelFiles &files, const SavedModelOptions &options, ModuleOp module)
+      : files(files), options(options), module(module),
         state{graph::Converter(module.getContext()), {}},
-        builder(OpBuilder::atBlockEnd(module.getBody())) {}
+        builder(OpBuilder::atBlockEnd(module.getBody())), checkpoint(files.checkpoint) {}
 
-  LogicalResult run(const proto::GraphDef &graph) {
+  LogicalResult run(proto::MetaGraphDef &meta, ImportedModel &model) {
     Location loc = module.getLoc();
+    const proto::GraphDef &graph = meta.graph_def();
+    if (Error failure = plan.make(meta, files, options, model))
+      return emitError(loc, toString(std::move(failure)));
     if (failed(declareLibrary(state, graph, loc)))
       return failure();
     names.insert_range(state.library.keys());
@@ -183,7 +189,7 @@ private:
         tensors.push_back(*variable.saved);
     if (tensors.empty())
       return Error::success();
-    if (Error failure = checkpoint.open(files.checkpoint))
+    if (Error failure = checkpoint.open())
       return failure;
     uint64_t bytes = 0;
     for (const SavedTensor &tensor : tensors) {
@@ -215,6 +221,7 @@ private:
     const proto::TensorShape &shape = getAttr(node, "shape").shape();
     bool hasShape = !isRefVariable(node) || !shape.dim().empty() ||
                     (value && value.getShapedType().getRank() == 0);
+    hasShape &= !variable.changesShape;
     Type element;
     TensorType type;
     if (Error failure = converter.importType(graph::withoutRef(getAttr(node, "dtype").type()))
@@ -245,7 +252,7 @@ private:
         if (!isAsset(node) || bindings.assets.contains(node->feed->key))
           continue;
         const std::string &name = node->feed->key;
-        std::string path = files.folder + "/" + name;
+        std::string path = StringRef(name).starts_with("/") ? name : files.folder + "/" + name;
         if (!llvm::sys::fs::is_directory(path))
           if (Error failure = openFile(path).takeError())
             return failure;
@@ -258,11 +265,11 @@ private:
 
   const ModelFiles &files;
   const SavedModelOptions &options;
-  Plan &plan;
   ModuleOp module;
   graph::ImportState state;
   OpBuilder builder;
   Checkpoint checkpoint;
+  Plan plan{state.converter, checkpoint};
   Bindings bindings;
   llvm::StringSet<> names;
 };
@@ -285,17 +292,24 @@ ImportedModel importSavedModel(const ModelFiles &files, Location loc,
   if (!meta)
     return fail(meta.takeError());
   registerExtraOps(meta->meta_info_def().stripped_op_list());
-  Plan plan;
-  if (Error failure = plan.make(*meta, files, options))
-    return fail(std::move(failure));
+  SavedModelOptions completed = options;
+  if (files.kind == ModelFiles::Kind::GraphDef && options.outputs.empty()) {
+    graph::Converter converter(loc.getContext());
+    completed.outputs = findFinalTensors(*meta, converter);
+  }
 
+  ImportedModel imported;
+  imported.tags.assign(meta->meta_info_def().tags().begin(), meta->meta_info_def().tags().end());
+  if (options.allowsWholeGraph && completed.outputs.empty() && getSignatureNames(*meta).empty()) {
+    imported.module = importGraphDef(meta->graph_def(), loc);
+    return imported;
+  }
   loc.getContext()->loadDialect<tf_saved_model::TFSavedModelDialect>();
   OwningOpRef<ModuleOp> module = ModuleOp::create(loc);
-  if (failed(ModuleBuilder(files, options, plan, *module).run(meta->graph_def())) ||
-      failed(verify(*module)))
-    return {};
-  const auto &tags = meta->meta_info_def().tags();
-  return {std::move(module), {tags.begin(), tags.end()}};
+  if (succeeded(ModuleBuilder(files, completed, *module).run(*meta, imported)) &&
+      succeeded(verify(*module)))
+    imported.module = std::move(module);
+  return imported;
 }
 
 } // namespace mlir::tfx

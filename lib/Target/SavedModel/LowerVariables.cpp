@@ -1,7 +1,7 @@
 // Freezing knows variables by their handles. So reference variables become resource variables, and
 // a variable that is only read passes its value, not its handle, into TF1 loops and conditions.
 
-#include "Subgraph.h"
+#include "Variables.h"
 
 namespace mlir::tfx::saved_model {
 namespace {
@@ -58,39 +58,10 @@ void retype(Node *node, proto::DataType dtype) {
   eraseAttr(node->edit(), "_output_shapes");
 }
 
-/// Where one variable goes.
-struct VariableUses {
-  Node *variable;
-  SmallVector<Node *> forwarders;
-  /// The other uses, but for those below.
-  SmallVector<Use> readers;
-  /// The nodes that need a reference variable itself.
-  SmallVector<Node *> writers;
-
-  proto::DataType getDtype() const { return getAttr(*variable->variable, "dtype").type(); }
-};
-
-VariableUses findUses(Node *variable) {
-  VariableUses uses{variable, {}, {}, {}};
-  bool isRef = isRefVariable(*variable->def);
-  SmallVector<Node *> aliases{variable};
-  while (!aliases.empty()) {
-    for (Use use : aliases.pop_back_val()->uses) {
-      if (use.operand == Use::kControl)
-        continue;
-      if (forwards(use)) {
-        uses.forwarders.push_back(use.user);
-        aliases.push_back(use.user);
-      } else if (isRef && takesRef(use) && !merges(use.user)) {
-        uses.writers.push_back(use.user);
-        if (use.operand == 0 && returnsRef(use.user))
-          aliases.push_back(use.user);
-      } else {
-        uses.readers.push_back(use);
-      }
-    }
-  }
-  return uses;
+bool isPlainRead(Use use) {
+  return use.operand == 0 && llvm::is_contained({"ReadVariableOp", "ResourceGather",
+                                                 "ResourceGatherNd", "VariableShape"},
+                                                use.user->getOp());
 }
 
 class VariableLowering {
@@ -98,9 +69,11 @@ public:
   explicit VariableLowering(Subgraph &subgraph) : subgraph(subgraph) {}
 
   Error run() {
+    SmallVector<Node *> nodes = findVariables();
+    for (Node *variable : nodes)
+      keepReplacedTensors(subgraph, findUses(variable));
     std::vector<VariableUses> variables;
-    for (Node *variable : findVariables())
-      variables.push_back(findUses(variable));
+    llvm::append_range(variables, llvm::map_range(nodes, findUses));
     SetVector<Node *> writers;
     for (const VariableUses &uses : variables) {
       if (!isRefVariable(*uses.variable->variable)) {
@@ -187,13 +160,8 @@ private:
   }
 
   void lowerResource(const VariableUses &uses) {
-    auto isRead = [](Use use) {
-      return use.operand == 0 && llvm::is_contained({"ReadVariableOp", "ResourceGather",
-                                                     "ResourceGatherNd", "VariableShape"},
-                                                    use.user->getOp());
-    };
     if (llvm::all_of(uses.forwarders, [](Node *node) { return node->getOp() == "Identity"; }) ||
-        !llvm::all_of(uses.readers, isRead))
+        !llvm::all_of(uses.readers, isPlainRead))
       return;
     proto::DataType dtype = uses.getDtype();
     readOnce(uses);
@@ -272,16 +240,10 @@ private:
 
   /// A node looks at a reference only when it runs. So its reads wait for all that it waits for.
   ArrayRef<Node *> getGate(Node *user) {
-    if (user == &subgraph.sink || withoutRef(user->getOp()) == "Merge" ||
-        user->inputs.size() + user->controls.size() == 1)
-      return {};
-    Node *&gate = gates[user];
-    if (!gate) {
-      gate = subgraph.add(user->def->name() + "/ready", "NoOp", {}, user->controls);
-      for (Output input : user->inputs)
-        gate->controls.push_back(input.node);
-    }
-    return gate;
+    auto [gate, isNew] = gates.try_emplace(user);
+    if (isNew)
+      gate->second = addGate(subgraph, user);
+    return gate->second;
   }
 
   Error lowerWriter(Node *node) {
@@ -307,10 +269,51 @@ private:
   }
 
   Subgraph &subgraph;
-  DenseMap<Node *, Node *> gates;
+  DenseMap<Node *, SmallVector<Node *, 1>> gates;
 };
 
 } // namespace
+
+VariableUses findUses(Node *variable) {
+  VariableUses uses{variable, {}, {}, {}};
+  bool isRef = isRefVariable(*variable->def);
+  SmallVector<Node *> aliases{variable};
+  while (!aliases.empty()) {
+    for (Use use : aliases.pop_back_val()->uses) {
+      if (use.operand == Use::kControl)
+        continue;
+      if (forwards(use)) {
+        uses.forwarders.push_back(use.user);
+        aliases.push_back(use.user);
+      } else if (isRef && takesRef(use) && !merges(use.user)) {
+        uses.writers.push_back(use.user);
+        if (use.operand == 0 && returnsRef(use.user))
+          aliases.push_back(use.user);
+      } else {
+        uses.readers.push_back(use);
+      }
+    }
+  }
+  return uses;
+}
+
+SmallVector<Node *> findPossibleWriters(Node *variable) {
+  VariableUses uses = findUses(variable);
+  for (Use use : uses.readers)
+    if (isRefVariable(*variable->def) ? merges(use.user) : !isPlainRead(use))
+      uses.writers.push_back(use.user);
+  return uses.writers;
+}
+
+SmallVector<Node *, 1> addGate(Subgraph &subgraph, Node *user) {
+  if (user == &subgraph.sink || withoutRef(user->getOp()) == "Merge" ||
+      user->inputs.size() + user->controls.size() == 1)
+    return {};
+  Node *gate = subgraph.add(user->def->name() + "/ready", "NoOp", {}, user->controls);
+  for (Output input : user->inputs)
+    gate->controls.push_back(input.node);
+  return {gate};
+}
 
 Error lowerVariables(Subgraph &subgraph) { return VariableLowering(subgraph).run(); }
 

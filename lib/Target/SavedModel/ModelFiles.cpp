@@ -1,5 +1,7 @@
+// Which files a path stands for. The newest version or checkpoint is taken even if it is damaged:
+// its error is better than an older model.
+
 #include "Model.h"
-#include "tfx/Graph/GraphDef.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -12,6 +14,9 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
+using Kind = ModelFiles::Kind;
+
+constexpr llvm::StringLiteral kOwnCheckpoint = "variables/variables";
 
 std::string joinPath(StringRef folder, const Twine &name) {
   return std::filesystem::path(folder.str()) / name.str();
@@ -22,140 +27,235 @@ std::string getFolder(StringRef file) {
 }
 
 /// Sorted.
-std::vector<std::string> listFolder(StringRef folder) {
+Expected<std::vector<std::string>> listFolder(StringRef folder) {
   std::vector<std::string> names;
-  std::error_code code;
-  for (fs::directory_iterator entry(folder, code), end; !code && entry != end;
-       entry.increment(code))
-    names.push_back(path::filename(entry->path()).str());
+  // Without the permission to enter it, a folder can be listed but its files seem to be missing.
+  std::error_code code = fs::access(folder + "/.", fs::AccessMode::Exist);
+  if (!code)
+    for (fs::directory_iterator entry(folder, code), end; !code && entry != end;
+         entry.increment(code))
+      names.push_back(path::filename(entry->path()).str());
+  if (code)
+    return error("{0}: cannot read the folder: {1}", folder, code.message());
   llvm::sort(names);
   return names;
 }
 
-/// Skips the fields that our messages leave out, as the binary parser does.
-Error parseFile(const std::string &file, google::protobuf::Message &message) {
-  auto buffer = openFile(file);
-  if (!buffer)
-    return buffer.takeError();
-  StringRef bytes = (*buffer)->getBuffer();
-  if (bytes.empty())
-    return error("{0}: the file is empty", file);
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
-    return error("{0}: the text is UTF-16, not UTF-8; save it as UTF-8", file);
-
-  // Of the messages in collections, only assets are ever looked at.
-  auto findAnyType = [](StringRef name) {
-    return name == "tensorflow.AssetFileDef" ? proto::AssetFileDef::descriptor()
-                                             : proto::CheckpointState::descriptor();
-  };
-  bytes.consume_front("\xEF\xBB\xBF");
-  Error failure = isBinaryProto(bytes) ? parseProto(bytes, message)
-                                       : graph::mergeText(bytes, message, findAnyType);
-  return failure ? error("{0}: {1}", file, toString(std::move(failure))) : Error::success();
+/// The prefix of a checkpoint's index or shard. Any other name stays as it is.
+StringRef getPrefix(StringRef file) {
+  auto [stem, suffix] = file.rsplit('.');
+  return suffix == "index" || (suffix.starts_with("data-") && suffix.contains("-of-")) ? stem
+                                                                                       : file;
 }
 
-ModelFiles fromGraphFile(const std::string &file) {
-  ModelFiles files{file, joinPath(getFolder(file), "variables/variables"), getFolder(file)};
-  if (files.isMetaGraph())
+/// Splits `model-100`. A prefix without a step comes before all that have one.
+std::pair<StringRef, int64_t> splitStep(StringRef prefix) {
+  auto [stem, suffix] = prefix.rsplit('-');
+  int64_t step = 0;
+  return suffix.getAsInteger(10, step) ? std::pair(prefix, int64_t{-1}) : std::pair(stem, step);
+}
+
+/// The one that the file `checkpoint` names, or else the highest step of the only series. Empty if
+/// there is neither.
+Expected<std::string> findLatestCheckpoint(StringRef folder) {
+  if (std::string file = joinPath(folder, "checkpoint"); fs::is_regular_file(file)) {
+    proto::CheckpointState state;
+    if (Error failure = parseFile(file, state))
+      return failure;
+    if (state.model_checkpoint_path().empty())
+      return error("{0}: the file names no checkpoint", file);
+    // The folder may have moved since the file was written.
+    return joinPath(folder, path::filename(state.model_checkpoint_path(), path::Style::windows));
+  }
+  Expected<std::vector<std::string>> names = listFolder(folder);
+  if (!names)
+    return names.takeError();
+  StringRef latest;
+  for (StringRef name : *names) {
+    StringRef prefix = getPrefix(name);
+    if (prefix == name && !prefix.consume_back(".meta"))
+      continue;
+    if (!latest.empty() && splitStep(prefix).first != splitStep(latest).first)
+      return "";
+    if (latest.empty() || splitStep(prefix) > splitStep(latest))
+      latest = prefix;
+  }
+  return latest.empty() ? "" : joinPath(folder, latest);
+}
+
+Expected<ModelFiles> fromGraphFile(const std::string &file) {
+  ModelFiles files{file, "", getFolder(file), Kind::MetaGraph};
+  if (path::extension(file) != ".meta")
+    if (Error failure = findKind(file).moveInto(files.kind))
+      return failure;
+  if (files.kind == Kind::SavedModel)
+    files.checkpoint = joinPath(files.folder, kOwnCheckpoint);
+  if (files.kind == Kind::MetaGraph)
     files.checkpoint = StringRef(file).rsplit('.').first.str();
   return files;
 }
 
-std::optional<ModelFiles> findSavedModel(StringRef folder) {
-  for (const char *name : {"saved_model.pb", "saved_model.pbtxt"})
-    if (std::string file = joinPath(folder, name); fs::exists(file))
-      return fromGraphFile(file);
-  return std::nullopt;
-}
-
-/// The file `checkpoint` names the latest one. The folder may have moved since it was written.
-Expected<ModelFiles> findCheckpoint(StringRef folder, ArrayRef<std::string> graphs) {
-  proto::CheckpointState state;
-  if (std::string file = joinPath(folder, "checkpoint"); fs::is_regular_file(file))
-    if (Error failure = parseFile(file, state))
-      return failure;
-  std::string latest =
-      joinPath(folder, path::filename(state.model_checkpoint_path(), path::Style::windows));
-  if (fs::exists(latest + ".meta"))
-    return fromGraphFile(latest + ".meta");
-  if (graphs.size() > 1)
-    return error("the folder has several graphs; name one of: {0}", llvm::join(graphs, ", "));
-  ModelFiles files = fromGraphFile(joinPath(folder, graphs[0]));
-  if (fs::exists(latest + ".index"))
-    files.checkpoint = latest;
+/// A graph is often saved once, and only the weights again and again.
+Expected<ModelFiles> fromMetaFile(const std::string &file) {
+  ModelFiles files = llvm::cantFail(fromGraphFile(file));
+  std::string latest = llvm::expectedToOptional(findLatestCheckpoint(files.folder)).value_or("");
+  auto [series, step] = splitStep(path::filename(files.checkpoint));
+  auto [latestSeries, latestStep] = splitStep(path::filename(latest));
+  if (series != latestSeries || step >= latestStep)
+    return files;
+  bool hasOwn = step >= 0 || fs::exists(files.checkpoint + ".index");
+  (hasOwn ? files.laterCheckpoint : files.checkpoint) = latest;
   return files;
 }
 
-Expected<ModelFiles> findInFolder(StringRef folder) {
-  if (std::optional<ModelFiles> files = findSavedModel(folder))
-    return *files;
+/// Empty if there is none.
+std::string findSavedModel(StringRef folder) {
+  for (const char *name : {"saved_model.pb", "saved_model.pbtxt"})
+    if (std::string file = joinPath(folder, name); fs::exists(file))
+      return file;
+  return "";
+}
+
+Expected<ModelFiles> findInTrainingFolder(StringRef folder, ArrayRef<std::string> graphs) {
+  Expected<std::string> latest = findLatestCheckpoint(folder);
+  if (!latest)
+    return latest.takeError();
+  if (!latest->empty() && fs::exists(*latest + ".meta"))
+    return fromGraphFile(*latest + ".meta");
+  if (graphs.size() > 1)
+    return error("the folder has several graphs{0}; name one of: {1}",
+                 latest->empty() ? "" : ", but none of its latest checkpoint, " + *latest,
+                 llvm::join(graphs, ", "));
+  Expected<ModelFiles> files = fromGraphFile(joinPath(folder, graphs[0]));
+  if (files && !latest->empty())
+    files->checkpoint = *latest;
+  return files;
+}
+
+Expected<ModelFiles> findInFolder(StringRef folder, bool mayHoldVersions) {
+  if (std::string file = findSavedModel(folder); !file.empty())
+    return fromGraphFile(file);
   if (fs::exists(joinPath(folder, "saved_model.cpb")))
     return error("saved_model.cpb is split into chunks, which only TensorFlow reads; save the "
                  "model without experimental_image_format");
-  std::map<uint64_t, ModelFiles> versions;
+  Expected<std::vector<std::string>> names = listFolder(folder);
+  if (!names)
+    return names.takeError();
+  if (!mayHoldVersions)
+    return error("{0}: the newest version has no saved_model.pb; to take an older one, name it",
+                 folder);
+  std::map<uint64_t, std::string> versions;
+  bool hasSavedVersion = false;
   std::vector<std::string> graphs;
   std::vector<std::string> models;
-  for (const std::string &name : listFolder(folder)) {
-    std::optional<ModelFiles> files = findSavedModel(joinPath(folder, name));
-    if (uint64_t version = 0; files && !StringRef(name).getAsInteger(10, version))
-      versions[version] = *files;
-    else if (files)
-      models.push_back(files->folder);
-    else if (StringRef(name).ends_with(".meta"))
+  for (const std::string &name : *names) {
+    std::string inner = joinPath(folder, name);
+    bool isModel = !findSavedModel(inner).empty();
+    // A link that leads nowhere is a version too.
+    if (uint64_t number = 0;
+        !StringRef(name).getAsInteger(10, number) && !fs::is_regular_file(inner)) {
+      versions[number] = name;
+      hasSavedVersion |= isModel;
+    } else if (isModel) {
+      models.push_back(inner);
+    } else if (name.ends_with(".meta")) {
       graphs.push_back(name);
+    }
   }
-  if (!versions.empty())
-    return versions.rbegin()->second;
+  if (graphs.empty() && llvm::is_contained(*names, "graph.pbtxt"))
+    graphs.emplace_back("graph.pbtxt");
+  if (hasSavedVersion || (!versions.empty() && graphs.empty() && models.empty())) {
+    const std::string &newest = versions.rbegin()->second;
+    Expected<ModelFiles> files = findInFolder(joinPath(folder, newest), /*mayHoldVersions=*/false);
+    if (files)
+      files->version = newest;
+    return files;
+  }
   if (!graphs.empty())
-    return findCheckpoint(folder, graphs);
+    return findInTrainingFolder(folder, graphs);
   return error("the folder has no saved_model.pb, saved_model.pbtxt or .meta file{0}{1}",
                models.empty() ? "" : "; name one of the models in it: ", llvm::join(models, ", "));
 }
 
-} // namespace
-
-Expected<std::unique_ptr<llvm::MemoryBuffer>> openFile(const std::string &path) {
-  auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
-  if (!file)
-    return file.getError() == std::errc::no_such_file_or_directory
-               ? error("{0}: the file is missing", path)
-               : error("{0}: cannot read the file: {1}", path, file.getError().message());
-  if ((*file)->getBuffer().starts_with("version https://git-lfs"))
-    return error("{0}: this is a Git LFS pointer, not the file itself; run `git lfs pull`", path);
-  return std::move(*file);
-}
-
-Error parseModel(const ModelFiles &files, proto::SavedModel &model) {
-  if (Error failure = files.isMetaGraph() ? parseFile(files.graph, *model.add_meta_graphs())
-                                          : parseFile(files.graph, model))
-    return failure;
-  auto hasNodes = [](const proto::MetaGraphDef &meta) { return meta.graph_def().node_size() > 0; };
-  if (llvm::none_of(model.meta_graphs(), hasNodes))
-    return error("{0}: the file holds no MetaGraph with nodes; if it is a plain GraphDef, read it "
-                 "with `tfx-translate -graphdef-to-mlir`",
-                 files.graph);
-  return Error::success();
-}
-
-} // namespace saved_model
-
-llvm::Expected<ModelFiles> findModelFiles(StringRef path) {
-  using namespace saved_model;
-  if (fs::is_directory(path))
-    return findInFolder(path);
-  StringRef prefix = path;
-  prefix.consume_back(".index");
+Expected<ModelFiles> findGraph(StringRef name) {
+  if (fs::is_directory(name))
+    return findInFolder(name, /*mayHoldVersions=*/true);
+  StringRef prefix = getPrefix(name);
   if (fs::exists(prefix + ".meta"))
     return fromGraphFile((prefix + ".meta").str());
-  if (!fs::exists(path))
-    return error("there is no such file or folder");
-  StringRef suffix = llvm::sys::path::extension(path);
+  if (fs::exists(prefix + ".index"))
+    return error("this checkpoint has no .meta file; name its graph, and give `--checkpoint {0}`",
+                 prefix);
+  if (std::error_code code = fs::access(name, fs::AccessMode::Exist))
+    return code == std::errc::no_such_file_or_directory
+               ? error("there is no such file or folder")
+               : error("cannot read it: {0}", code.message());
+  StringRef suffix = path::extension(name);
   if (llvm::is_contained({".keras", ".h5", ".hdf5"}, suffix))
     return error("this is a Keras file, which only Keras reads. Make a SavedModel of it with "
-                 "`keras.saving.load_model(FILE).export(FOLDER)`, or MLIR with `tfx-import FILE`");
+                 "`keras.saving.load_model(FILE).export(FOLDER)` or `tfx-import FILE -o FOLDER/`");
   if (llvm::is_contained({".pb", ".pbtxt", ".meta"}, suffix))
-    return fromGraphFile(path.str());
-  return error("this is neither a SavedModel's folder, nor its saved_model.pb, nor a .meta file");
+    return suffix == ".meta" ? fromMetaFile(name.str()) : fromGraphFile(name.str());
+  return error("this is neither a SavedModel's folder, nor a .pb, .pbtxt or .meta file");
+}
+
+} // namespace
+} // namespace saved_model
+
+using namespace saved_model;
+
+llvm::Expected<ModelFiles> findModelFiles(StringRef path, StringRef checkpoint) {
+  Expected<ModelFiles> files = findGraph(path);
+  if (!files || checkpoint.empty())
+    return files;
+  files->laterCheckpoint.clear();
+  files->checkpoint = getPrefix(checkpoint).str();
+  if (fs::is_directory(checkpoint))
+    if (Error failure = findLatestCheckpoint(checkpoint).moveInto(files->checkpoint))
+      return failure;
+  if (files->checkpoint.empty())
+    return error("{0}: the folder has no latest checkpoint; name one by its prefix", checkpoint);
+  return files;
+}
+
+bool ModelFiles::hasOwnCheckpoint() const {
+  return kind == Kind::SavedModel && checkpoint == joinPath(folder, kOwnCheckpoint);
+}
+
+std::string ModelFiles::locateAsset(StringRef filename) const {
+  std::error_code code;
+  return std::filesystem::weakly_canonical(std::filesystem::absolute(folder, code), code) /
+         filename.str();
+}
+
+llvm::Error ModelFiles::checkIsOutside(StringRef output) const {
+  // Links are followed, as when the result is written.
+  std::error_code code;
+  std::string target = std::filesystem::weakly_canonical(
+      std::filesystem::absolute(output.rtrim('/').str(), code), code);
+  StringRef name = path::filename(target);
+  auto isIn = [&](const Twine &parent) { return fs::equivalent(getFolder(target), parent); };
+  bool isOwn = fs::equivalent(target, graph) || fs::equivalent(target, folder);
+  if (!checkpoint.empty()) {
+    isOwn |= isIn(getFolder(checkpoint)) &&
+             (name == "checkpoint" || getPrefix(name) != name || name.ends_with(".meta"));
+    // The model's files may be links themselves, as in a cache of downloads.
+    for (const std::string &other : llvm::expectedToOptional(listFolder(getFolder(checkpoint)))
+                                        .value_or(std::vector<std::string>()))
+      isOwn |= getPrefix(other) == path::filename(checkpoint) &&
+               fs::equivalent(target, joinPath(getFolder(checkpoint), other));
+  }
+  if (kind == Kind::SavedModel) {
+    isOwn |= isIn(folder) &&
+             llvm::is_contained({"saved_model.pb", "saved_model.pbtxt", "fingerprint.pb",
+                                 "keras_metadata.pb", "tfhub_module.pb", "variables", "assets"},
+                                name);
+    for (StringRef above = path::parent_path(target); !above.empty();
+         above = path::parent_path(above))
+      isOwn |= fs::exists(target) && fs::equivalent(above, joinPath(folder, "assets"));
+  }
+  return isOwn && output != "-" ? error("the result would replace the model itself, at {0}", output)
+                                : Error::success();
 }
 
 } // namespace mlir::tfx

@@ -1,5 +1,10 @@
 #include "Plan.h"
 
+#include "Predicates.h"
+#include "Target/GraphDef/Import.h"
+#include "Variables.h"
+#include "llvm/Support/FileSystem.h"
+
 namespace mlir::tfx::saved_model {
 namespace {
 
@@ -13,68 +18,122 @@ void dropPlacement(graph::NodeDefs &nodes) {
   }
 }
 
-/// TF2 makes an anonymous table once, at load, but a graph would make an empty one in each run.
-void nameTables(graph::NodeDefs &nodes) {
-  for (proto::NodeDef &node : nodes)
-    if (StringRef op = node.op(); op.consume_front("Anonymous") && op.contains("HashTable"))
-      node.set_op((op + "V2").str());
-}
-
-/// Callers cannot feed what the signature does not list. Without a signature, only flags are fixed.
-void takeDefaults(PlannedFunction &function) {
-  for (Node *node : function.subgraph.nodes) {
-    proto::DataType dtype = getAttr(*node->def, "dtype").type();
-    if (node->getOp() != "PlaceholderWithDefault" ||
-        (function.entry.findsInputs && dtype != proto::DT_BOOL))
-      continue;
-    proto::TensorShape shape = getAttr(*node->def, "shape").shape();
-    graph::AttrEntries &attrs = *node->reset("Identity").mutable_attr();
-    setAttr(attrs, "T").set_type(dtype);
-    *setAttr(attrs, "_output_shapes").mutable_list()->add_shape() = shape;
+/// Each function gets a node of its own for a table or a queue, and only a name makes those one.
+void shareByName(std::deque<PlannedFunction> &functions) {
+  std::map<std::string, SmallVector<Node *, 1>> resources;
+  for (PlannedFunction &function : functions) {
+    for (Node *node : function.subgraph.nodes) {
+      const graph::Signature *signature = graph::lookupSignature(node->getOp());
+      // The kernel of a OneShotIterator refuses the attribute that its op declares.
+      if (signature && signature->findAttr("shared_name") && !node->variable &&
+          node->getOp() != "OneShotIterator")
+        resources[getStateKey(*node->def)].push_back(node);
+    }
   }
+  for (const auto &[key, nodes] : resources)
+    if (nodes.size() > 1 || isTable(*nodes[0]->def))
+      for (Node *node : nodes)
+        setAttr(*node->edit().mutable_attr(), "shared_name").set_s(key.substr(key.find('\0') + 1));
 }
 
-/// Each function gets a node of its own for a table, and only a name makes those one table.
-void shareByName(Node *node) {
-  const graph::Signature *signature = graph::lookupSignature(node->getOp());
-  if (!signature || !signature->findAttr("shared_name") || node->variable)
-    return;
-  std::string key = getStateKey(*node->def);
-  setAttr(*node->edit().mutable_attr(), "shared_name").set_s(key.substr(key.find('\0') + 1));
+Error inFunction(const PlannedFunction &function, Error failure) {
+  if (!failure || function.entry.findsInputs)
+    return failure;
+  return error("{0} '{1}': {2}", function.initializerType.empty() ? "signature" : "initializer",
+               function.entry.name, toString(std::move(failure)));
+}
+
+ImportedModel::Signature describe(const PlannedFunction &function) {
+  const EntryPoint &entry = function.entry;
+  ImportedModel::Signature signature{entry.method, {}, {}, {}};
+  for (auto [key, node] : llvm::zip(entry.targetKeys, entry.targets))
+    signature.targets[key] = node;
+  for (const Port &port :
+       llvm::concat<const Port>(entry.inputs, entry.computedInputs, function.foundInputs))
+    if (!port.fixedValue)
+      signature.inputs[port.key] = port.tensor;
+  for (const Port &port : entry.outputs)
+    signature.outputs[port.key] = port.tensor;
+  return signature;
 }
 
 } // namespace
 
-Error Plan::findInputs(PlannedFunction &function) {
-  Subgraph &subgraph = function.subgraph;
-  if (function.entry.findsInputs)
-    std::erase_if(subgraph.inputs, [](Node *input) { return input->uses.empty(); });
-  std::map<std::string, Node *> unfed;
-  for (Node *node : subgraph.nodes)
-    if (llvm::is_contained({"Placeholder", "PlaceholderV2"}, node->getOp()) && !node->feed)
-      unfed[node->def->name()] = node;
-  for (auto &[name, node] : unfed) {
-    if (!function.entry.findsInputs)
-      return error("it needs the placeholder '{0}', which is none of its inputs", name);
-    node->feed = &function.foundInputs.emplace_back(Port{name, name});
-    subgraph.inputs.push_back(node);
-  }
-  return Error::success();
-}
-
 Error Plan::addFunction(EntryPoint entry, StringRef initializerType) {
   PlannedFunction &function = functions.emplace_back(std::move(entry), graph);
   function.initializerType = initializerType;
-  Error failure = function.subgraph.slice(function.entry, assets);
-  if (!failure) {
-    takeDefaults(function);
-    foldSwitches(function.subgraph);
-    failure = findInputs(function);
-  }
-  if (!failure || function.entry.findsInputs)
+  return inFunction(function, function.subgraph.slice(function.entry, assets));
+}
+
+// An error shows again when the variable is read for good.
+std::optional<double> Plan::readSavedScalar(StringRef key) {
+  auto found = restored.find(key.str());
+  if (found == restored.end() || !found->second.problem.empty() ||
+      llvm::errorToBool(checkpoint.open()))
+    return std::nullopt;
+  const SavedTensor &tensor = found->second.tensors[0];
+  auto type = llvm::expectedToOptional(checkpoint.getType(tensor, converter));
+  if (!type || type->getRank() != 0)
+    return std::nullopt;
+  return getScalar(llvm::expectedToOptional(checkpoint.read(tensor, converter, /*mapsData=*/false))
+                       .value_or(nullptr));
+}
+
+Error Plan::addEntryPoints(const proto::MetaGraphDef &meta, const SavedModelOptions &options,
+                           ImportedModel &model) {
+  std::vector<EntryPoint> entries;
+  if (Error failure = chooseEntryPoints(meta, options).moveInto(entries))
     return failure;
-  return error("{0} '{1}': {2}", initializerType.empty() ? "signature" : "initializer",
-               function.entry.name, toString(std::move(failure)));
+  for (EntryPoint &entry : entries) {
+    if (Error failure = cutEntryPoint(entry, meta, graph, library, options, model))
+      return failure;
+    describeInputs(entry, options);
+    if (Error failure = addFunction(std::move(entry), ""))
+      return failure;
+    dropWhatFedCuts(functions.back().subgraph, graph);
+  }
+  model.initNodes = findInitNodes(meta);
+  if (Error failure = addFunction({.name = "init", .targets = model.initNodes}, "init_op"))
+    return failure;
+
+  SmallVector<Subgraph *> subgraphs;
+  for (PlannedFunction &function : functions) {
+    if (Error failure = fixInputs(function, model))
+      return failure;
+    takeDefaults(function, model);
+    subgraphs.push_back(&function.subgraph);
+  }
+  foldSwitches(
+      subgraphs, converter, [&](StringRef key) { return readSavedScalar(key); },
+      options.dropsAssertGuards);
+  for (PlannedFunction &function : functions) {
+    if (Error failure = inFunction(function, findInputs(function)))
+      return failure;
+    if (function.initializerType.empty())
+      model.signatures[function.entry.name] = describe(function);
+  }
+  for (const std::string &name : getSignatureNames(meta))
+    if (!model.signatures.contains(name))
+      model.signaturesLeftOut.push_back(name);
+  return checkFixedInputs(options);
+}
+
+/// Without a SavedModel around it, a graph has the paths of its assets as constants.
+void Plan::addAssetsOfConstants(const proto::MetaGraphDef &meta) {
+  std::vector<std::string> tensors = getNodes(meta, "asset_filepaths");
+  for (const proto::NodeDef &node : meta.graph_def().node())
+    if (node.op().starts_with("InitializeTableFromTextFile") && node.input_size() > 1)
+      tensors.push_back(node.input(1));
+  for (const std::string &tensor : tensors) {
+    const proto::NodeDef &node = getProducer(tensor, graph);
+    const proto::Tensor &value = getAttr(node, "value").tensor();
+    if (node.op() != "Const" || value.string_val_size() != 1 || !value.tensor_shape().dim().empty())
+      continue;
+    // The summary warns of a file that is not here.
+    SmallString<256> path(value.string_val(0));
+    if (llvm::sys::fs::is_regular_file(path) && !llvm::sys::fs::make_absolute(path))
+      assets.push_back({std::string(path), node.name(), nullptr, /*isAsset=*/true});
+  }
 }
 
 void Plan::reachFunctions(const proto::NodeDef &node) {
@@ -125,11 +184,15 @@ Error Plan::restoreTables() {
   Subgraph &subgraph = functions.back().subgraph;
   for (const RestoredState *table : tables) {
     const std::string &name = table->node->name();
-    if (graph.lookup(name) != table->node)
+    bool isInGraph = graph.lookup(name) == table->node;
+    if (!isInGraph && !table->node->input().empty())
       return error("cannot restore '{0}': only a function has a node for it", name);
-    Expected<Node *> handle = subgraph.require(name);
+    Expected<Node *> handle =
+        isInGraph ? subgraph.require(name) : subgraph.add(name, table->node->op());
     if (!handle)
       return handle.takeError();
+    if (!isInGraph)
+      *(*handle)->edit().mutable_attr() = table->node->attr();
     Node *import = subgraph.add(name + "/import", table->writer->op(), Output{*handle});
     subgraph.sink.controls.push_back(import);
     for (auto [part, tensor] : llvm::zip(std::array{"/keys", "/values"}, table->tensors)) {
@@ -157,7 +220,8 @@ Error Plan::restoreTables() {
   return Error::success();
 }
 
-Error Plan::planVariables(const llvm::StringMap<const proto::Tensor *> &constants) {
+Error Plan::planVariables(const llvm::StringMap<const proto::Tensor *> &constants,
+                          const ModelFiles &files) {
   llvm::StringSet<> assigned;
   for (PlannedFunction &function : functions) {
     for (Node *node : function.subgraph.nodes) {
@@ -165,8 +229,10 @@ Error Plan::planVariables(const llvm::StringMap<const proto::Tensor *> &constant
         continue;
       std::string key = getStateKey(*node->variable);
       variables.insert({key, {node->variable, std::nullopt, constants.lookup(key)}});
+      variables[key].changesShape |= node->changesShape;
+      auto isAssign = [](Use use) { return use.user->getOp() == "AssignVariableOp"; };
       if (function.initializerType == "init_op" ||
-          llvm::any_of(node->uses, [](Use use) { return use.user->getOp() == "AssignVariableOp"; }))
+          (!files.checkpoint.empty() && llvm::any_of(node->uses, isAssign)))
         assigned.insert(key);
     }
   }
@@ -175,6 +241,12 @@ Error Plan::planVariables(const llvm::StringMap<const proto::Tensor *> &constant
       continue;
     if (auto found = restored.find(key); found != restored.end())
       variable.saved = found->second.tensors[0];
+    else if (files.checkpoint.empty() && !assigned.contains(key))
+      return error("the variable '{0}' has no value; name the graph's checkpoint with --checkpoint",
+                   variable.node->name());
+    else if (files.kind == ModelFiles::Kind::GraphDef && !files.checkpoint.empty())
+      return error("the variable '{0}' has no value: the checkpoint has no tensor of its name",
+                   variable.node->name());
     else if (!assigned.contains(key))
       return error(
           "the variable '{0}' has no value: neither the restore op nor the init op sets it",
@@ -184,34 +256,35 @@ Error Plan::planVariables(const llvm::StringMap<const proto::Tensor *> &constant
 }
 
 Error Plan::make(proto::MetaGraphDef &meta, const ModelFiles &files,
-                 const SavedModelOptions &options) {
+                 const SavedModelOptions &options, ImportedModel &model) {
   proto::GraphDef &def = *meta.mutable_graph_def();
-  dropPlacement(*def.mutable_node());
-  if (meta.has_object_graph_def())
-    nameTables(*def.mutable_node());
+  isLegacy = graph::isLegacyGraph(def);
   for (const proto::FunctionDef &function : def.library().function())
     library[function.signature().name()] = &function;
   for (const auto &gradient : def.library().gradient())
     gradientFunctions.push_back(gradient.gradient_func());
-  std::vector<EntryPoint> entries;
-  if (Error failure = chooseEntryPoints(meta, options).moveInto(entries))
-    return failure;
+  if (meta.has_object_graph_def())
+    declareTablesInGraph(*def.mutable_node(), library);
+  dropPlacement(*def.mutable_node());
   if (Error failure = indexNodes(def.node(), graph))
     return failure;
-  // Without a SavedModel around it, a graph has the paths of its assets as constants.
-  if (Error failure = files.isMetaGraph() ? Error::success() : findAssets(meta).moveInto(assets))
+  if (files.kind != ModelFiles::Kind::SavedModel)
+    addAssetsOfConstants(meta);
+  else if (Error failure = findAssets(meta).moveInto(assets))
     return failure;
   if (Error failure = planRestore(meta, graph, library).moveInto(restored))
     return failure;
-
-  SmallVector<Subgraph *> signatures;
-  for (EntryPoint &entry : entries) {
-    if (Error failure = addFunction(std::move(entry), ""))
+  if (files.kind == ModelFiles::Kind::GraphDef && !files.checkpoint.empty()) {
+    if (Error failure = checkpoint.open())
       return failure;
-    signatures.push_back(&functions.back().subgraph);
+    restoreByNodeName(restored, graph, checkpoint);
   }
-  if (Error failure = addFunction({.name = "init", .targets = findInitNodes(meta)}, "init_op"))
+
+  if (Error failure = addEntryPoints(meta, options, model))
     return failure;
+  SmallVector<Subgraph *> signatures;
+  for (PlannedFunction &function : llvm::drop_end(functions))
+    signatures.push_back(&function.subgraph);
   llvm::StringMap<const proto::Tensor *> constants =
       simplifyInit(functions.back().subgraph, signatures);
   if (llvm::all_of(functions.back().subgraph.nodes,
@@ -236,8 +309,7 @@ Error Plan::make(proto::MetaGraphDef &meta, const ModelFiles &files,
   }
   if (Error failure = restoreTables())
     return failure;
-  for (PlannedFunction &function : functions)
-    llvm::for_each(function.subgraph.nodes, shareByName);
+  shareByName(functions);
 
   // The others stay in the arena, since the restore plan points into them.
   auto &all = *def.mutable_library()->mutable_function();
@@ -257,7 +329,7 @@ Error Plan::make(proto::MetaGraphDef &meta, const ModelFiles &files,
   gradients.erase(llvm::remove_if(gradients, isUnused), gradients.end());
   def.mutable_library()->clear_registered_gradients();
   def.clear_debug_info();
-  return planVariables(constants);
+  return planVariables(constants, files);
 }
 
 } // namespace mlir::tfx::saved_model

@@ -2,6 +2,7 @@
 #define TFX_LIB_TARGET_SAVEDMODEL_PLAN_H
 
 #include "Restore.h"
+#include "Values.h"
 
 namespace mlir::tfx::saved_model {
 
@@ -23,13 +24,32 @@ struct PlannedVariable {
   const proto::NodeDef *node = nullptr;
   std::optional<SavedTensor> saved;
   const proto::Tensor *constant = nullptr;
+  bool changesShape = false;
 };
 
-/// What to import of a MetaGraph, worked out on its nodes. It reads no checkpoint.
+/// Makes a node of the graph, with a name, of each table that a TF2 model makes when it is loaded.
+void declareTablesInGraph(graph::NodeDefs &nodes, const FunctionsByName &library);
+
+/// Applies the `inputs` and `outputs` of `options`, and notes in `model` those that are left.
+Error cutEntryPoint(EntryPoint &entry, const proto::MetaGraphDef &meta, const NodesByName &graph,
+                    const FunctionsByName &library, const SavedModelOptions &options,
+                    ImportedModel &model);
+
+/// Drops the control edges that would still run what fed the inputs that are cuts.
+void dropWhatFedCuts(Subgraph &subgraph, const NodesByName &graph);
+
+/// What to import of a MetaGraph, worked out on its nodes. Of the checkpoint it reads only scalars.
 class Plan {
 public:
-  /// Also drops the devices of `meta`, which an arena must own, and the functions not needed.
-  Error make(proto::MetaGraphDef &meta, const ModelFiles &files, const SavedModelOptions &options);
+  Plan(graph::Converter &converter, Checkpoint &checkpoint)
+      : converter(converter), checkpoint(checkpoint) {}
+
+  /// Also drops the devices of `meta`, which an arena must own, and the functions not needed. Fills
+  /// in all of `model` but its module and tags.
+  Error make(proto::MetaGraphDef &meta, const ModelFiles &files, const SavedModelOptions &options,
+             ImportedModel &model);
+
+  Expected<TensorType> findInputType(const Port &port) const;
 
   NodesByName graph;
   std::vector<Port> assets;
@@ -38,13 +58,27 @@ public:
   llvm::MapVector<std::string, PlannedVariable, llvm::StringMap<unsigned>> variables;
 
 private:
-  Error addFunction(EntryPoint entry, StringRef initializerType);
+  // Inputs.cpp
+  void describeInputs(EntryPoint &entry, const SavedModelOptions &options);
+  Error fixInputs(PlannedFunction &function, ImportedModel &model);
+  void takeDefaults(PlannedFunction &function, ImportedModel &model);
   Error findInputs(PlannedFunction &function);
+  Error checkFixedInputs(const SavedModelOptions &options) const;
+
+  Error addFunction(EntryPoint entry, StringRef initializerType);
+  Error addEntryPoints(const proto::MetaGraphDef &meta, const SavedModelOptions &options,
+                       ImportedModel &model);
+  std::optional<double> readSavedScalar(StringRef key);
+  void addAssetsOfConstants(const proto::MetaGraphDef &meta);
   void reachFunctions(const proto::NodeDef &node);
   Error checkRestored(const proto::NodeDef &node, bool isInFunction);
   Error restoreTables();
-  Error planVariables(const llvm::StringMap<const proto::Tensor *> &constants);
+  Error planVariables(const llvm::StringMap<const proto::Tensor *> &constants,
+                      const ModelFiles &files);
 
+  graph::Converter &converter;
+  Checkpoint &checkpoint;
+  bool isLegacy = false;
   FunctionsByName library;
   std::vector<std::string> gradientFunctions;
   SetVector<const proto::FunctionDef *> reached;

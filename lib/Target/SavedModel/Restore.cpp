@@ -31,11 +31,6 @@ auto getDataInputs(const proto::NodeDef &node) {
                                  [](StringRef input) { return !input.starts_with("^"); });
 }
 
-bool isStateful(const proto::NodeDef &node) {
-  const graph::Signature *signature = graph::lookupSignature(node.op());
-  return !signature || signature->def.is_stateful();
-}
-
 /// A short list repeats its last string.
 std::optional<StringRef> getString(const Source &source, int index) {
   if (!source.node || source.node->op() != "Const")
@@ -61,8 +56,7 @@ public:
     for (StringRef input : getDataInputs(node))
       inputs.push_back(resolve(input, frame));
 
-    if (const auto *callee = library.lookup(
-            op.ends_with("PartitionedCall") ? StringRef(getAttr(node, "f").func().name()) : op))
+    if (const proto::FunctionDef *callee = findCallee(node, library))
       return call(*callee, inputs, frame.depth + 1);
     bool isAssign = (op == "Assign" || op == "AssignVariableOp") && inputs.size() == 2;
     bool isImport = op.starts_with("LookupTableImport") && inputs.size() == 3;
@@ -155,7 +149,21 @@ private:
     return source;
   }
 
+  /// `Saver(reshape=True)` gives each saved tensor the shape of its variable.
   Source resolve(StringRef tensor, Frame &frame) {
+    Source source = findSaved(tensor, frame);
+    if (source.saved || !source.node || source.node->op() != "Reshape" ||
+        source.node->input_size() < 2)
+      return source;
+    const proto::NodeDef *shape = findProducer(source.node->input(1), frame).node;
+    if (shape && shape->op() == "Const")
+      source.saved = findSaved(source.node->input(0), frame).saved;
+    if (source.saved)
+      source.saved->shape = &getAttr(*shape, "value").tensor();
+    return source;
+  }
+
+  Source findSaved(StringRef tensor, Frame &frame) {
     Source source = findProducer(tensor, frame);
     if (!source.node || source.saved || source.node->op() != "RestoreV2" ||
         source.node->input_size() < 3 || findProducer(source.node->input(0), frame).node != prefix)
@@ -198,6 +206,13 @@ RestorePlan planByName(const proto::MetaGraphDef &meta, const NodesByName &graph
 }
 
 } // namespace
+
+void restoreByNodeName(RestorePlan &plan, const NodesByName &graph, const Checkpoint &checkpoint) {
+  for (const auto &[name, node] : graph)
+    if (isVariable(*node) && checkpoint.contains(name))
+      plan[getStateKey(*node)] = {
+          node, {{name.str(), "", getAttr(*node, "dtype").type()}}, nullptr, ""};
+}
 
 Expected<RestorePlan> planRestore(const proto::MetaGraphDef &meta, const NodesByName &graph,
                                   const FunctionsByName &library) {

@@ -6,8 +6,6 @@
 
 namespace mlir::tfx::saved_model {
 
-using FunctionsByName = llvm::StringMap<const proto::FunctionDef *>;
-
 /// What loading the model does to one variable or table.
 struct RestoredState {
   /// The node that declares it.
@@ -26,6 +24,10 @@ using RestorePlan = std::map<std::string, RestoredState>;
 /// Follows the restore op, without running it.
 Expected<RestorePlan> planRestore(const proto::MetaGraphDef &meta, const NodesByName &graph,
                                   const FunctionsByName &library);
+
+/// For a graph that comes without a MetaGraph: a variable takes the tensor of its own name, if the
+/// checkpoint has one.
+void restoreByNodeName(RestorePlan &plan, const NodesByName &graph, const Checkpoint &checkpoint);
 
 /// Takes out of `init` the assignments that need not run: those that nothing reads, those of an
 /// asset's path, whose readers then take the asset, and those of constants. Returns the constants,

@@ -1,5 +1,7 @@
 #include "Subgraph.h"
 
+#include "Target/GraphDef/Import.h"
+
 namespace mlir::tfx::saved_model {
 
 Error indexNodes(const graph::NodeDefs &nodes, NodesByName &index) {
@@ -24,6 +26,40 @@ void eraseAttr(proto::NodeDef &node, StringRef name) {
   graph::AttrEntries &attrs = *node.mutable_attr();
   attrs.erase(llvm::remove_if(attrs, [&](const auto &entry) { return entry.key() == name; }),
               attrs.end());
+}
+
+bool isStateful(const proto::NodeDef &node) {
+  const graph::Signature *signature = graph::lookupSignature(node.op());
+  return !signature || signature->def.is_stateful();
+}
+
+const proto::FunctionDef *findCallee(const proto::NodeDef &node, const FunctionsByName &library) {
+  bool namesFunction = node.op() == "PartitionedCall" || node.op() == "StatefulPartitionedCall";
+  return library.lookup(namesFunction ? getAttr(node, "f").func().name() : node.op());
+}
+
+const proto::NodeDef &getProducer(StringRef tensor, const NodesByName &graph) {
+  // The bound ends a cycle.
+  constexpr int kMaxCopies = 64;
+  const proto::NodeDef *node = graph.lookup(splitTensorName(tensor).first);
+  for (int step = 0;
+       step < kMaxCopies && node && node->op() == "Identity" && node->input_size() == 1; ++step)
+    node = graph.lookup(splitTensorName(node->input(0)).first);
+  return node ? *node : proto::NodeDef::default_instance();
+}
+
+Expected<SmallVector<Type>> findOutputTypes(const proto::NodeDef &node, graph::Converter &converter,
+                                            bool isLegacy) {
+  Expected<const graph::Signature &> signature = graph::findSignature(node.op());
+  if (!signature)
+    return signature.takeError();
+  graph::ImportedNode imported;
+  imported.def = &node;
+  imported.signature = &*signature;
+  imported.isLegacy = isLegacy;
+  if (Error failure = imported.applySignature(converter))
+    return failure;
+  return llvm::to_vector(imported.outputTypes);
 }
 
 std::string getStateKey(const proto::NodeDef &node) {
@@ -98,7 +134,7 @@ Error Subgraph::addEdge(StringRef input, Node &user) {
     if (!isControl)
       user.inputs.push_back({feed});
     // Only a placeholder has nothing more to do once it is fed.
-    if (!isControl || StringRef(graph.lookup(name)->op()).starts_with("Placeholder"))
+    if (!isControl || isPlaceholder(*graph.lookup(name)))
       return Error::success();
   }
   Expected<Node *> node = findNode(name);

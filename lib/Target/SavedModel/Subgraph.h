@@ -9,6 +9,7 @@
 namespace mlir::tfx::saved_model {
 
 using NodesByName = llvm::StringMap<const proto::NodeDef *>;
+using FunctionsByName = llvm::StringMap<const proto::FunctionDef *>;
 
 /// A second node of the same name is an error.
 Error indexNodes(const graph::NodeDefs &nodes, NodesByName &index);
@@ -27,6 +28,24 @@ inline bool isRefVariable(const proto::NodeDef &node) {
 inline bool isVariable(const proto::NodeDef &node) {
   return isRefVariable(node) || node.op() == "VarHandleOp";
 }
+inline bool isPlaceholder(const proto::NodeDef &node) {
+  return StringRef(node.op()).starts_with("Placeholder");
+}
+inline bool isTable(const proto::NodeDef &node) {
+  return StringRef(node.op()).contains("HashTable");
+}
+/// That is assumed of an unknown op.
+bool isStateful(const proto::NodeDef &node);
+
+/// The function that the node is a plain call of, or null.
+const proto::FunctionDef *findCallee(const proto::NodeDef &node, const FunctionsByName &library);
+
+/// The node that gives a tensor, through any Identity nodes; or a node that holds nothing.
+const proto::NodeDef &getProducer(StringRef tensor, const NodesByName &graph);
+
+/// As the node's attributes state them. `isLegacy` is what `isLegacyGraph` says.
+Expected<SmallVector<Type>> findOutputTypes(const proto::NodeDef &node, graph::Converter &converter,
+                                            bool isLegacy = false);
 
 /// Nodes with the same key stand for the same variable or table.
 std::string getStateKey(const proto::NodeDef &node);
@@ -55,6 +74,8 @@ struct Node {
   const Port *feed = nullptr;
   /// For a variable's handle, the node that declares the variable in the model.
   const proto::NodeDef *variable = nullptr;
+  /// For a variable that may be assigned another shape than it declares.
+  bool changesShape = false;
 
   StringRef getOp() const { return def->op(); }
   /// Call this before changing the edges, too. The model's own node stays as it is.
@@ -108,12 +129,6 @@ private:
   DenseMap<std::pair<StringRef, int>, Node *> feeds;
   SmallVector<Node *> unconnected;
 };
-
-/// Removes the branches of TF1 conditions that a constant or a default value rules out.
-void foldSwitches(Subgraph &subgraph);
-
-/// Leaves only resource variables, each with one handle, whose `variable` is set.
-Error lowerVariables(Subgraph &subgraph);
 
 } // namespace mlir::tfx::saved_model
 

@@ -1,0 +1,73 @@
+#include "mlir/IR/DialectResourceBlobManager.h"
+#include "tfx/Conversion/Lowering.h"
+#include "tfx/Conversion/Nodes.h"
+#include "tfx/Dialect/TFSavedModel.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
+
+namespace mlir::tfx {
+
+/// What the op's resource is known by, if other ops can know it too.
+static StringRef findSharedName(Operation *op) {
+  // TensorFlow's name for a resource that shares with no other.
+  constexpr llvm::StringLiteral kAnonymous = "cd2c89b7-88b7-44c8-ad83-06c2a9158347";
+  if (op->getNumResults() != 1 || !(tf_type::isHandle(op->getResult(0).getType()) ||
+                                    tf_type::isRef(op->getResult(0).getType())))
+    return "";
+  auto shared = op->getAttrOfType<StringAttr>("shared_name");
+  if (shared && !shared.empty())
+    return shared == kAnonymous ? "" : shared.getValue();
+  auto byNode = op->getAttrOfType<BoolAttr>("use_node_name_sharing");
+  return byNode && byNode.getValue() ? getNodeName(op->getLoc()) : "";
+}
+
+static std::string computeFingerprint(ModuleOp module) {
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  // To print the weights would take far longer than to hash them.
+  module->print(os,
+                OpPrintingFlags().printGenericOpForm().useLocalScope().elideLargeElementsAttrs(0));
+  auto add = [&](ArrayRef<char> bytes) {
+    os << llvm::xxh3_64bits(StringRef(bytes.data(), bytes.size())) << ',';
+  };
+  module.walk([&](Operation *op) {
+    for (NamedAttribute attr : op->getAttrDictionary()) {
+      if (auto strings = dyn_cast<DenseStringElementsAttr>(attr.getValue()))
+        for (StringRef one : strings.getRawStringData())
+          add({one.data(), one.size()});
+      else if (auto dense = dyn_cast<DenseElementsAttr>(attr.getValue()))
+        add(dense.getRawData());
+      else if (auto resource = dyn_cast<DenseResourceElementsAttr>(attr.getValue()))
+        add(resource.getData());
+    }
+  });
+  return llvm::utohexstr(llvm::xxh3_64bits(text), /*LowerCase=*/true);
+}
+
+void makeSharedNamesUnique(ModuleOp module) {
+  SmallVector<Operation *> creators;
+  module.walk([&](Operation *op) {
+    if (!findSharedName(op).empty())
+      creators.push_back(op);
+  });
+  if (module->hasAttr(kFingerprint) ||
+      (creators.empty() && module.getOps<tf_saved_model::GlobalTensorOp>().empty() &&
+       module.getOps<tf_saved_model::AssetOp>().empty()))
+    return;
+
+  Builder builder(module);
+  std::string fingerprint = computeFingerprint(module);
+  module->setAttr(kFingerprint, builder.getStringAttr(fingerprint));
+  // A table's old name may hold the path of its vocabulary. A variable's goes with its tensor's.
+  llvm::StringMap<size_t> numbers;
+  for (Operation *op : creators) {
+    StringRef old = findSharedName(op);
+    std::string stem =
+        op->getName().stripDialect().starts_with("Var")
+            ? old.ltrim('_').str()
+            : "resource_" + std::to_string(numbers.try_emplace(old, numbers.size()).first->second);
+    op->setAttr("shared_name", builder.getStringAttr(stem + "_" + fingerprint));
+  }
+}
+
+} // namespace mlir::tfx

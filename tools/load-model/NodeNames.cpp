@@ -1,0 +1,103 @@
+#include "NodeNames.h"
+
+#include "LoadModel.h"
+#include "tfx/Conversion/Nodes.h"
+#include "tfx/Dialect/TFSavedModel.h"
+#include "tfx/Passes.h"
+#include "tfx/SavedModel/FrozenModel.h"
+#include "llvm/Support/Format.h"
+
+namespace mlir::tfx {
+namespace {
+
+SmallVector<Operation *> getNodes(func::FuncOp function) {
+  SmallVector<Operation *> ops;
+  function.getBody().walk([&](Operation *op) {
+    if (op->getNumRegions() == 0 && op->getNumResults() != 0)
+      ops.push_back(op);
+  });
+  return ops;
+}
+
+std::vector<NamedNode> findGraphNodes(ModuleOp module) {
+  std::vector<NamedNode> nodes;
+  for (Operation *op : getNodes(module.lookupSymbol<func::FuncOp>("main")))
+    nodes.push_back({getNodeName(op->getLoc()).str(), op->getName().stripDialect().str(),
+                     llvm::to_vector<1>(op->getResultTypes()), op});
+
+  // Inference may drop nodes, and may fail on a part of the graph that the user will cut away.
+  OwningOpRef<ModuleOp> copy = module.clone();
+  ScopedDiagnosticHandler quiet(module.getContext(), [](Diagnostic &) { return success(); });
+  if (failed(runPasses(
+          *copy, [](OpPassManager &manager) { manager.addPass(createShapeInferencePass()); })))
+    return nodes;
+  llvm::StringMap<Operation *> inferred;
+  for (Operation *op : getNodes(copy->lookupSymbol<func::FuncOp>("main")))
+    inferred[getNodeName(op->getLoc())] = op;
+  for (NamedNode &node : nodes)
+    if (Operation *op = inferred.lookup(node.name); op && op->getName() == node.op->getName())
+      node.types = llvm::to_vector<1>(op->getResultTypes());
+  return nodes;
+}
+
+} // namespace
+
+// Only the exporter knows who gets a name that several ops want. So each op is sent through it with
+// its number.
+FailureOr<std::vector<NamedNode>> findFrozenNodes(ModuleOp module) {
+  constexpr llvm::StringLiteral kNumber = "_tfx_number";
+  SmallVector<Operation *> ops = getNodes(getModelSignatures(module)[0].function);
+  Builder builder(module);
+  for (auto [number, op] : llvm::enumerate(ops))
+    op->setDiscardableAttr(kNumber, builder.getI64IntegerAttr(static_cast<int64_t>(number)));
+  FrozenModel frozen;
+  LogicalResult exported = frozen.make(module, FrozenModel::Format::SavedModel);
+  for (Operation *op : ops)
+    op->removeDiscardableAttr(kNumber);
+  if (failed(exported))
+    return failure();
+
+  llvm::StringMap<Type> ports;
+  for (const ModelPort &port :
+       llvm::concat<ModelPort>(frozen.signatures[0].inputs, frozen.signatures[0].outputs))
+    ports[port.tensor] = port.type;
+  std::vector<NamedNode> nodes;
+  for (const proto::NodeDef &node : frozen.graph.node()) {
+    auto number =
+        llvm::find_if(node.attr(), [&](const auto &attr) { return attr.key() == kNumber; });
+    if (Operation *op = number == node.attr().end() ? nullptr : ops[number->value().i()])
+      nodes.push_back({node.name(), node.op(), llvm::to_vector<1>(op->getResultTypes()), op});
+    else if (Type type = ports.lookup(node.name() + ":0"))
+      nodes.push_back({node.name(), node.op(), {type}});
+  }
+  return nodes;
+}
+
+LogicalResult listNodes(ModuleOp module, raw_ostream &os) {
+  FailureOr<std::vector<NamedNode>> nodes =
+      tf_saved_model::hasSemantics(module) ? findFrozenNodes(module) : findGraphNodes(module);
+  if (failed(nodes))
+    return failure();
+  std::vector<std::array<std::string, 3>> rows;
+  for (const NamedNode &node : *nodes)
+    for (auto [index, type] : llvm::enumerate(node.types))
+      if (isa<TensorType>(type) && !tf_type::isHandle(type))
+        rows.push_back({node.name + (index == 0 ? "" : ":" + std::to_string(index)), node.kind,
+                        describeTensor(cast<TensorType>(type))});
+  // One long name must not push all other lines to the right.
+  constexpr size_t kMaxWidth = 80;
+  auto getWidth = [&](size_t column) {
+    size_t width = 0;
+    for (const auto &row : rows)
+      width = std::max(width, std::min(row[column].size(), kMaxWidth));
+    return width;
+  };
+  size_t nameWidth = getWidth(0);
+  size_t kindWidth = getWidth(1);
+  for (const auto &[name, kind, type] : rows)
+    os << llvm::left_justify(name, nameWidth) << "  " << llvm::left_justify(kind, kindWidth) << "  "
+       << type << '\n';
+  return success();
+}
+
+} // namespace mlir::tfx
