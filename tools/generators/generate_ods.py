@@ -5,6 +5,7 @@ import difflib
 import functools
 import json
 import re
+import sys
 import textwrap
 from pathlib import Path
 
@@ -23,30 +24,14 @@ from op_registry import (
 )
 from strictness import RESULTS, Rules, rules_of
 
+sys.path.append(str(ROOT / "tools"))
+
+from tfx_patterns.declarations import ATTRIBUTE_TYPES, RESERVED  # noqa: E402
+
 DIALECT = Path("td/Dialect/TF")
 
 # What the registry does not say.
 WRITES_ONLY_HANDLES = re.compile(r"Assign\w*VariableOp|Resource(?!Accumulator)\w+|Rng\w*Skip")
-# Accessors that every op has already.
-RESERVED = {
-    "attributes",
-    "context",
-    "loc",
-    "operand",
-    "operands",
-    "region",
-    "regions",
-    "results",
-    "type",
-}
-
-ATTRIBUTE_TYPES = {
-    "bool": "BoolAttr",
-    "float": "F32Attr",
-    "int": "I64Attr",
-    "string": "StrAttr",
-    "type": "TypeAttr",
-}
 
 HEADER = """\
 // {purpose}

@@ -7,6 +7,7 @@ import json
 
 from .signatures import Argument, Attribute, Message, Signature, first
 
+# Accessors that every op has already.
 RESERVED = {
     "attributes",
     "context",
