@@ -29,6 +29,7 @@ endfunction()
 tfx_tool_parts(TFXLoadModel load-model TFXTools TFXSavedModel)
 tfx_tool_parts(TFXFreezeParts tfx-freeze TFXLoadModel)
 tfx_tool(tfx-freeze TFXFreezeParts)
+tfx_export_for_plugins(tfx-freeze)
 configure_file(tfx-freeze/tfx-freeze-check ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/tfx-freeze-check COPYONLY)
 install(PROGRAMS tfx-freeze/tfx-freeze-check TYPE BIN)
 

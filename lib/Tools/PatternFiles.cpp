@@ -6,6 +6,7 @@
 
 #include "mlir/Tools/Plugins/PassPlugin.h"
 #include "tfx/Tools/Files.h"
+#include "tfx/Transforms/Decompose.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BLAKE3.h"
 #include "llvm/Support/CachePruning.h"
@@ -181,9 +182,16 @@ LogicalResult PatternFiles::load(StringRef extraOps) {
   if (!paths.empty())
     llvm::setBugReportMsg("The C++ of a pattern may have caused this crash; tfx-check finds such "
                           "faults. If it happens without --patterns too, please report it.\n");
-  for (const std::string &source : paths)
+  auto getLastTarget = [] {
+    return getTargets().empty() ? nullptr : getTargets().back().ops.data();
+  };
+  for (const std::string &source : paths) {
+    const char *before = getLastTarget();
     if (failed(CachedFile(source, extraOps).load()))
       return failure();
+    if (getLastTarget() == before)
+      rewriteFiles.push_back(source);
+  }
   return success();
 }
 

@@ -48,7 +48,7 @@ public:
     countVariables();
     inferCutShapes(outerShapes);
     if (failed(setShapes(outerShapes)) || failed(cutInside()) || failed(setShapes(innerShapes)) ||
-        failed(runPasses(module, simplify)) || failed(embedAssets()))
+        failed(runPasses(module, simplify)) || failed(embedAssets()) || failed(applyPatterns()))
       return failure();
     return verify(module);
   }
@@ -214,6 +214,15 @@ private:
       if (!llvm::is_contained(after, name))
         model.embeddedAssets.push_back(name.str());
     return success();
+  }
+
+  /// They see the frozen graph, and what they compute from weights is then folded.
+  LogicalResult applyPatterns() {
+    const SmallVector<std::string> &paths = flags.patterns.getRewriteFiles();
+    return paths.empty() ? success() : runPasses(module, [&](OpPassManager &manager) {
+      manager.addPass(createDecomposeResourceOpsPass({.only = paths}));
+      simplify(manager);
+    });
   }
 
   const ModelFlags &flags;

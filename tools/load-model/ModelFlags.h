@@ -2,6 +2,7 @@
 #define TFX_TOOLS_LOAD_MODEL_MODELFLAGS_H
 
 #include "tfx/SavedModel/SavedModel.h"
+#include "tfx/Tools/PatternFiles.h"
 #include "llvm/Support/CommandLine.h"
 
 namespace mlir::tfx {
@@ -36,6 +37,7 @@ struct ModelFlags {
                                cl::cat(category)};
   cl::opt<bool> dropAsserts{"drop-asserts", cl::desc("Drop the checks that the model makes"),
                             cl::cat(category)};
+  PatternFiles patterns{category};
   cl::opt<bool> list{"list", cl::desc("Only show the tags and signatures"), cl::cat(category)};
   cl::opt<bool> listNodes{"list-nodes", cl::desc("Only show the names for --inputs and --outputs"),
                           cl::cat(category)};

@@ -161,7 +161,8 @@ int main(int argc, char **argv) {
                               "Freezes and cuts a SavedModel, a checkpoint or a GraphDef\n");
   ModelFiles files;
   if (failed(sharedFlags.apply()) ||
-      failed(report(flags.model, findModelFiles(flags.model, flags.checkpoint).moveInto(files))))
+      failed(report(flags.model, findModelFiles(flags.model, flags.checkpoint).moveInto(files))) ||
+      failed(flags.patterns.load(sharedFlags.printExtraOps())))
     return EXIT_FAILURE;
   if (flags.list)
     return failed(report(flags.model, listSavedModel(files, llvm::outs())));

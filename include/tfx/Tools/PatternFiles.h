@@ -16,11 +16,13 @@ public:
   /// `extraOps` is an OpList as text. It prints its errors.
   LogicalResult load(StringRef extraOps);
 
-  /// The passes' option `only` takes these, for the patterns of the files.
-  SmallVector<std::string> getPaths() const { return {paths.begin(), paths.end()}; }
+  /// The loaded files, as the passes' option `only` takes them; but not those with a target, whose
+  /// patterns are for `-tfx-legalize`.
+  const SmallVector<std::string> &getRewriteFiles() const { return rewriteFiles; }
 
 private:
   llvm::cl::list<std::string> paths;
+  SmallVector<std::string> rewriteFiles;
 };
 
 } // namespace mlir::tfx
