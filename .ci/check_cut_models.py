@@ -58,10 +58,7 @@ def check_conv_batch_norm(name: str) -> None:
     names = [line.split() for line in call(name, "--list-nodes")[1].decode().splitlines()]
     (inner,) = (row[0] for row in names if row[1] == "Relu")
     x = random(1, 8, 8, 3)
-    front, back = (
-        Frozen(name, f"--outputs={inner}", "--check"),
-        Frozen(name, f"--inputs={inner}", "--check"),
-    )
+    front, back = Frozen(name, f"--outputs={inner}"), Frozen(name, f"--inputs={inner}")
     (y,) = to_onnx(back).run(None, {f"{inner}:0": in_opencv(front, x)})
     assert_close(y, run_original(name, x=x))
 
@@ -73,7 +70,7 @@ def check_weight_norm(name: str) -> None:
 
 
 def check_checked_embedding(name: str) -> None:
-    frozen, ids = Frozen(name, "--drop-asserts", "--check"), np.int32([[1, 9], [0, 3]])
+    frozen, ids = Frozen(name, "--drop-asserts"), np.int32([[1, 9], [0, 3]])
     assert "Assert" in Frozen(name).ops and frozen.ops <= {
         "Placeholder",
         "Const",
@@ -85,7 +82,7 @@ def check_checked_embedding(name: str) -> None:
 
 def check_keras2_string_lookup(name: str) -> None:
     folder, words = f"{SCRATCH.name}/lookup", np.array(["blue", "pink", "red"], object)
-    assert call(name, "--check", "-o", f"{folder}/")[0] == 0
+    assert call(name, "-o", f"{folder}/")[0] == 0
     expected = tf.saved_model.load(name).signatures["serving_default"](words=tf.constant(words))
     done = run_tool(
         sys.executable,
@@ -112,7 +109,7 @@ def check_keras2_string_lookup(name: str) -> None:
 def check_streaming_conv(name: str) -> None:
     refused("@past is not immutable.*--state-as-io", name)
     file = f"{SCRATCH.name}/state.npz"
-    stream = to_onnx(Frozen(name, "--state-as-io", f"--initial-state={file}", "--check"))
+    stream = to_onnx(Frozen(name, "--state-as-io", f"--initial-state={file}"))
     past, original = np.load(file)["past"], tf.saved_model.load(name)
     for x in random(4, 1, 1, 4):
         y, past = stream.run(["output_0:0", "past_new:0"], {"x:0": x, "past:0": past})
@@ -150,15 +147,13 @@ def check_v1_iterator(name: str) -> None:
 
 
 def check_v1_is_training(name: str) -> None:
-    flags = ["--input-value=is_training=False", "--input-value=keep_prob=1", "--check"]
+    flags = ["--input-value=is_training=False", "--input-value=keep_prob=1"]
     sample = np.load(f"{name}/expected.npz")
     assert_close(in_opencv(Frozen(name, "--outputs=y", *flags), sample["x"]), sample["y"])
 
 
 def check_v1_graph_pbtxt(name: str) -> None:
-    frozen = Frozen(
-        f"{name}/graph.pbtxt", f"--checkpoint={name}/model.ckpt-3", "--outputs=y", "--check"
-    )
+    frozen = Frozen(f"{name}/graph.pbtxt", f"--checkpoint={name}/model.ckpt-3", "--outputs=y")
     sample = np.load(f"{name}/expected.npz")
     assert_close(in_opencv(frozen, sample["x"]), sample["y"])
 
