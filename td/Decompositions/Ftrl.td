@@ -4,6 +4,9 @@ include "Decompositions/Vocabulary.td"
 
 def : BuiltIn;
 
+defvar SumsInOrder = (Moderate<1,
+    "for rows of one element the kernel adds these two first, which can overflow"> $linear, $grad);
+
 // With multiply_linear_by_lr, `linear` and the terms that meet it are lr times as large.
 class Ftrl<Twin twin, bit timesLr, dag gradient, dag solve> : Update<twin.op, twin.rows,
   [(Read:$var_0 $var, twin.rows),
@@ -22,7 +25,7 @@ class Ftrl<Twin twin, bit timesLr, dag gradient, dag solve> : Update<twin.op, tw
    (Store $accum, twin.rows, $accum_t)],
   [(Is<timesLr> $multiply_linear_by_lr),
    (Inexact<Pow, 4, "the kernel rounds its powers in another way, and subtracts one from the other">)] #
-  !if(twin.isSparse, [(Finite<"the kernel ignores a bound that is NaN"> $l1, $lr)],
+  !if(twin.isSparse, [(Finite<"the kernel ignores a bound that is NaN"> $l1, $lr), SumsInOrder],
       Selectable<"grad">.conditions)>;
 
 // Within the bound the dense kernel stores 0, and the sparse one 0 / quadratic, which may be NaN.
