@@ -76,8 +76,10 @@ def select(known: list[Pattern], name: str) -> list[Pattern]:
 def gather(
     toolchain: Toolchain, names: list[str], folder: Path
 ) -> tuple[list[Pattern], list[Pattern], dict[Path, Path]]:
-    """The patterns to check, those that tfx-opt has, and the plugin of each other file."""
-    known = read_patterns(toolchain.tablegen, toolchain.pattern_files())
+    """The patterns to check, tfx-opt's own if any is named, and each other file's plugin."""
+    # To read them takes seconds, which the check of a file of one's own can spare.
+    only_files = bool(names) and all(name.endswith(".td") for name in names)
+    known = [] if only_files else read_patterns(toolchain.tablegen, toolchain.pattern_files())
     chosen: list[Pattern] = []
     plugins: dict[Path, Path] = {}
     for name in dict.fromkeys(names):
@@ -137,11 +139,10 @@ def check_all(toolchain: Toolchain, options: argparse.Namespace, folder: Path) -
     jobs = []
     for patterns in groups[options.part]:
         first, file = patterns[0], patterns[0].file
-        # A larger match goes first in any case.
         files = {p.file.resolve() for p in known if p.op == first.op and not p.is_opt_in}
-        has_rivals = bool(files - {file.resolve()}) and not (
-            first.is_opt_in or first.matched_ops[1:]
-        )
+        has_rivals = file in plugins or bool(files - {file.resolve()})
+        # A larger match goes first in any case.
+        has_rivals &= not (first.is_opt_in or first.matched_ops[1:])
         rewriter = Rewriter(toolchain, [plugins[file]] if file in plugins else [])
         jobs.append(Job(patterns, rewriter, effort, options.seed, options.show, has_rivals))
 

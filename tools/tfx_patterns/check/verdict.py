@@ -40,7 +40,7 @@ class Job:
     effort: float = 1
     seed: int = 0
     shows_example: bool = False
-    # Whether other patterns for the op are on by default, and so may come first.
+    # Whether other patterns for the op may be on by default, and so come first.
     has_rivals: bool = False
 
 

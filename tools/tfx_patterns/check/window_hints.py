@@ -121,7 +121,8 @@ def along_channels(wish: Wish) -> Sketch:
     rank = max(len(wish.shape), 2) if wish.op.name == "BiasAdd" else len(layout)
     image = wish.of_rank(rank)
     vectors = "bias scale offset mean variance reserve_space_1 reserve_space_2"
-    shapes = dict.fromkeys(vectors.split(), (image[-1 if layout.endswith("C") else 1],))
+    channels: Shape = (image[-1 if layout.endswith("C") else 1],)
+    shapes = dict.fromkeys(vectors.split(), channels)
     shapes |= dict.fromkeys(["value", "x", "y_backprop"], image)
     return Sketch(image, shapes, {}, {"data_format": layout})
 
