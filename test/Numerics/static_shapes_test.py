@@ -24,6 +24,8 @@ NOT_LOWERED = {
 
 def static_forms(runner, patterns):
     for form in Search(runner, patterns).forms(12 * len(patterns)):
+        if form.op.name == "ResourceGatherNd" and 0 in form.operands[0].shape:
+            continue
         if form.dtype != tf.string and all(operand.source != "unique" for operand in form.operands):
             operands = [
                 replace(o, source="constant") if o.name in ("begin", "end", "strides") else o
