@@ -95,6 +95,7 @@ def LegalizePass : Pass<"tfx-legalize", "::mlir::ModuleOp"> {
     ListOption<"without", "without", "std::string",
                "Ops that may not; alone, it allows all others (default: none)">,
     Option<"target", "target", "std::string", "", "The name of a `Target` (default: none)">,
+    Option<"quiet", "quiet", "bool", "false", "Say nothing of the ops that are left (default: false)">,
     ListOption<"skip", "skip", "std::string",
                "Do not use these ops' patterns, these patterns or these families (default: none)">,
   ] # PatternOptions;
@@ -424,6 +425,21 @@ def ShareWeightsPass : Pass<"tfx-share-weights", "::mlir::ModuleOp"> {
   let dependentDialects = ["::mlir::TF::TFDialect"];
 }
 
+def FoldIntoWeightsPass : Pass<"tfx-fold-into-weights", "::mlir::ModuleOp"> {
+  let summary = "Fold batch norm, and constant scales and shifts, into the layers before them";
+  let description = [{
+    A layer is a convolution with its channels last, or a MatMul, whose weights are a constant of
+    f32 or f64. The ops after it that multiply, divide or shift each channel by a finite constant
+    become one product with the weights and one BiasAdd, also across the Reshape, Squeeze or
+    BatchToSpaceND of a 1-D or dilated layer. The result has the name of the last op. Follow the pass
+    with `-tfx-clean-up`, which computes the new constants. The patterns are in `td/Inference.td`.
+
+    The chain ends at a value that something else uses. A layer stays if its weights have over 512
+    elements and are shared or all alike, since the scaled ones would take more room.
+  }];
+  let dependentDialects = ["::mlir::TF::TFDialect"];
+}
+
 def PrepareForInferencePass : Pass<"tfx-prepare-for-inference", "::mlir::ModuleOp"> {
   let summary = "Make the module export as a graph that other programs take";
   let description = [{
@@ -432,7 +448,12 @@ def PrepareForInferencePass : Pass<"tfx-prepare-for-inference", "::mlir::ModuleO
     alike get their path, as in `a/score`. Drops colocation and
     `_lower_using_switch_merge`, and marks the module with `tfx.for_inference`, which
     [the exporter follows](../inference-pipeline.md#the-exported-graph).
+
+    StopGradient becomes Identity, except where a SymbolicGradient needs it. Calls lose `_noinline`
+    and `_XlaMustCompile`, so that they can be inlined. A function that would not give the same
+    values without XLA keeps them, with a warning.
   }];
+  let dependentDialects = ["::mlir::TF::TFDialect"];
 }
 
 def FreezeAssetsPass : Pass<"tfx-freeze-assets", "::mlir::ModuleOp"> {

@@ -19,6 +19,9 @@ namespace mlir::tfx {
 
 struct FreezeOptions {
   bool allowMutableTensors = false;
+  /// For inference, the name of a `Target`. `-tfx-legalize` afterwards lists the ops that it
+  /// refuses.
+  std::string target = {};
 };
 
 /// `-tfx-freeze-pipeline`.

@@ -66,7 +66,7 @@ void makeSharedNamesUnique(ModuleOp module) {
         op->getName().stripDialect().starts_with("Var")
             ? old.ltrim('_').str()
             : "resource_" + std::to_string(numbers.try_emplace(old, numbers.size()).first->second);
-    op->setAttr("shared_name", builder.getStringAttr(stem + "_" + fingerprint));
+    op->setAttr("shared_name", builder.getStringAttr(Twine(stem) + "_" + fingerprint));
   }
 }
 

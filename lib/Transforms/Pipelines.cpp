@@ -1,6 +1,7 @@
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/Passes.h"
 #include "tfx/Passes.h"
+#include "tfx/Transforms/Decompose.h"
 
 namespace mlir::tfx {
 namespace {
@@ -11,6 +12,14 @@ struct FreezeFlags : PassPipelineOptions<FreezeFlags> {
   Option<bool> allowMutableTensors{
       *this, "allow-mutable-tensors",
       cl::desc("Keep mutable tensors instead of failing (default: false)")};
+};
+
+struct InferenceFlags : PassPipelineOptions<InferenceFlags> {
+  Option<bool> allowMutableTensors{
+      *this, "allow-mutable-tensors",
+      cl::desc("Keep mutable tensors instead of failing (default: false)")};
+  Option<std::string> target{
+      *this, "for", cl::desc("The program that takes the graph, such as opencv (default: none)")};
 };
 
 struct PureFunctionFlags : PassPipelineOptions<PureFunctionFlags> {
@@ -35,6 +44,13 @@ struct PureFunctionFlags : PassPipelineOptions<PureFunctionFlags> {
       cl::desc("The folder that asset paths are relative to (default: none)")};
 };
 
+void addLegalize(OpPassManager &manager, StringRef target, bool isQuiet) {
+  LegalizePassOptions options;
+  options.target = target;
+  options.quiet = isQuiet;
+  manager.addPass(createLegalizePass(options));
+}
+
 } // namespace
 
 void buildFreezePipeline(OpPassManager &manager, const FreezeOptions &options) {
@@ -53,6 +69,8 @@ void buildInferencePipeline(OpPassManager &manager, const FreezeOptions &options
     manager.addPass(createCleanUpPass(
         {.sharesWeights = true, .unobservedWrites = true, .infersShapes = !isFirst}));
   };
+  if (const Target *target = findTarget(options.target); target && target->dropsAsserts)
+    manager.addPass(createDropAssertsPass());
   manager.addPass(createPrepareForInferencePass());
   manager.addPass(createPrepareForInliningPass());
   // Dead writes hinder freezing, and what is frozen can show more writes to be dead.
@@ -66,6 +84,14 @@ void buildInferencePipeline(OpPassManager &manager, const FreezeOptions &options
   manager.addPass(createDropUnusedTablesPass());
   buildFreezePipeline(manager, options);
   simplify(/*isFirst=*/false);
+  // A target's rewrites see the model's own ops, and may leave scales and shifts to fold.
+  auto cleanUp = [&] { manager.addPass(createCleanUpPass({.sharesWeights = true})); };
+  if (!options.target.empty()) {
+    addLegalize(manager, options.target, /*isQuiet=*/true);
+    cleanUp();
+  }
+  manager.addPass(createFoldIntoWeightsPass());
+  cleanUp();
 }
 
 void buildPureFunctionPipeline(OpPassManager &manager,
@@ -102,10 +128,12 @@ void registerPipelines() {
                                         [](OpPassManager &manager, const FreezeFlags &flags) {
                                           buildFreezePipeline(manager, {flags.allowMutableTensors});
                                         });
-  PassPipelineRegistration<FreezeFlags>(
+  PassPipelineRegistration<InferenceFlags>(
       "tfx-inference-pipeline", "Freeze, inline and fold a model, for other programs to take",
-      [](OpPassManager &manager, const FreezeFlags &flags) {
-        buildInferencePipeline(manager, {flags.allowMutableTensors});
+      [](OpPassManager &manager, const InferenceFlags &flags) {
+        buildInferencePipeline(manager, {flags.allowMutableTensors, flags.target});
+        if (!flags.target.empty())
+          addLegalize(manager, flags.target, /*isQuiet=*/false);
       });
   PassPipelineRegistration<PureFunctionFlags>(
       "tfx-pure-function-pipeline", "Turn functions with variables into pure ones, for a compiler",

@@ -142,6 +142,20 @@ def HasOneUse : Requires<"::mlir::Value($0).hasOneUse()", "a value of the match 
 def IsConstant : Requires<"tfx::drr::isConstant($0)", "an operand is not a constant">,
     Word<"IsConstant", ["tensor"]>;
 
+/// `(IsComputed $x)`: the value is no constant.
+def IsComputed : Requires<"!tfx::drr::isConstant($0)", "an operand is a constant already">,
+    Word<"IsComputed", ["tensor"]>;
+
+/// `(VariesByChannel $c, $x)`: the types say that `$c` has one number, or one for each place along the
+/// last axis of `$x`, and that it gives `$x` no more axes.
+def VariesByChannel : Requires<"tfx::drr::variesByChannel($0, $1)",
+                               "an operand does not have one number for each channel">,
+    Word<"VariesByChannel", ["tensor tensor"]>;
+
+/// `(HasKnownSizes $x)`: the type has at most one open size, and no size of 0.
+def HasKnownSizes : Requires<"tfx::drr::hasKnownSizes($0)", "several sizes are open">,
+    Word<"HasKnownSizes", ["tensor"]>;
+
 /// `(HaveAxes<true> $a, $b)`: neither value is a scalar or of unknown rank.
 class HaveAxes<bit holds>
     : Variant<"tfx::drr::rankOf($0) > 0 && tfx::drr::rankOf($1) > 0", holds>,

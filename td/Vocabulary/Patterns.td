@@ -57,10 +57,15 @@ class OptIn<string name> {
 }
 
 /// `def name : Target<["AddV2", "Mul"]>;`: the ops that `-tfx-legalize=target=name` leaves.
-/// `TargetWithout<["Erfc"]>` leaves all but these.
+/// `TargetWithout<["Erfc"]>` leaves all but these. In its body, `let dropsAsserts = true;` has `--for`
+/// drop the model's checks; `let sharesIntegers = false;` has the exporter give each use of an integer
+/// constant a node of its own; and `let knowsDefaults = false;` has it write every attribute.
 class Target<list<string> names, bit allows = true> {
   list<string> ops = names;
   bit allowsOps = allows;
+  bit dropsAsserts = false;
+  bit sharesIntegers = true;
+  bit knowsDefaults = true;
 }
 class TargetWithout<list<string> names> : Target<names, false>;
 

@@ -43,6 +43,12 @@ def ShapeOf : HelperWord<"ShapeOf", "tensor", "shapeOf">;
 def SizeOf : HelperWord<"SizeOf", "tensor", "sizeOf">;
 defvar RankOf = HelperWord<"RankOf", "tensor", "rankOf">;
 
+/// `(KnownSizes<begin, count> $x)`: the sizes in the type of `$x`, as an i32 constant with -1 for an
+/// open one. A negative `begin` counts from the end. Without `count`, it takes the rest.
+class KnownSizes<int begin, int count = -1>
+    : HelperWord<"KnownSizes", "tensor", "knownSizes", "$0, " # begin # ", " # count>,
+      Shown<"KnownSizes({})[" # begin # ":" # !if(!lt(count, 0), "", !cast<string>(!add(begin, count))) # "]">;
+
 /// `(SizeAlong x, axis)`: the size of one axis of `x`, as i64. A negative axis counts from the end.
 def SizeAlong : HelperWord<"SizeAlong", "tensor tensor", "sizeAlong">;
 

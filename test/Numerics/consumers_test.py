@@ -5,43 +5,10 @@
 import sys
 from pathlib import Path
 
-import cv2
 import inference
 import models
 import numpy as np
-import onnxruntime
-import tf2onnx
-from tfx import tf
-
-
-def opencv(path, feeds, output):
-    (value,) = feeds.values()
-    net = cv2.dnn.readNetFromTensorflow(str(path))
-    net.setInput(value.transpose(0, 3, 1, 2) if value.ndim == 4 else value)
-    return net.forward()
-
-
-def onnx(path, feeds, output):
-    graph = tf.compat.v1.GraphDef.FromString(path.read_bytes())
-    feeds = {f"{name}:0": np.asarray(value) for name, value in feeds.items()}
-    model, _ = tf2onnx.convert.from_graph_def(
-        graph, input_names=list(feeds), output_names=[f"{output}:0"]
-    )
-    return onnxruntime.InferenceSession(model.SerializeToString()).run(None, feeds)[0]
-
-
-def lite(path, feeds, output):
-    shapes = {name: np.shape(value) for name, value in feeds.items()}
-    converter = tf.compat.v1.lite.TFLiteConverter.from_frozen_graph(
-        str(path), list(feeds), [output], shapes
-    )
-    interpreter = tf.lite.Interpreter(model_content=converter.convert())
-    interpreter.allocate_tensors()
-    for detail in interpreter.get_input_details():
-        interpreter.set_tensor(detail["index"], feeds[detail["name"]])
-    interpreter.invoke()
-    return interpreter.get_tensor(interpreter.get_output_details()[0]["index"])
-
+from consumers import lite, onnx, opencv
 
 for build, consumers in {
     models.mlp: (opencv, onnx, lite),

@@ -4,7 +4,7 @@
 
 import numpy as np
 import tfx
-from saved_models import Frozen, check, random, run_cases, save, save_v1, v1
+from saved_models import Frozen, editing, check, random, run_cases, save, save_v1, v1
 from tensorflow.python.framework.function import Defun
 from tfx import tf
 
@@ -72,13 +72,15 @@ def test_output_does_not_run_the_training_op(path):
     with tf.Graph().as_default(), v1.Session() as session:
         x, weight = vector(), v1.Variable(1.0)
         info = v1.saved_model.build_tensor_info
-        step = type(info(x))(name=tf.group(weight.assign_add(1.0), name="step").name)
-        outputs = {"y": info(x * weight), "step": step}
-        signature = v1.saved_model.build_signature_def({"x": info(x)}, outputs)
+        tf.group(weight.assign_add(1.0), name="step")
+        signature = v1.saved_model.build_signature_def({"x": info(x)}, {"y": info(x * weight)})
         session.run(weight.initializer)
         builder = v1.saved_model.Builder(path)
         builder.add_meta_graph_and_variables(session, ["serve"], {"train": signature})
         builder.save()
+    # Today's builder refuses an output that is an op.
+    with editing(path) as meta:
+        meta.signature_def["train"].outputs["step"].name = "step"
     frozen = Frozen(path, "--allow-mutable-tensors")
     for _ in range(2):
         tfx.assert_close(frozen(FEED)["y"], FEED["x"])

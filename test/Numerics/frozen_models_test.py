@@ -68,4 +68,5 @@ for build in [
         assert_values(graph, model, expected)
         if build is models.cnn:
             assert not any(node.op == "Rsqrt" for node in graph.node), "batch norm is not folded"
-            assert any("conv2d" in node.name and node.op == "Conv2D" for node in graph.node)
+            names = {node.op: node.name for node in graph.node}
+            assert "batch_norm" in names["Conv2D"] and "max_pooling2d" in names["MaxPool"], names

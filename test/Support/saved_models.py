@@ -114,7 +114,8 @@ class Frozen:
             dict(re.findall(rf"^{role} +(.*): tensor (\S+),", self.summary, re.M))
             for role in ("input", "output")
         )
-        self.session = tfx.session(self.graph)
+        # An import adds the default attributes to the message that it is given.
+        self.session = tfx.session(v1.GraphDef.FromString(data))
 
     def __call__(self, feeds):
         return self.session.run(self.outputs, {self.inputs[k]: v for k, v in feeds.items()})

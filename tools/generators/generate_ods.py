@@ -26,7 +26,7 @@ from strictness import RESULTS, Rules, rules_of
 
 sys.path.append(str(ROOT / "tools"))
 
-from tfx_patterns.declarations import ATTRIBUTE_TYPES, RESERVED  # noqa: E402
+from tfx_patterns.declarations import ATTRIBUTE_TYPES, RESERVED
 
 DIALECT = Path("td/Dialect/TF")
 

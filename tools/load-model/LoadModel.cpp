@@ -7,6 +7,7 @@
 #include "tfx/Passes.h"
 #include "tfx/SavedModel/FrozenModel.h"
 #include "tfx/Tools/Files.h"
+#include "tfx/Transforms/WeightFolded.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace mlir::tfx {
@@ -220,7 +221,9 @@ private:
   LogicalResult applyPatterns() {
     const SmallVector<std::string> &paths = flags.patterns.getRewriteFiles();
     return paths.empty() ? success() : runPasses(module, [&](OpPassManager &manager) {
-      manager.addPass(createDecomposeResourceOpsPass({.only = paths}));
+      DecomposeResourceOpsPassOptions chosen;
+      chosen.only = paths;
+      manager.addPass(createDecomposeResourceOpsPass(chosen));
       simplify(manager);
     });
   }
@@ -251,6 +254,12 @@ LogicalResult loadModel(const ModelFlags &flags, const ModelFiles &files, SavedM
   static_cast<ImportedModel &>(model) = importSavedModel(files, UnknownLoc::get(&context), options);
   if (!model.module || !hasSemantics(*model.module))
     return success(static_cast<bool>(model.module));
+  context.registerActionHandler(
+      [dropPages = model.dropPages](function_ref<void()> run, const tracing::Action &action) {
+        run();
+        if (isa<WeightFolded>(action))
+          dropPages();
+      });
   return Loader(flags, files, options, simplify, model).run(shapes);
 }
 

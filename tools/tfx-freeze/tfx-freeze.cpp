@@ -9,6 +9,7 @@
 #include "tfx/Passes.h"
 #include "tfx/Tools/Files.h"
 #include "tfx/Tools/SharedFlags.h"
+#include "tfx/Transforms/Decompose.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/InitLLVM.h"
 
@@ -25,6 +26,9 @@ struct Flags : ModelFlags {
       "o", cl::value_desc("path"),
       cl::desc("A .pb, .pbtxt, .mlir or .mlirbc file, or FOLDER/ for a SavedModel"),
       cl::cat(forResult)};
+  cl::opt<std::string> target{"for", cl::value_desc("opencv|onnx|lite"),
+                              cl::desc("Rewrite for this consumer, and name what it will refuse"),
+                              cl::cat(forResult)};
   cl::opt<bool> allowMutable{"allow-mutable-tensors",
                              cl::desc("Keep the variables that the model writes"),
                              cl::cat(forResult)};
@@ -41,7 +45,7 @@ struct Flags : ModelFlags {
 };
 
 void addPipeline(const Flags &flags, OpPassManager &manager) {
-  buildInferencePipeline(manager, {.allowMutableTensors = true});
+  buildInferencePipeline(manager, {.allowMutableTensors = true, .target = flags.target});
 }
 
 llvm::Error checkFlags(const Flags &flags, const Output &output, const ModelFiles &files) {
@@ -124,6 +128,13 @@ LogicalResult freeze(const Flags &flags, const ModelFiles &files, MLIRContext &c
   // With its state as ports, a classifier is no longer what TensorFlow Serving takes for one.
   for (const StateVariable &variable : state)
     model.signatures[variable.signature].method.clear();
+  if (!flags.target.empty() && failed(runPasses(*model.module, [&](OpPassManager &manager) {
+        LegalizePassOptions legalize;
+        legalize.target = flags.target;
+        manager.addPass(createLegalizePass(legalize));
+      })))
+    return failure();
+
   Summary summary{files, model, state};
   summary.isSavedModel = output.format == Format::SavedModel;
   summary.stateFile = flags.initialState;
@@ -166,6 +177,9 @@ int main(int argc, char **argv) {
     return EXIT_FAILURE;
   if (flags.list)
     return failed(report(flags.model, listSavedModel(files, llvm::outs())));
+
+  if (const Target *target = findTarget(flags.target); target && target->dropsAsserts)
+    flags.dropAsserts = true;
 
   DialectRegistry registry;
   registerDialects(registry);

@@ -70,7 +70,10 @@ def addition(pattern: Pattern, file_label: str) -> str:
 
 def registration(target: Record, family: str) -> str:
     ops = " ".join(name.removeprefix("tf.") for name in target["ops"])
-    fields = ", ".join([*map(literal, [target["!name"], family, ops]), str(target["allowsOps"])])
+    flags = [
+        str(target[f]) for f in ("allowsOps", "dropsAsserts", "sharesIntegers", "knowsDefaults")
+    ]
+    fields = ", ".join([*map(literal, [target["!name"], family, ops]), *flags])
     return f"const bool has_{target['!name']} = (tfx::registerTarget({{{fields}}}), true);\n"
 
 

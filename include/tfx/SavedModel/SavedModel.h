@@ -106,6 +106,8 @@ struct ImportedModel {
   /// other named outputs beside those that lead to them.
   std::vector<std::string> innerInputs;
   std::vector<std::string> innerOutputs;
+  /// Frees the memory of the mapped weights that were read so far. They stay valid.
+  std::function<void()> dropPages = [] {};
 };
 
 /// Errors are reported at `loc`, or at the node at fault. The signatures of the model's custom ops

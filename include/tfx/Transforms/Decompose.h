@@ -37,11 +37,17 @@ struct Target {
   StringRef ops;
   /// Whether those are the ops that may remain, or the only ones that may not.
   bool allowsOps = true;
+  /// td/Vocabulary/Patterns.td says what these mean.
+  bool dropsAsserts = false;
+  bool sharesIntegers = true;
+  bool knowsDefaults = true;
 };
 
 /// Of two targets of one name, the later counts. Call it before any pass runs.
 void registerTarget(const Target &target);
 ArrayRef<Target> getTargets();
+/// Null if there is none.
+const Target *findTarget(StringRef name);
 
 struct DecompositionOptions {
   /// Takes the indices of every sparse optimizer as distinct.

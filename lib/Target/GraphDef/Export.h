@@ -15,6 +15,10 @@ LogicalResult exportModule(ModuleOp module, func::FuncOp entry, proto::GraphDef 
                            Origins *origins, const ExportOptions &options = {},
                            ExportedNames *names = nullptr);
 
+/// These follow `kOwnIntegers` before an export, and `kUnstatedAttrs` after it.
+void separateIntegers(ModuleOp module);
+void omitUnstatedAttrs(ModuleOp module, proto::GraphDef &graph);
+
 /// What the functions of one module share.
 struct ExportState {
   Converter converter;

@@ -100,6 +100,7 @@ LogicalResult exportModule(ModuleOp module, func::FuncOp entry, proto::GraphDef 
                     {}};
   state.converter.expandsSplats = state.isForInference;
   state.converter.writesShapes = module->hasAttr(tf_saved_model::kShapesInTypes);
+  separateIntegers(module);
   SmallVector<func::FuncOp> functions;
   if (failed(findLibrary(module, entry, functions)))
     return failure();
@@ -122,6 +123,9 @@ LogicalResult exportModule(ModuleOp module, func::FuncOp entry, proto::GraphDef 
       pair.set_gradient_func(gradient.getValue().str());
     }
   }
+  // TensorFlow's graph passes expect every attribute.
+  if (!origins)
+    omitUnstatedAttrs(module, graph);
   exportVersions(module->getAttrOfType<DictionaryAttr>(kVersions), *graph.mutable_versions());
   return checkExport(mergeExtra(module->getAttr(kExtra), graph), module);
 }

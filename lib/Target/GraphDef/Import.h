@@ -7,6 +7,9 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
+#include <map>
+#include <set>
+
 namespace mlir::tfx::graph {
 
 /// What an export remembers, so that an import can restore what a GraphDef cannot hold.
@@ -72,6 +75,8 @@ struct ImportState {
   bool usesOutputShapes = true;
   /// The stack that made each node, by `node` or `node@function`.
   llvm::StringMap<LocationAttr> sources = {};
+  /// For `kUnstatedAttrs`.
+  std::map<std::string, std::set<std::string>> unstatedAttrs = {};
 };
 
 /// What `importModule` does before and after it imports the graph's own nodes.

@@ -63,6 +63,10 @@ LogicalResult BodyImporter::addNodes(ArrayRef<const proto::NodeDef *> defs) {
     node.origin = origin ? origin->nodes.lookup(node.def->name()) : nullptr;
     if (Error failure = node.applySignature(state.converter))
       return failure;
+    for (const proto::OpDef::Attr &attr : node.signature->def.attr())
+      if (attr.has_default_value() && !node.callsLibrary &&
+          !findAttr(node.def->attr(), attr.name()))
+        state.unstatedAttrs[node.def->op()].insert(attr.name());
     node.values.resize(node.outputTypes.size());
     state.numValues += node.values.size() + node.inputDtypes.size();
     return state.numValues > kMaxValues

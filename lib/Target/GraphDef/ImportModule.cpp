@@ -2,6 +2,7 @@
 #include "Prepare.h"
 #include "SourceLocations.h"
 #include "mlir/IR/Verifier.h"
+#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFExecutor.h"
 
@@ -84,6 +85,11 @@ LogicalResult importLibrary(ImportState &state, const proto::GraphDef &graph, Mo
   extra.set_version(graph.version());
   if (extra.ByteSizeLong() != 0)
     module->setAttr(kExtra, builder.getStringAttr(toText(extra)));
+  NamedAttrList unstated;
+  for (const auto &[op, names] : state.unstatedAttrs)
+    unstated.set(op, builder.getStrArrayAttr(llvm::to_vector_of<StringRef>(names)));
+  if (!unstated.empty())
+    module->setAttr(kUnstatedAttrs, unstated.getDictionary(context));
   // No versions mean producer 0, while a module without them is taken for a current one.
   module->setAttr(kVersions, importVersions(graph.versions(), builder));
   return success();

@@ -42,6 +42,9 @@ public:
     SmallVector<int64_t> sizes;
   };
 
+  /// Gives the mapped pages back to the system, which reads them again if they are needed.
+  void dropPages();
+
 private:
   struct Shard {
     std::string path;
@@ -60,7 +63,6 @@ private:
 
   /// Passes on `bytes` in chunks, and has the system drop the mapped pages that were read.
   void stream(StringRef bytes, function_ref<void(StringRef)> consume);
-  void dropPages();
 
   Expected<Box> findBox(const SavedTensor &tensor) const;
   Expected<std::vector<Piece>> findPieces(StringRef key, const Box &box, size_t width) const;

@@ -141,7 +141,8 @@ public:
   ModuleBuilder(const ModelFiles &files, const SavedModelOptions &options, ModuleOp module)
       : files(files), options(options), module(module),
         state{graph::Converter(module.getContext()), {}},
-        builder(OpBuilder::atBlockEnd(module.getBody())), checkpoint(files.checkpoint) {}
+        builder(OpBuilder::atBlockEnd(module.getBody())),
+        sharedCheckpoint(std::make_shared<Checkpoint>(files.checkpoint)) {}
 
   LogicalResult run(proto::MetaGraphDef &meta, ImportedModel &model) {
     Location loc = module.getLoc();
@@ -158,6 +159,9 @@ public:
          {&ModuleBuilder::openCheckpoint, &ModuleBuilder::addVariables, &ModuleBuilder::addAssets})
       if (Error failure = (this->*step)())
         return emitError(loc, toString(std::move(failure)));
+
+    if (options.mapsWeights)
+      model.dropPages = [mapped = sharedCheckpoint] { mapped->dropPages(); };
 
     SmallVector<Attribute> initializers;
     for (auto [planned, name] : llvm::zip(plan.functions, functionNames))
@@ -268,7 +272,8 @@ private:
   ModuleOp module;
   graph::ImportState state;
   OpBuilder builder;
-  Checkpoint checkpoint;
+  std::shared_ptr<Checkpoint> sharedCheckpoint;
+  Checkpoint &checkpoint = *sharedCheckpoint;
   Plan plan{state.converter, checkpoint};
   Bindings bindings;
   llvm::StringSet<> names;

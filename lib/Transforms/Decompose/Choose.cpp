@@ -54,6 +54,13 @@ public:
       if (failed(turnOn(family)))
         return failure();
 
+    // What a target's file does is no decomposition, unless it is asked for by name.
+    for (const Target &target : getTargets())
+      if (!choice.preferred && !llvm::is_contained(choice.with, target.family))
+        for (Candidate &candidate : candidates)
+          candidate.isOn &=
+              !candidate.info.isBuiltIn() || candidate.info.getFamily() != target.family;
+
     DenseSet<Candidate *> listed;
     for (const std::string &name : choice.only) {
       SmallVector<Candidate *> named = find(name, "only=", UnknownLoc::get(context));
@@ -182,6 +189,11 @@ LogicalResult populateDecompositions(RewritePatternSet &patterns,
 void populateDecomposeResourceOpsPatterns(RewritePatternSet &patterns) {
   // Only a wrong `Overrides` can fail. That is reported, and the patterns are added all the same.
   (void)populateDecompositions(patterns, {});
+}
+
+const Target *findTarget(StringRef name) {
+  const auto *found = llvm::find_if(getTargets(), [&](auto &one) { return one.name == name; });
+  return found == getTargets().end() ? nullptr : found;
 }
 
 void registerDecompositions(void (*populate)(RewritePatternSet &)) {

@@ -14,10 +14,13 @@ static SmallVector<Operation *> findOps(ArrayRef<Operation *> scopes,
   return ops.takeVector();
 }
 
-LogicalResult PatternRunner::choose(MLIRContext *context, const DecompositionChoice &choice) {
+LogicalResult PatternRunner::choose(MLIRContext *context, const DecompositionChoice &choice,
+                                    function_ref<void(RewritePatternSet &)> addMore) {
   RewritePatternSet chosen(context);
   if (failed(populateDecompositions(chosen, choice)))
     return failure();
+  if (addMore)
+    addMore(chosen);
   patterns = std::move(chosen);
   return success();
 }

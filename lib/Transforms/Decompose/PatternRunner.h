@@ -9,7 +9,8 @@ namespace mlir::tfx {
 /// What the passes that apply patterns share: all but where they look and what they report.
 class PatternRunner {
 public:
-  LogicalResult choose(MLIRContext *context, const DecompositionChoice &choice);
+  LogicalResult choose(MLIRContext *context, const DecompositionChoice &choice,
+                       function_ref<void(RewritePatternSet &)> addMore = nullptr);
 
   /// Orders the updates in `scopes` that patterns would split. Call it before `rewrite`.
   void orderUpdatesIn(ArrayRef<Operation *> scopes, const DecompositionOptions &options = {});

@@ -1,7 +1,11 @@
+#include "InferencePatterns.h"
+#include "tfx/Analysis/Effects.h"
+#include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Conversion/EntryNames.h"
 #include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Passes.h"
+#include "tfx/Transforms/Vocabulary.h"
 
 namespace mlir::tfx {
 
@@ -32,9 +36,86 @@ void dropTrainingAndRuntimeHints(Operation *op) {
     op->setAttr("shared_name", StringAttr::get(op->getContext(), getNodeName(op->getLoc())));
 }
 
+bool isSet(Operation *op, StringRef name) {
+  auto flag = op->getAttrOfType<BoolAttr>(name);
+  return flag && flag.getValue();
+}
+
+/// Whether the CPU has no kernel for `op`, or one that gives other values than XLA does.
+bool needsXla(Operation *op) {
+  StringRef name = op->getName().stripDialect();
+  auto format = op->getAttrOfType<StringAttr>("data_format");
+  if (name.contains("Conv") || name.contains("Pool"))
+    if (format && format.getValue().starts_with("NC"))
+      return true;
+  if (name == "Conv3D")
+    return drr::sizeAt(op->getOperand(0), 4) != drr::sizeAt(op->getOperand(1), 3);
+  return name.starts_with("Xla") || name.contains("Random");
+}
+
+/// Keras wraps some layers in `jit_compile`, and no consumer but TensorFlow takes such a call.
+void allowInlining(ModuleOp module) {
+  SmallVector<func::FuncOp> marked;
+  DenseMap<Attribute, SmallVector<Operation *, 1>> markedCalls;
+  module.walk([&](CallOpInterface call) {
+    if (isSet(call, "_XlaMustCompile") || isSet(call, "_noinline"))
+      markedCalls[dyn_cast<SymbolRefAttr>(call.getCallableForCallee())].push_back(call);
+  });
+  for (auto function : module.getOps<func::FuncOp>())
+    if (isSet(function, "tf._noinline") || markedCalls.contains(SymbolRefAttr::get(function)))
+      marked.push_back(function);
+  if (marked.empty())
+    return;
+
+  DerivedEffects effects(module);
+  for (func::FuncOp function : marked) {
+    ArrayRef<Operation *> calls = markedCalls[SymbolRefAttr::get(function)];
+    bool isCompiled =
+        isSet(function, "tf._XlaMustCompile") ||
+        llvm::any_of(calls, [](Operation *call) { return isSet(call, "_XlaMustCompile"); });
+    Operation *obstacle = nullptr;
+    SmallVector<func::FuncOp> code = {function};
+    if (isCompiled) {
+      code.append(getReachableFunctions({function}));
+      for (func::FuncOp part : code)
+        part.walk([&](Operation *op) { obstacle = !obstacle && needsXla(op) ? op : obstacle; });
+    }
+    if (obstacle) {
+      emitWarning(obstacle->getLoc()) << SymbolRefAttr::get(function) << " stays a call: its '"
+                                      << obstacle->getName() << "' needs XLA";
+      continue;
+    }
+    // The calls of a function that TensorFlow does not inline share its generators.
+    if (effects.get(function) & DerivedEffects::Seeded)
+      continue;
+    for (StringRef name : {"_XlaMustCompile", "_noinline"}) {
+      function->removeDiscardableAttr(("tf." + name).str());
+      for (Operation *call : calls)
+        call->removeDiscardableAttr(name);
+    }
+  }
+}
+
+LogicalResult dropGradientStops(ModuleOp module) {
+  DenseSet<Operation *> differentiated = getDifferentiatedFunctions(module);
+  SmallVector<Operation *> stops;
+  module.walk([&](Operation *op) {
+    if (llvm::is_contained({"tf.StopGradient", "tf.PreventGradient"},
+                           op->getName().getStringRef()) &&
+        !differentiated.contains(op->getParentOfType<func::FuncOp>()))
+      stops.push_back(op);
+  });
+  return applyInferencePatterns(stops);
+}
+
 struct PrepareForInference : impl::PrepareForInferencePassBase<PrepareForInference> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
+    // By a second run, a mark is that of the limit on inlining.
+    if (!module->hasAttr(kForInference))
+      allowInlining(module);
+    if (failed(dropGradientStops(module)))
+      return signalPassFailure();
     module->setAttr(kForInference, UnitAttr::get(&getContext()));
     module.walk(dropTrainingAndRuntimeHints);
     SmallVector<func::FuncOp> initializers = getInitializers(module, SymbolTable(module));

@@ -177,7 +177,7 @@ private:
                                      group->arguments, group->isReached, pinned.contains(function));
       if (failed(calls))
         return failure();
-      for (Site &site : *calls)
+      for (Site &site : std::move(calls).value_or(SmallVector<Site, 0>()))
         sites[program.getCallee(OpFlow(site.op).calls[site.index])].push_back(std::move(site));
     }
     return success();

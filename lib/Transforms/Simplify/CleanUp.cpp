@@ -8,6 +8,7 @@
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Passes.h"
+#include "tfx/Transforms/WeightFolded.h"
 
 namespace mlir::tfx {
 
@@ -60,6 +61,16 @@ void eraseUnusedFunctions(ModuleOp module) {
       function->erase();
 }
 
+struct AnnounceFoldedWeights : RewriterBase::Listener {
+  void notifyOperationReplaced(Operation *op, ValueRange) override {
+    auto isMapped = [](Value operand) {
+      return isa_and_nonnull<DenseResourceElementsAttr>(TF::getConstantTensor(operand));
+    };
+    if (llvm::any_of(op->getOperands(), isMapped))
+      op->getContext()->executeAction<WeightFolded>([] {}, {op});
+  }
+};
+
 struct CleanUp : impl::CleanUpPassBase<CleanUp> {
   using Base::Base;
 
@@ -76,7 +87,9 @@ struct CleanUp : impl::CleanUpPassBase<CleanUp> {
   bool canonicalize() {
     // To merge constants here would lose their names. From the bottom up, each copy in a chain
     // would move all uses of the last one again.
+    AnnounceFoldedWeights listener;
     auto oneSweep = GreedyRewriteConfig()
+                        .setListener(&listener)
                         .setMaxIterations(1)
                         .setUseTopDownTraversal()
                         .setRegionSimplificationLevel(GreedySimplifyRegionLevel::Disabled)

@@ -1,6 +1,7 @@
 """Compares a decomposition's outcome with the kernel's, element by element."""
 
 import functools
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import Any
 
@@ -136,17 +137,26 @@ class Comparison:
                 right |= self.are_close(expected, actual, 2 * np.nan_to_num(np.fmin(*moves)))
             if right.all():
                 return right
-        slack = self.cancellation(inputs, position, expected)
-        return np.asarray(right | self.are_close(expected, actual, slack))
+        # In a sum of products, the moves of two operands may cancel too.
+        everything = range(len(inputs))
+        for moved in (everything, *([index] for index in everything)):
+            slack = self.cancellation(inputs, moved, position, expected)
+            right |= self.are_close(expected, actual, slack)
+            if right.all():
+                break
+        return right
 
-    def cancellation(self, inputs: list[Array], position: int, expected: Array) -> Array:
+    def cancellation(
+        self, inputs: list[Array], moved: Container[int], position: int, expected: Array
+    ) -> Array:
         """How far the kernel moves once x and -x, which move alike in `nudged`, no longer cancel.
 
         Only a move that grows with the nudge counts, so a step of the function excuses nothing.
         """
         moves = []
         for epsilons in (NUDGE, NUDGE // 4):
-            outcome = self.runner.kernel(self.form, [unbalanced(v, epsilons) for v in inputs])
+            values = [unbalanced(v, epsilons) if i in moved else v for i, v in enumerate(inputs)]
+            outcome = self.runner.kernel(self.form, values)
             if outcome.error or outcome.values[position].shape != expected.shape:
                 return np.zeros(expected.shape)
             moves.append(np.abs(widen(outcome.values[position]) - widen(expected)))

@@ -105,8 +105,11 @@ static Shape concatenate(ShapeQuery &query, ArrayRef<TensorFacts> parts, int64_t
   for (const TensorFacts &each : parts)
     rank = query.same(rank, each.shape.rank());
   Shape shape = Shape::open(rank);
-  if (rank == 0 || !query.misfit.empty() || (axis = query.axis(axis, rank)) == kOpen)
+  if (rank == 0 || !query.misfit.empty())
     return rank == 0 ? Shape() : shape;
+  axis = query.axis(axis, rank);
+  if (axis == kOpen)
+    return shape;
   int64_t length = 0;
   for (const TensorFacts &each : parts) {
     Shape others = each.shape.isRanked ? each.shape : Shape::open(rank);
