@@ -176,8 +176,8 @@ private:
   }
 
   LogicalResult takeFrozenNames(ArrayRef<std::string> wanted) {
-    FailureOr<std::vector<NamedNode>> nodes = findFrozenNodes(module);
-    if (failed(nodes))
+    std::optional<std::vector<NamedNode>> nodes = findFrozenNodes(module);
+    if (!nodes)
       return failure();
     ModelSignature signature = getModelSignatures(module)[0];
     signature.function.getBody().walk(

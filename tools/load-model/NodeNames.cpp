@@ -74,9 +74,9 @@ FailureOr<std::vector<NamedNode>> findFrozenNodes(ModuleOp module) {
 }
 
 LogicalResult listNodes(ModuleOp module, raw_ostream &os) {
-  FailureOr<std::vector<NamedNode>> nodes =
+  std::optional<std::vector<NamedNode>> nodes =
       tf_saved_model::hasSemantics(module) ? findFrozenNodes(module) : findGraphNodes(module);
-  if (failed(nodes))
+  if (!nodes)
     return failure();
   std::vector<std::array<std::string, 3>> rows;
   for (const NamedNode &node : *nodes)

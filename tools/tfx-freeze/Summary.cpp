@@ -36,6 +36,7 @@ std::pair<size_t, uint64_t> countFrozen(const Summary &summary) {
 /// The path of each, and whether the graph holds its content.
 std::vector<std::pair<std::string, bool>> findAssets(const Summary &summary) {
   std::vector<std::pair<std::string, bool>> assets;
+  assets.reserve(summary.model.embeddedAssets.size());
   for (const std::string &name : summary.model.embeddedAssets)
     assets.emplace_back(summary.files.locateAsset(name), true);
   for (auto asset : summary.model.module.get().getOps<AssetOp>())

@@ -98,8 +98,10 @@ bool readHead(StringRef bytes, proto::MetaGraphDef &head) {
 } // namespace
 
 llvm::Error FrozenModel::write(raw_ostream &os) const {
+  if (!weights)
+    return writeGraphDef(graph, os, /*binary=*/false);
   if (format != Format::SavedModel)
-    return weights ? weights->write(graph, os) : writeGraphDef(graph, os, /*binary=*/false);
+    return weights->write(graph, os);
 
   proto::MetaGraphDef meta;
   proto::MetaGraphDef::Info &info = *meta.mutable_meta_info_def();

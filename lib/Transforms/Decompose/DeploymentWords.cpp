@@ -98,7 +98,7 @@ Values testEachIndex(OpBuilder &builder, Operation *op) {
     builder.createBlock(&test.getElseBranch());
   }
   give(call(branches.back()));
-  return *outermost;
+  return outermost.value_or(Values());
 }
 
 } // namespace mlir::tfx::drr

@@ -112,8 +112,8 @@ private:
   LogicalResult findAll(ArrayRef<std::string> names, llvm::MapVector<StringRef, Value> &values) {
     for (StringRef name : names) {
       name.consume_back(":0");
-      FailureOr<Value> value = find(name);
-      if (failed(value))
+      std::optional<Value> value = find(name);
+      if (!value)
         return failure();
       values[name] = *value;
     }
