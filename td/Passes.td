@@ -3,15 +3,16 @@
 
 include "mlir/Pass/PassBase.td"
 
-defvar PatternOptions = [
-  Option<"assumeUniqueIndices", "assume-unique-indices", "bool", "false",
-         "Decompose sparse optimizers even if their indices may repeat (default: false)">,
-  Option<"strict", "strict", "bool", "false",
-         "Make it an error if an op cannot be decomposed (default: false)">,
+defvar TracingOptions = [
   Option<"trace", "trace", "bool", "false",
          "Add a remark that names each pattern that is applied (default: false)">,
   Option<"explain", "explain", "bool", "false",
          "Add a remark for each pattern that is tried and does not apply (default: false)">];
+defvar PatternOptions = [
+  Option<"assumeUniqueIndices", "assume-unique-indices", "bool", "false",
+         "Decompose sparse optimizers even if their indices may repeat (default: false)">,
+  Option<"strict", "strict", "bool", "false",
+         "Make it an error if an op cannot be decomposed (default: false)">] # TracingOptions;
 
 class DecomposePass<string flag, string anchor = ""> : Pass<flag, anchor> {
   let dependentDialects = ["::mlir::TF::TFDialect"];
@@ -435,7 +436,8 @@ def FoldIntoWeightsPass : Pass<"tfx-fold-into-weights", "::mlir::ModuleOp"> {
     with `-tfx-clean-up`, which computes the new constants. The patterns are in `td/Inference.td`.
 
     The chain ends at a value that something else uses. A layer stays if its weights have over 512
-    elements and are shared or all alike, since the scaled ones would take more room.
+    elements and are shared or all alike, since the scaled ones would take more room. A product with
+    the scalar 1 goes wherever it is.
   }];
   let dependentDialects = ["::mlir::TF::TFDialect"];
 }
@@ -534,6 +536,56 @@ def CutGraphPass : Pass<"tfx-cut-graph", "::mlir::ModuleOp"> {
     ListOption<"inputs", "inputs", "std::string", "Tensors that become arguments (default: none)">,
     ListOption<"outputs", "outputs", "std::string", "The new results (default: the old ones)">,
   ];
+}
+
+def KeepVariablesPass : Pass<"tfx-keep-variables", "::mlir::ModuleOp"> {
+  let summary = "Keep some global tensors from being frozen";
+  let description = [{
+    They become mutable and get `tfx.kept`, so that the pure pipeline makes them arguments although
+    nothing writes them. A name is a tensor's symbol or one of its exported names. An unknown one is
+    an error that lists the others.
+  }];
+  let options = [
+    ListOption<"names", "names", "std::string", "The variables (default: none)">,
+  ];
+}
+
+def ControlFlowToRegionsPass : Pass<"tfx-control-flow-to-regions", "::mlir::ModuleOp"> {
+  let summary = "Give each If, Case and While regions that call its functions";
+  let description = [{
+    For a compiler, which takes the whole program: all ops lose their devices, and calls their marks
+    against inlining. Follow it with `-tfx-clean-up`, which inlines the calls.
+  }];
+  let dependentDialects = ["::mlir::TF::TFDialect"];
+}
+
+def TensorListsToTensorsPass : Pass<"tfx-tensor-lists-to-tensors", "::mlir::ModuleOp"> {
+  let summary = "Turn each tensor list into a tensor with a row for each item, and a length";
+  let description = [{
+    It follows lists through region control flow, but not through calls. A list stays unless all its
+    items have one static shape and its length has a known limit: from the op that makes it, or from
+    the counted loops that push on it. Unlike a list, the tensor does not refuse an index beyond its
+    length that is within that limit.
+  }];
+  let dependentDialects = ["::mlir::TF::TFDialect", "::mlir::arith::ArithDialect"];
+}
+
+def LowerToLinalgPass : Pass<"tfx-lower-to-linalg", "::mlir::ModuleOp"> {
+  let summary = "Lower ops of static shape to linalg, tensor, arith, math and scf";
+  let description = [{
+    Applies the [lowerings](lowerings.md), those of `--patterns` first, and any decomposition that
+    leads to them. Calls become `func.call`, and region control flow `scf`. Unsigned types become
+    signless. If anything is left, one error lists each op with its next step.
+    [`-tfx-to-linalg-pipeline`](../lowering.md) prepares a model for it.
+  }];
+  let dependentDialects = ["::mlir::TF::TFDialect", "::mlir::linalg::LinalgDialect",
+                           "::mlir::math::MathDialect", "::mlir::scf::SCFDialect",
+                           "::mlir::tensor::TensorDialect"];
+  let options = [
+    ListOption<"only", "only", "std::string",
+               "Use only these ops' patterns, these patterns or these families (default: all)">,
+    ListOption<"skip", "skip", "std::string", "Do not use these (default: none)">,
+  ] # TracingOptions;
 }
 
 def InsertCallOnceOpPass : Pass<"tfl-insert-call-once-op", "::mlir::ModuleOp"> {

@@ -33,6 +33,10 @@ tfx_export_for_plugins(tfx-freeze)
 configure_file(tfx-freeze/tfx-freeze-check ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/tfx-freeze-check COPYONLY)
 install(PROGRAMS tfx-freeze/tfx-freeze-check TYPE BIN)
 
+tfx_tool_parts(TFXLowerParts tfx-lower TFXLoadModel)
+tfx_tool(tfx-lower TFXLowerParts)
+tfx_export_for_plugins(tfx-lower)
+
 tfx_tool(tfx-lsp-server TFXDialect MLIRLspServerLib LLVMSupportLSP)
 configure_file(tfx-import ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/tfx-import COPYONLY)
 

@@ -22,6 +22,8 @@ struct FreezeOptions {
   /// For inference, the name of a `Target`. `-tfx-legalize` afterwards lists the ops that it
   /// refuses.
   std::string target = {};
+  /// For inference: keeps the writes that only a caller who is given the variables can see.
+  bool keepsAllWrites = false;
 };
 
 /// `-tfx-freeze-pipeline`.
@@ -34,6 +36,12 @@ void buildInferencePipeline(OpPassManager &manager, const FreezeOptions &options
 void buildPureFunctionPipeline(OpPassManager &manager,
                                DecomposeResourceOpsPassOptions decomposition = {},
                                StringRef savedModelDir = "");
+
+/// `-tfx-to-linalg-pipeline`. Load any files of patterns first.
+void buildToLinalgPipeline(OpPassManager &manager);
+
+/// Lets a tool read what that pipeline gives.
+void registerLoweredDialects(DialectRegistry &registry);
 
 void registerPipelines();
 

@@ -7,7 +7,7 @@
 
 namespace mlir::tfx {
 
-static bool isHandle(Value value) { return tf_type::isHandle(value.getType()); }
+static bool holdsHandle(Value value) { return tf_type::isHandle(value.getType()); }
 
 unsigned countReservedValues(Operation *op) {
   bool isTF2Loop = isa<TF::WhileOp>(op) && op->hasAttr("_num_original_outputs");
@@ -49,7 +49,7 @@ void Liveness::tie(Fact lhs, Fact rhs) {
 
 void Liveness::pass(OpOperand &use, Value target) {
   tie({&use, Itself}, factOf(target));
-  if (isHandle(use.get()))
+  if (holdsHandle(use.get()))
     tie(factOf(use.get(), Content), factOf(target, Content));
 }
 
@@ -60,7 +60,7 @@ void Liveness::visit(func::FuncOp function) {
     return;
   }
   for (BlockArgument argument : function.getArguments()) {
-    if (!isHandle(argument))
+    if (!holdsHandle(argument))
       fromInputs.insert(argument);
     if (sites.isEditable(function))
       continue;
@@ -96,7 +96,7 @@ void Liveness::visit(Operation *op, func::FuncOp function) {
       continue;
     imply(self, {&use, Itself});
     unsigned index = use.getOperandNumber();
-    if (isHandle(use.get()) &&
+    if (holdsHandle(use.get()) &&
         (index >= op->getNumResults() || !TF::getCopiedValue(op->getResult(index))))
       imply(self, factOf(use.get(), Content));
   }
@@ -105,7 +105,7 @@ void Liveness::visit(Operation *op, func::FuncOp function) {
     imply(factOf(result), self);
     if (!isStructured)
       imply(self, factOf(result));
-    if (isStructured || !isHandle(result))
+    if (isStructured || !holdsHandle(result))
       continue;
     if (Value source = TF::getCopiedValue(result))
       tie(factOf(source, Content), factOf(result, Content));
@@ -159,10 +159,10 @@ bool Liveness::updatesFromInputs(Operation *op) {
     return llvm::any_of(op->getOperands(), [&](Value operand) { return values.contains(operand); });
   };
   bool hasInputs = takes(fromInputs) || op->getNumRegions() != 0;
-  bool hasHandles = llvm::any_of(op->getOperands(), isHandle);
+  bool hasHandles = llvm::any_of(op->getOperands(), holdsHandle);
   bool hasVariables =
       takes(fromVariables) || (hasHandles && op->getName().getStringRef() != "tf.AssignVariableOp");
-  for (Value result : llvm::make_filter_range(op->getResults(), std::not_fn(isHandle))) {
+  for (Value result : llvm::make_filter_range(op->getResults(), std::not_fn(holdsHandle))) {
     if (hasInputs)
       fromInputs.insert(result);
     if (hasVariables)
@@ -193,7 +193,7 @@ void Liveness::addEffects(Operation *op, func::FuncOp function) {
   if (known)
     known.getEffects(effects);
   bool onlyChangesVariables = !effects.empty() && llvm::all_of(effects, [](auto &effect) {
-    return effect.getValue() && isHandle(effect.getValue());
+    return effect.getValue() && holdsHandle(effect.getValue());
   });
   if (!onlyChangesVariables || isStatistic) {
     pending.append({self, {function, Effects}});

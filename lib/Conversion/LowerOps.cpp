@@ -38,12 +38,17 @@ public:
   explicit Lowering(ModuleOp module) : symbols(module), builder(module.getContext()) {}
 
   LogicalResult lower(Operation *op) {
+    bool isCall = isa<func::CallOp, tf_device::ClusterFuncOp, tf_device::LaunchFuncOp>(op);
+    bool hasBranches =
+        isa<tf_device::ClusterOp, tf_device::LaunchOp, TF::IfRegionOp, TF::CaseRegionOp>(op);
+    if ((isCall || hasBranches || isa<TF::WhileRegionOp>(op)) && failed(verifyPassesTensors(op)))
+      return failure();
     if (auto constant = dyn_cast<arith::ConstantOp>(op);
-        constant && isa<ElementsAttr>(constant.getValue()))
+        constant && isa<TensorType>(constant.getType()))
       replace<TF::ConstOp>(op, {}, op->getAttrs());
-    else if (isa<func::CallOp, tf_device::ClusterFuncOp, tf_device::LaunchFuncOp>(op))
+    else if (isCall)
       lowerCall(op);
-    else if (isa<tf_device::ClusterOp, tf_device::LaunchOp, TF::IfRegionOp, TF::CaseRegionOp>(op))
+    else if (hasBranches)
       lowerBranches(op);
     else if (auto loop = dyn_cast<TF::WhileRegionOp>(op))
       return lowerLoop(loop);
@@ -114,6 +119,15 @@ private:
     SetVector<Value> captured;
     getUsedValuesDefinedAbove(op->getRegions(), captured);
     return llvm::to_vector(captured);
+  }
+
+  static LogicalResult verifyPassesTensors(Operation *op) {
+    SmallVector<Value> captured = findCaptured(op);
+    for (Value value : llvm::concat<Value>(op->getOperands(), op->getResults(), captured))
+      if (!isa<TensorType>(value.getType()))
+        return emitError(op->getLoc(), "cannot be exported: a value of type ")
+               << value.getType() << " is no tensor";
+    return success();
   }
 
   void lowerBranches(Operation *op) {

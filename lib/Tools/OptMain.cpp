@@ -87,6 +87,7 @@ int optMain(int argc, char **argv, DialectRegistry &registry) {
   llvm::setBugReportMsg("Please report this crash, with the input and the stack trace below.\n");
   keepFreedMemory();
   registerDialects(registry);
+  registerLoweredDialects(registry);
   registerPasses();
   registerStockPasses();
   registerGraphPassesFlag();

@@ -4,5 +4,11 @@ set(plain_reads ${PROJECT_BINARY_DIR}/include/tfx/Transforms/PlainReads.inc)
 tfx_tablegen(${PROJECT_SOURCE_DIR}/td/PlainReads.td ${plain_reads} -gen-rewriters)
 set(dropout ${PROJECT_BINARY_DIR}/include/tfx/Transforms/Dropout.inc)
 tfx_tablegen(${PROJECT_SOURCE_DIR}/td/Dropout.td ${dropout} -gen-rewriters)
-tfx_library(Transforms ${dropout} ${plain_reads} FOLDERS . Device Freeze Promote Shapes Simplify
-  LINK TFXConversion TFXPatterns MLIRTransforms)
+tfx_library(Transforms ${dropout} ${plain_reads} FOLDERS . Device Freeze Lower Promote Shapes Simplify
+  LINK TFXConversion TFXPatterns MLIRLinalgDialect MLIRMathDialect MLIRSCFDialect MLIRTensorDialect
+       MLIRTransforms)
+
+# A file of patterns in td/Lowering needs no entry here.
+file(GLOB lowerings CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/td/Lowering/*.td)
+list(FILTER lowerings EXCLUDE REGEX "/Vocabulary.td$")
+tfx_add_decompositions(TFXTransforms tfxPopulateLowerings ${lowerings})

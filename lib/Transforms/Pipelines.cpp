@@ -42,6 +42,9 @@ struct PureFunctionFlags : PassPipelineOptions<PureFunctionFlags> {
   Option<std::string> savedModelDir{
       *this, "saved-model-dir",
       cl::desc("The folder that asset paths are relative to (default: none)")};
+  ListOption<std::string> keepVariables{
+      *this, "keep-variables",
+      cl::desc("Make these variables arguments even if nothing writes them (default: none)")};
 };
 
 void addLegalize(OpPassManager &manager, StringRef target, bool isQuiet) {
@@ -66,8 +69,9 @@ void buildInferencePipeline(OpPassManager &manager, const FreezeOptions &options
     // Before inlining, it still shows which functions were traced for other shapes.
     if (isFirst)
       manager.addPass(createShapeInferencePass({.dropStale = true}));
-    manager.addPass(createCleanUpPass(
-        {.sharesWeights = true, .unobservedWrites = true, .infersShapes = !isFirst}));
+    manager.addPass(createCleanUpPass({.sharesWeights = true,
+                                       .unobservedWrites = !options.keepsAllWrites,
+                                       .infersShapes = !isFirst}));
   };
   if (const Target *target = findTarget(options.target); target && target->dropsAsserts)
     manager.addPass(createDropAssertsPass());
@@ -78,7 +82,8 @@ void buildInferencePipeline(OpPassManager &manager, const FreezeOptions &options
   manager.addPass(createOptimizeGlobalTensorsPass({.includeExported = true}));
   manager.addPass(
       createFreezeGlobalTensorsPass({.allowMutableTensors = true, .reportKept = false}));
-  manager.addPass(createFoldSettledVariablesPass());
+  if (!options.keepsAllWrites)
+    manager.addPass(createFoldSettledVariablesPass());
   simplify(/*isFirst=*/false);
   manager.addPass(createRemoveDropoutPass());
   manager.addPass(createDropUnusedTablesPass());
@@ -119,6 +124,20 @@ void buildPureFunctionPipeline(OpPassManager &manager,
   manager.addPass(createVerifyNoHiddenStatePass());
 }
 
+void buildToLinalgPipeline(OpPassManager &manager) {
+  manager.addNestedPass<func::FuncOp>(createExecutorToFunctionalPass({.keepUnsupported = true}));
+  manager.addPass(createSavedModelToFunctionsPass());
+  manager.addPass(createControlFlowToRegionsPass());
+  manager.addPass(createCleanUpPass({.infersShapes = true}));
+  manager.addPass(createTensorListsToTensorsPass());
+  LegalizePassOptions core;
+  core.ops.assign(getLoweredOps().begin(), getLoweredOps().end());
+  core.quiet = true;
+  manager.addPass(createLegalizePass(core));
+  manager.addPass(createCleanUpPass({.infersShapes = true}));
+  manager.addPass(createLowerToLinalgPass());
+}
+
 void registerPipelines() {
   // Unlike a pass, a pipeline cannot be registered again.
   if (PassPipelineInfo::lookup("tfx-freeze-pipeline"))
@@ -138,6 +157,8 @@ void registerPipelines() {
   PassPipelineRegistration<PureFunctionFlags>(
       "tfx-pure-function-pipeline", "Turn functions with variables into pure ones, for a compiler",
       [](OpPassManager &manager, const PureFunctionFlags &flags) {
+        if (!flags.keepVariables.empty())
+          manager.addPass(createKeepVariablesPass({.names = llvm::to_vector(flags.keepVariables)}));
         buildPureFunctionPipeline(manager,
                                   {.assumeUniqueIndices = flags.assumeUniqueIndices,
                                    .strict = flags.strict,
@@ -148,6 +169,9 @@ void registerPipelines() {
                                    .with = llvm::to_vector(flags.with)},
                                   flags.savedModelDir);
       });
+  PassPipelineRegistration<>("tfx-to-linalg-pipeline",
+                             "Lower pure functions of static shapes to stock MLIR",
+                             buildToLinalgPipeline);
 }
 
 } // namespace mlir::tfx

@@ -107,6 +107,10 @@ defvar ComplexTypes = [DT_COMPLEX64, DT_COMPLEX128];
 class IsInteger<bit holds> : VariantWord<"IsInteger", "tensor|list|type",
     "tfx::drr::dtypeOf($0).isInteger()", holds, "{} % an integer">;
 
+/// `(IsReal $x)`: the elements are not complex.
+def IsReal : Requires<"!isa<ComplexType>(tfx::drr::dtypeOf($0))", "its elements are complex">,
+    Word<"IsReal", ["tensor|list|type"]>;
+
 /// `(RankIs<n> $x)`, `(HasRankAbove<n, true> $x)`: the type says that the rank is `n`, or above it.
 class RankIs<int n, bit holds = true>
     : VariantWord<"RankIs", "tensor", "tfx::drr::rankOf($0) == " # n, holds,

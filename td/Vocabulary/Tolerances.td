@@ -73,6 +73,20 @@ class RankUpTo<int n, string reason> : Statement<"rank", reason, []>,
   int amount = n;
 }
 
+/// `(AxesUpTo<n, "reason"> $a)`: the same, for tensors none of whose axes is longer than `n`.
+class AxesUpTo<int n, string reason, list<TF_Dtype> dtypes = []> : Statement<"length", reason, dtypes>,
+    Shown<"no axis longer than " # n # " in {}"> {
+  int amount = n;
+}
+
+/// `SumsProducts`, `ShortIfHalf`: the domains of a sum whose terms the kernel adds in an order of its
+/// own, and of one that the kernel keeps in 16 bits where the pattern takes f32.
+defvar SumsProducts = (Moderate<3, "what overflows depends on the order of the terms">);
+defvar ShortIfHalf = (AxesUpTo<32, "the kernel adds in 16 bits, and drifts", HalfTypes>);
+
+/// `(IsSet<"reason"> $attribute)`: the same, for a boolean attribute that is true.
+class IsSet<string reason> : Statement<"set", reason, []>, Shown<"only with {}">;
+
 /// `Selectable<"x">.conditions`: the limit of a pattern that uses `Select` on values like `$x`.
 class Selectable<string operand> {
   list<dag> conditions = [

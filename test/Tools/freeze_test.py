@@ -44,8 +44,8 @@ save_linear("model")
 def test_summary(_):
     assert Frozen("model", "--input-shape=x=2x64").summary.splitlines() == [
         "input   x: tensor x:0, float32 2x64",
-        "output  y: tensor y:0, float32 ?x128",
-        "output  z: tensor z:0, float32 ?x128",
+        "output  y: tensor y:0, float32 2x128",
+        "output  z: tensor z:0, float32 2x128",
         "frozen  1 variable, 32,768 bytes",
         "init    not needed",
     ]

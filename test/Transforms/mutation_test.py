@@ -2,6 +2,7 @@
 """Seeded mutations of valid IR: every pass gives valid IR or a diagnostic, and never crashes.
 What can be exported can be imported."""
 
+import os
 import random
 import re
 import subprocess
@@ -187,7 +188,8 @@ def main():
         _, messages = run(graphs, "-graphdef-to-mlir", *flags, tool="tfx-translate")
         assert "error" not in messages, f"exported with {flags}, but not imported: {messages}"
 
-    # Under sanitizers this is the longest test, and the last to end.
+    # Under sanitizers, all of them would take each of the passes ten seconds.
+    valid = valid[:: 4 if "ASAN_OPTIONS" in os.environ else 1]
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(lambda flag: check_pass(flag, valid), find_passes()))
 

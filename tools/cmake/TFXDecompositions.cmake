@@ -38,15 +38,16 @@ function(tfx_add_decompositions target function)
     cmake_path(ABSOLUTE_PATH source NORMALIZE)
     cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE name)
     string(MAKE_C_IDENTIFIER ${name} name)
-    add_custom_command(OUTPUT ${dir}/${name}.cpp
-      COMMAND ${TFX_PYTHON} -B -m tfx_patterns.compile ${source} ${dir}/${name}.cpp ${includes}
+    add_custom_command(OUTPUT ${dir}/${name}.h
+      COMMAND ${TFX_PYTHON} -B -m tfx_patterns.compile ${source} ${dir}/${name}.h ${includes}
               --function ${function}${name} --root ${PROJECT_SOURCE_DIR}
               --llvm-tblgen ${TFX_llvm_tblgen} --mlir-tblgen ${TFX_mlir_tblgen}
-      WORKING_DIRECTORY ${python_dir} DEPENDS ${source} ${scripts} DEPFILE ${dir}/${name}.cpp.d
+      WORKING_DIRECTORY ${python_dir} DEPENDS ${source} ${scripts} DEPFILE ${dir}/${name}.h.d
       COMMENT "Reading the patterns of ${source}" VERBATIM)
     set_property(GLOBAL APPEND PROPERTY TFX_TABLEGEN_SOURCES ${source})
-    target_sources(${target} PRIVATE ${dir}/${name}.cpp)
-    set_source_files_properties(${dir}/${name}.cpp PROPERTIES COMPILE_OPTIONS -w)
+    # Only a header can turn off all its warnings by itself. A flag would bar a unity build.
+    file(CONFIGURE OUTPUT ${dir}/${name}.cpp CONTENT "#include \"${name}.h\"\n")
+    target_sources(${target} PRIVATE ${dir}/${name}.cpp ${dir}/${name}.h)
     string(APPEND declarations "void ${function}${name}(mlir::RewritePatternSet &);\n")
     string(APPEND calls "  ${function}${name}(patterns);\n")
   endforeach()

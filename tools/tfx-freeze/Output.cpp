@@ -62,7 +62,8 @@ LogicalResult writeFrozenModel(const FrozenModel &frozen, Format format, const M
     return writeFile(path, writeGraph);
   return writeFolder(path, [&](const std::string &folder) {
     for (const auto &[original, name] : frozen.assets)
-      if (failed(report(path, copyAsset(files.locateAsset(original), folder + "/assets/" + name))))
+      if (failed(report(path, copyAsset(files.locateAsset(original),
+                                        std::filesystem::path(folder) / "assets" / name))))
         return failure();
     return success(succeeded(report(
                        path, llvm::errorCodeToError(fs::create_directory(

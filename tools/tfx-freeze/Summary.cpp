@@ -1,5 +1,6 @@
 #include "Summary.h"
 
+#include "load-model/ModelTool.h"
 #include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Dialect/TFSignatures.h"
@@ -54,7 +55,7 @@ json::Value orNull(StringRef text) { return text.empty() ? nullptr : toJson(text
 
 json::Array toArray(const auto &texts) { return json::Array(llvm::map_range(texts, toJson)); }
 
-json::Array describePorts(ArrayRef<ModelPort> ports) {
+json::Array toJsonPorts(ArrayRef<ModelPort> ports) {
   json::Array all;
   for (const ModelPort &port : ports) {
     json::Array sizes;
@@ -80,8 +81,8 @@ json::Object describeSignature(const ModelSignature &signature, ArrayRef<StateVa
                                        {"input", toJson(variable.input)},
                                        {"output", orNull(variable.output)}});
   return json::Object{{"signature", toJson(signature.name)},
-                      {"inputs", describePorts(signature.inputs)},
-                      {"outputs", describePorts(signature.outputs)},
+                      {"inputs", toJsonPorts(signature.inputs)},
+                      {"outputs", toJsonPorts(signature.outputs)},
                       {"state", std::move(variables)}};
 }
 
@@ -101,12 +102,7 @@ std::vector<std::string> findKeptVariables(ModuleOp module) {
 }
 
 void Summary::print(raw_ostream &os) const {
-  if (!files.version.empty())
-    os << "version " << files.version << '\n';
-  if (!files.checkpoint.empty() && (!files.hasOwnCheckpoint() || !files.version.empty()))
-    os << "weights checkpoint " << files.checkpoint << '\n';
-  if (!files.laterCheckpoint.empty())
-    os << "        not the latest; `--checkpoint " << files.laterCheckpoint << "` takes that\n";
+  printSource(files, os);
   for (const ModelSignature &signature : signatures) {
     if (isSavedModel || signatures.size() > 1)
       os << "signature " << signature.name << '\n';
@@ -125,10 +121,7 @@ void Summary::print(raw_ostream &os) const {
   for (const std::string &name :
        isSavedModel ? model.signaturesLeftOut : std::vector<std::string>())
     os << "omitted signature " << name << "; --signature takes several\n";
-  for (const auto &[key, input] : model.fixedInputs)
-    os << "fixed   " << key << ": " << input.value
-       << (input.isDefault && !input.value.empty() ? ", " : "")
-       << (input.isDefault ? "its default" : "") << '\n';
+  printFixedInputs(model, os);
 
   auto [count, bytes] = countFrozen(*this);
   os << llvm::formatv("frozen  {0} variable{1}, {2:N} bytes\n", count, count == 1 ? "" : "s",

@@ -2,16 +2,14 @@
 
 #include "Check.h"
 #include "Output.h"
+#include "load-model/ModelTool.h"
 #include "load-model/NodeNames.h"
 #include "tfx/Conversion/Lowering.h"
-#include "tfx/Dialect/Dialects.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Passes.h"
 #include "tfx/Tools/Files.h"
-#include "tfx/Tools/SharedFlags.h"
 #include "tfx/Transforms/Decompose.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/InitLLVM.h"
 
 namespace {
 
@@ -163,27 +161,12 @@ LogicalResult freeze(const Flags &flags, const ModelFiles &files, MLIRContext &c
 } // namespace
 
 int main(int argc, char **argv) {
-  llvm::InitLLVM init(argc, argv);
   Flags flags;
-  SharedFlags sharedFlags;
-  cl::getRegisteredOptions().lookup("extra-ops")->addCategory(flags.category);
-  cl::HideUnrelatedOptions({&flags.category, &flags.forResult});
-  cl::ParseCommandLineOptions(argc, argv,
-                              "Freezes and cuts a SavedModel, a checkpoint or a GraphDef\n");
-  ModelFiles files;
-  if (failed(sharedFlags.apply()) ||
-      failed(report(flags.model, findModelFiles(flags.model, flags.checkpoint).moveInto(files))) ||
-      failed(flags.patterns.load(sharedFlags.printExtraOps())))
-    return EXIT_FAILURE;
-  if (flags.list)
-    return failed(report(flags.model, listSavedModel(files, llvm::outs())));
-
-  if (const Target *target = findTarget(flags.target); target && target->dropsAsserts)
-    flags.dropAsserts = true;
-
-  DialectRegistry registry;
-  registerDialects(registry);
-  MLIRContext context(registry, MLIRContext::Threading::DISABLED);
-  printDiagnosticsAtNodes(context, flags.model);
-  return failed(freeze(flags, files, context));
+  return runModelTool(argc, argv, "Freezes and cuts a SavedModel, a checkpoint or a GraphDef\n",
+                      flags, flags.forResult, [&](const ModelFiles &files, MLIRContext &context) {
+                        if (const Target *target = findTarget(flags.target);
+                            target && target->dropsAsserts)
+                          flags.dropAsserts = true;
+                        return freeze(flags, files, context);
+                      });
 }

@@ -19,6 +19,8 @@ struct DecompositionChoice {
   ArrayRef<std::string> with = {};
   /// With it, this family is tried first, and the built-in patterns last.
   std::optional<StringRef> preferred = {};
+  /// With it, the `Lower` patterns take part too: the built-in ones that it adds, and the others.
+  void (*lowerings)(RewritePatternSet &) = nullptr;
 };
 
 /// Adds the chosen patterns, in the order in which to try them. An unknown name is an error.
@@ -49,6 +51,10 @@ ArrayRef<Target> getTargets();
 /// Null if there is none.
 const Target *findTarget(StringRef name);
 
+/// Notes that a `Lower` pattern takes the op, as in `tf.Mul`. The text must outlive the passes.
+void registerLoweredOp(StringRef name);
+ArrayRef<StringRef> getLoweredOps();
+
 struct DecompositionOptions {
   /// Takes the indices of every sparse optimizer as distinct.
   bool assumeUniqueIndices = false;
@@ -59,6 +65,9 @@ struct DecompositionOptions {
   /// With it, a pattern applies only to a match that holds an illegal op, and only if all the ops
   /// that it makes are legal or can be made so.
   function_ref<bool(OperationName)> isLegal = nullptr;
+  /// The patterns leave the `tf` dialect. Users then go first, so that a pattern still sees the
+  /// `tf` ops that compute its operands, and new ops are not verified until all are lowered.
+  bool lowers = false;
 };
 
 struct DecompositionReport {

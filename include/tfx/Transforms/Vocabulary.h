@@ -45,6 +45,7 @@ bool isConstant(Value value);
 /// -1 for an unknown rank or size. A negative `axis` counts from the end.
 int64_t rankOf(Value value);
 int64_t sizeAt(Value value, int64_t axis);
+inline TensorType typeOf(Value value) { return cast<TensorType>(value.getType()); }
 Type dtypeOf(Value value);
 Type dtypeOf(ValueRange values);
 Type dtypeOf(TypeAttr type);

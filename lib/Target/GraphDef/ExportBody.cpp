@@ -1,4 +1,5 @@
 #include "Export.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Conversion/Nodes.h"
@@ -86,6 +87,9 @@ Error BodyExporter::describe(Node &node, Operation *op, ValueRange inputs, Value
   if (!isa_and_nonnull<TF::TFDialect, TFExecutorDialect>(op->getDialect()) ||
       op->getNumRegions() != 0)
     return error("a GraphDef has no node for it");
+  if (isa<TF::CastOp>(op) &&
+      failed(verifyCompatibleShape(inputs[0].getType(), results[0].getType())))
+    return error("it changes the shape of its operand");
   node.def.set_op(findOpName(op, results));
   if (isa<TF::LegacyCallOp>(op)) {
     auto callee = library.find(node.def.op());

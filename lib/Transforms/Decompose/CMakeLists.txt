@@ -9,3 +9,4 @@ tfx_add_decompositions(TFXPatterns tfxPopulateFrozenReads ${PROJECT_SOURCE_DIR}/
 tfx_add_decompositions(TFXPatterns tfxPopulateRandomState ${PROJECT_SOURCE_DIR}/td/RandomState.td)
 tfx_add_decompositions(TFXPatterns tfxPopulateCaseAsIfs ${PROJECT_SOURCE_DIR}/td/CaseAsIfs.td)
 tfx_add_decompositions(TFXPatterns tfxPopulateInference ${PROJECT_SOURCE_DIR}/td/Inference.td)
+tfx_add_decompositions(TFXPatterns tfxPopulateTimesOne ${PROJECT_SOURCE_DIR}/td/TimesOne.td)

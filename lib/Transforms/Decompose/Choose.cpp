@@ -21,6 +21,11 @@ SmallVector<Target> &targets() {
   return registered;
 }
 
+SetVector<StringRef> &loweredOps() {
+  static SetVector<StringRef> names;
+  return names;
+}
+
 struct Candidate {
   explicit Candidate(std::unique_ptr<RewritePattern> owned)
       : pattern(std::move(owned)), info(*pattern), isOn(!info.isOptIn()) {
@@ -41,8 +46,11 @@ struct Candidate {
 
 class Catalog {
 public:
-  explicit Catalog(MLIRContext *context) : context(context) {
+  Catalog(MLIRContext *context, void (*lowerings)(RewritePatternSet &))
+      : context(context), takesLowerings(lowerings != nullptr) {
     RewritePatternSet all(context);
+    if (lowerings)
+      lowerings(all);
     for (auto populate : patternSources())
       populate(all);
     for (std::unique_ptr<RewritePattern> &pattern : all.getNativePatterns())
@@ -122,11 +130,11 @@ public:
   void moveInto(RewritePatternSet &patterns) {
     auto order = llvm::to_vector(llvm::make_pointer_range(candidates));
     llvm::sort(order, [](Candidate *lhs, Candidate *rhs) {
-      return std::tuple(rhs->rank, lhs->info.getName(), lhs) <
-             std::tuple(lhs->rank, rhs->info.getName(), rhs);
+      return std::tuple(rhs->rank, rhs->info.lowers(), lhs->info.getName(), lhs) <
+             std::tuple(lhs->rank, lhs->info.lowers(), rhs->info.getName(), rhs);
     });
     for (Candidate *candidate : order)
-      if (candidate->isOn)
+      if (candidate->isOn && (takesLowerings || !candidate->info.lowers()))
         patterns.add(std::move(candidate->pattern));
   }
 
@@ -173,6 +181,7 @@ private:
   }
 
   MLIRContext *context;
+  bool takesLowerings;
   std::vector<Candidate> candidates;
 };
 
@@ -180,7 +189,7 @@ private:
 
 LogicalResult populateDecompositions(RewritePatternSet &patterns,
                                      const DecompositionChoice &choice) {
-  Catalog catalog(patterns.getContext());
+  Catalog catalog(patterns.getContext(), choice.lowerings);
   bool isValid = succeeded(catalog.choose(choice)) && succeeded(catalog.rank(choice.preferred));
   catalog.moveInto(patterns);
   return success(isValid);
@@ -207,5 +216,9 @@ void registerTarget(const Target &target) {
 }
 
 ArrayRef<Target> getTargets() { return targets(); }
+
+void registerLoweredOp(StringRef name) { loweredOps().insert(name); }
+
+ArrayRef<StringRef> getLoweredOps() { return loweredOps().getArrayRef(); }
 
 } // namespace mlir::tfx

@@ -44,7 +44,7 @@ public:
   FailureOr<DecompositionReport> run(ArrayRef<Operation *> ops) {
     // A pattern may move an op past each of the others.
     maxDepth += ops.size();
-    for (Operation *op : llvm::reverse(ops))
+    for (Operation *op : llvm::reverse_conditionally(ops, !options.lowers))
       enqueue(op, /*depth=*/0);
     while (!worklists.empty() && !hasFailed) {
       auto &[size, worklist] = *worklists.begin();
@@ -141,7 +141,8 @@ private:
     if (std::string fault = rewriter.fitReplacement(); !fault.empty())
       return blame(rule, op, fault);
     // The tests vouch for the built-in patterns, which saves a second round of the verifier.
-    for (Operation *made : rule.isBuiltIn ? ArrayRef<Operation *>() : rewriter.created)
+    for (Operation *made :
+         rule.isBuiltIn || options.lowers ? ArrayRef<Operation *>() : rewriter.created)
       if (failed(verify(made)))
         return blame(rule, op, "made an invalid op");
 
@@ -156,7 +157,7 @@ private:
     }
     SmallVector<Operation *> made;
     for (Operation *each : llvm::reverse(rewriter.created)) {
-      if (isOpTriviallyDead(each))
+      if (each->getNumRegions() == 0 && isOpTriviallyDead(each))
         erase(each);
       else
         made.push_back(each);
@@ -231,10 +232,12 @@ private:
   }
 
   void erase(Operation *op) {
-    for (Value result : op->getResults())
-      rewriter.tracker.forget(result);
-    depths.erase(op);
-    reasons.erase(op);
+    op->walk([&](Operation *each) {
+      for (Value result : each->getResults())
+        rewriter.tracker.forget(result);
+      depths.erase(each);
+      reasons.erase(each);
+    });
     op->erase();
   }
 

@@ -15,8 +15,6 @@ static auto ask(OpBuilder &builder, Question question) {
   return question(driver ? driver->tracker : fresh);
 }
 
-static TensorType typeOf(Value value) { return cast<TensorType>(value.getType()); }
-
 int64_t rankOf(Value value) { return typeOf(value).hasRank() ? typeOf(value).getRank() : -1; }
 
 int64_t sizeAt(Value value, int64_t axis) {

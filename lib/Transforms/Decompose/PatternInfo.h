@@ -21,6 +21,7 @@ public:
   SmallVector<StringRef> getInnerOps() const { return getAll("inner="); }
   /// Unlike a `Decompose`, a plain `Pat` does not say that every op of its kind should go.
   bool isPlain() const { return has("plain"); }
+  bool lowers() const { return has("lowers"); }
   bool isBuiltIn() const { return has("built-in"); }
   bool isOptIn() const { return has("opt-in"); }
   bool appliesEvenIfAllowed() const { return has("even-if-allowed"); }

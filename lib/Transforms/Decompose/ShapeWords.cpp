@@ -6,8 +6,6 @@
 
 namespace mlir::tfx::drr {
 
-static TensorType typeOf(Value value) { return cast<TensorType>(value.getType()); }
-
 /// The elements of an i64 constant vector, as these words make them.
 static std::optional<SmallVector<int64_t>> getSizes(Value value) {
   auto op = value.getDefiningOp<TF::ConstOp>();

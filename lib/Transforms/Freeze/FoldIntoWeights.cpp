@@ -97,6 +97,18 @@ SmallVector<Operation *> findChain(Operation *layer) {
   return chain;
 }
 
+/// In a graph or on a device, such an op still says when or where its result is.
+SmallVector<Operation *> findProductsWithOne(ModuleOp module) {
+  SmallVector<Operation *> products;
+  module.walk([&](Operation *op) {
+    if (isOneOf(op, {"Mul"}) && isa<func::FuncOp>(op->getParentOp()) &&
+        TF::getPlacement(op).empty() && isMemoryEffectFree(op) &&
+        llvm::any_of(op->getOperands(), [](Value operand) { return drr::isNumber(operand, 1); }))
+      products.push_back(op);
+  });
+  return products;
+}
+
 struct FoldIntoWeights : impl::FoldIntoWeightsPassBase<FoldIntoWeights> {
   void runOnOperation() override {
     SmallVector<Operation *> ops;
@@ -119,8 +131,6 @@ struct FoldIntoWeights : impl::FoldIntoWeightsPassBase<FoldIntoWeights> {
           op->setLoc(NameLoc::get(builder.getStringAttr(name + "/folded"), op->getLoc()));
       ops.append(chain);
     });
-    if (ops.empty())
-      return markAllAnalysesPreserved();
     if (failed(applyInferencePatterns(ops)))
       signalPassFailure();
     for (TF::IdentityOp end : ends) {
@@ -128,6 +138,8 @@ struct FoldIntoWeights : impl::FoldIntoWeightsPassBase<FoldIntoWeights> {
       end.replaceAllUsesWith(end.getInput());
       end.erase();
     }
+    if (failed(applyInferencePatterns(findProductsWithOne(getOperation()), tfxPopulateTimesOne)))
+      signalPassFailure();
   }
 };
 

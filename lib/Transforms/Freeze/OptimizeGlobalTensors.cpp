@@ -45,7 +45,7 @@ struct OptimizeGlobalTensors : impl::OptimizeGlobalTensorsPassBase<OptimizeGloba
   using Base::Base;
 
   bool mayChange(GlobalTensorOp tensor) {
-    return includeExported || !tf_saved_model::isExported(tensor);
+    return !tensor->hasAttr(kKept) && (includeExported || !tf_saved_model::isExported(tensor));
   }
 
   void markImmutable(ModuleOp module) {

@@ -57,6 +57,22 @@ static bool isWorthAConstant(Operation *op, ElementsAttr value) {
   return isa<TF::FolderOpInterface>(op) || value.size() <= kMaxCopiedElements;
 }
 
+/// The sizes of a Reshape with -1 for the only one that is open, which the kernel works out; or
+/// null.
+static ElementsAttr findSettledSizes(Operation *op, const Evaluation &evaluation) {
+  if (op->getName().getStringRef() != "tf.Reshape")
+    return nullptr;
+  TF::TensorFacts facts = evaluation.get(op->getOperand(1)).proven;
+  TF::Shape sizes = facts.getIntegers();
+  if (!facts.value || facts.value.getShapedType().getRank() != 1 ||
+      llvm::count(sizes, TF::kOpen) != 1 ||
+      llvm::count_if(sizes, [](int64_t size) { return size <= 0; }) != 1)
+    return nullptr;
+  std::ranges::replace(sizes, TF::kOpen, -1);
+  facts.setIntegers(cast<RankedTensorType>(facts.value.getType()), sizes);
+  return facts.getConstant();
+}
+
 void Refinement::simplify(Operation *op) {
   if (auto graph = dyn_cast<GraphOp>(op))
     return eraseDeadNodes(graph);
@@ -90,8 +106,17 @@ void Refinement::simplify(Operation *op) {
     return retire(op->getOperands());
   }
 
+  if (ElementsAttr sizes = isNode ? nullptr : findSettledSizes(op, *evaluation)) {
+    if (Operation *old = op->getOperand(1).getDefiningOp())
+      maybeUnused.insert(old);
+    op->setOperand(
+        1, place(TF::ConstOp::create(builder, op->getOperand(1).getLoc(), sizes))->getResult(0));
+  }
+
   const Evaluation::Finding *finding = evaluation->find(op);
-  if (!finding || !finding->changesNothing)
+  if (!finding || !finding->changesNothing ||
+      (op->getNumResults() != 0 && tf_type::getPlainElementType(op->getResult(0).getType()) !=
+                                       tf_type::getPlainElementType(op->getOperand(0).getType())))
     return;
   changed |= op->getNumResults() == 0 || !op->use_empty();
   if (op->getNumResults() == 0) {

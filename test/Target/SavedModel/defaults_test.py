@@ -378,7 +378,8 @@ def test_names_of_outputs(path):
 
 
 def test_folder_that_cannot_be_read(_):
-    with tempfile.TemporaryDirectory() as folder:
+    # No other user can enter lit's own temporary folder.
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
         os.chmod(folder, 0o755)
         tool = shutil.copy(shutil.which("tfx-freeze"), folder)
         os.mkdir(model := f"{folder}/model")

@@ -32,7 +32,7 @@ func.func @main(%x: !t, %v: !v) -> !t {
   // LEFT: :[[#@LINE+1]]:8: warning: 'tf.Erf' is not allowed, and 2 are left: it has no pattern
   %2 = "tf.Erf"(%1) : (!t) -> !t
   %3 = "tf.Erf"(%2) : (!t) -> !t
-  // LEFT: :[[#@LINE+1]]:10: warning: 'tf.FusedBatchNormV3' is not allowed, and 1 is left: it is training
+  // LEFT: :[[#@LINE+1]]:10: warning: 'tf.FusedBatchNormV3' is not allowed, and 1 is left: BatchNormV3Trains would make 'tf.Mul'
   %4:6 = "tf.FusedBatchNormV3"(%3, %v, %v, %v, %v) : (!t, !v, !v, !v, !v) -> (!t, !v, !v, !v, !v, tensor<*xf32>)
   return %4#0 : !t
 }

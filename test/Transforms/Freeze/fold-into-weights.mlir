@@ -63,3 +63,16 @@ func.func @noVariance(%x: tensor<1x1x1x1xf32>) -> tensor<1x1x1x2xf32> {
   %1:5 = "tf.FusedBatchNorm"(%0, %s, %s, %s, %s) {epsilon = 0.0 : f32, is_training = false} : (tensor<1x1x1x2xf32>, !v, !v, !v, !v) -> (tensor<1x1x1x2xf32>, !v, !v, !v, !v)
   return %1#0 : tensor<1x1x1x2xf32>
 }
+
+// A vector of ones would broadcast.
+// CHECK-LABEL: @timesOne
+// CHECK: "tf.Sigmoid"(%arg0)
+// CHECK: "tf.Mul"(%arg1,
+func.func @timesOne(%x: !m, %y: tensor<f32>) -> (!m, !v) {
+  %one = "tf.Const"() {value = dense<1.0> : tensor<f32>} : () -> tensor<f32>
+  %ones = "tf.Const"() {value = dense<1.0> : !v} : () -> !v
+  %0 = "tf.Mul"(%one, %x) : (tensor<f32>, !m) -> !m
+  %1 = "tf.Sigmoid"(%0) : (!m) -> !m
+  %2 = "tf.Mul"(%y, %ones) : (tensor<f32>, !v) -> !v
+  return %1, %2 : !m, !v
+}

@@ -6,8 +6,8 @@
 // A shape with an open batch size passes through integer tensors.
 // CHECK-LABEL: @partly_known
 // CHECK-SAME: -> (tensor<?x3x2xf32>, tensor<i32>)
-// CHECK: "tf.Shape"
 // CHECK: "tf.Const"() <{value = dense<3> : tensor<i32>}>
+// CHECK: "tf.Const"() <{value = dense<[-1, 3, 2]> : tensor<3xi32>}>
 !i = tensor<*xi32>
 func.func @partly_known(%x: tensor<?x6xf32>) -> (tensor<*xf32>, !i) {
   %two = "tf.Const"() {value = dense<2> : tensor<i32>} : () -> tensor<i32>
@@ -257,3 +257,23 @@ func.func private @again(%x: !t) -> !t {
   return %0 : !t
 }
 func.func private @batched(%x: !t) -> !t { return %x : !t }
+
+// -----
+
+// The kernel works one open size out by itself, but not two, and not beside a size of 0.
+// CHECK-LABEL: @settled_sizes
+// CHECK: %[[SIZES:.*]] = "tf.Const"() <{value = dense<[-1, 2, 3]>
+// CHECK: "tf.Reshape"(%arg0, %[[SIZES]])
+// CHECK-COUNT-2: "tf.Pack"
+func.func @settled_sizes(%x: tensor<?x6xf32>, %n: tensor<i32>) -> (tensor<*xf32>, tensor<*xf32>, tensor<*xf32>) {
+  %0 = "tf.Const"() {value = dense<0> : tensor<i32>} : () -> tensor<i32>
+  %2 = "tf.Const"() {value = dense<2> : tensor<i32>} : () -> tensor<i32>
+  %3 = "tf.Const"() {value = dense<3> : tensor<i32>} : () -> tensor<i32>
+  %one = "tf.Pack"(%n, %2, %3) : (tensor<i32>, tensor<i32>, tensor<i32>) -> tensor<3xi32>
+  %a = "tf.Reshape"(%x, %one) : (tensor<?x6xf32>, tensor<3xi32>) -> tensor<*xf32>
+  %two = "tf.Pack"(%n, %n, %3) : (tensor<i32>, tensor<i32>, tensor<i32>) -> tensor<3xi32>
+  %b = "tf.Reshape"(%x, %two) : (tensor<?x6xf32>, tensor<3xi32>) -> tensor<*xf32>
+  %none = "tf.Pack"(%n, %0) : (tensor<i32>, tensor<i32>) -> tensor<2xi32>
+  %c = "tf.Reshape"(%x, %none) : (tensor<?x6xf32>, tensor<2xi32>) -> tensor<*xf32>
+  return %a, %b, %c : tensor<*xf32>, tensor<*xf32>, tensor<*xf32>
+}

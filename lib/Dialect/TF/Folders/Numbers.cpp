@@ -110,7 +110,11 @@ bool flushDenormals(MutableArrayRef<double> numbers, Type element) {
   double least =
       element.isF64() ? std::numeric_limits<double>::min() : std::numeric_limits<float>::min();
   auto isDenormal = [&](double number) { return std::abs(number) < least && number != 0; };
-  if (llvm::count_if(numbers, isDenormal) == 0)
+  // Unlike a count, this vectorizes with no more than SSE2.
+  uint64_t found = 0;
+  for (double number : numbers)
+    found |= std::bit_cast<uint64_t>(std::abs(number) < least ? std::abs(number) : 0.0);
+  if (found == 0)
     return false;
   for (double &number : numbers)
     number = isDenormal(number) ? std::copysign(0.0, number) : number;

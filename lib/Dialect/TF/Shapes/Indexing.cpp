@@ -73,7 +73,7 @@ Shape resolveStridedSlice(ShapeQuery &query, SmallVectorImpl<Span> &spans) {
       int64_t size = input[spans.size()];
       if (begin != kOpen && size != kOpen && (begin < -size || begin >= size))
         return query.refuse("there is no index " + Twine(begin) + " at size " + Twine(size));
-      spans.push_back({query.axis(begin, size), step, kOpen});
+      spans.push_back({query.axis(begin, size), step, kOpen, static_cast<int64_t>(index)});
     } else {
       auto [first, length] = resolveRange(has("begin_mask") ? std::nullopt : std::optional(begin),
                                           has("end_mask") ? std::nullopt : std::optional(end), step,

@@ -34,6 +34,8 @@ struct Span {
   int64_t step;
   /// The result's axis, or open if the result has none for it.
   int64_t axis;
+  /// Without such an axis: the place of its index in `begin`.
+  int64_t entry = 0;
 };
 Shape resolveStridedSlice(ShapeQuery &query, SmallVectorImpl<Span> &spans);
 

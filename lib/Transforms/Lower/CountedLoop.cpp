@@ -1,0 +1,109 @@
+#include "CountedLoop.h"
+
+#include "Words.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+
+namespace mlir::tfx::lowering {
+
+static StringRef nameOf(Value value) {
+  return value.getDefiningOp() ? value.getDefiningOp()->getName().getStringRef() : "";
+}
+
+static bool isCounter(Value value) {
+  return drr::rankOf(value) == 0 &&
+         (elementOf(value).isSignlessInteger(32) || elementOf(value).isSignlessInteger(64));
+}
+
+std::optional<int64_t> CountedLoop::findStep(TF::WhileRegionOp loop, unsigned position) {
+  Value old = loop.getBody().getArgument(position);
+  Value next = loop.getBody().front().back().getOperand(position);
+  ElementsAttr first = TF::getConstantTensor(loop->getOperand(position));
+  if (next == old || next == loop->getOperand(position) ||
+      (first && first == TF::getConstantTensor(next)))
+    return 0;
+  bool subtracts = nameOf(next) == "tf.Sub";
+  if (!isCounter(old) || (!subtracts && nameOf(next) != "tf.AddV2" && nameOf(next) != "tf.Add"))
+    return std::nullopt;
+  Operation *sum = next.getDefiningOp();
+  unsigned own = subtracts || sum->getOperand(0) == old ? 0 : 1;
+  std::optional<Sizes> step = findKnown(sum->getOperand(1 - own));
+  if (sum->getOperand(own) != old || !step || step->size() != 1)
+    return std::nullopt;
+  return subtracts ? -step->front() : step->front();
+}
+
+bool CountedLoop::addBounds(TF::WhileRegionOp loop, Value condition) {
+  Operation *test = condition.getDefiningOp();
+  StringRef name = nameOf(condition);
+  if (name == "tf.LogicalAnd")
+    return addBounds(loop, test->getOperand(0)) && addBounds(loop, test->getOperand(1));
+  bool isGreater = name.starts_with("tf.Greater");
+  if ((!isGreater && !name.starts_with("tf.Less")) || !llvm::all_of(test->getOperands(), isCounter))
+    return false;
+  // The first value of a side, and its step.
+  auto follow = [&](Value side) -> std::pair<Value, std::optional<int64_t>> {
+    if (auto own = dyn_cast<BlockArgument>(side); own && own.getParentRegion() == &loop.getCond())
+      return {loop->getOperand(own.getArgNumber()), findStep(loop, own.getArgNumber())};
+    bool stays = side.getParentRegion() != &loop.getCond() || TF::getConstantTensor(side);
+    return {side, stays ? std::optional<int64_t>(0) : std::nullopt};
+  };
+  auto [low, rise] = follow(test->getOperand(isGreater ? 1 : 0));
+  auto [high, fall] = follow(test->getOperand(isGreater ? 0 : 1));
+  if (!rise || !fall || (*rise != 0 && *fall != 0) || *rise - *fall <= 0)
+    return false;
+  bounds.push_back({low, high, *rise - *fall, name.ends_with("Equal")});
+  return true;
+}
+
+std::optional<CountedLoop> CountedLoop::match(TF::WhileRegionOp loop) {
+  Block &test = loop.getCond().front();
+  CountedLoop counted;
+  if (test.back().getNumOperands() == 1 &&
+      llvm::all_of(test, [](Operation &op) { return isMemoryEffectFree(&op); }) &&
+      counted.addBounds(loop, test.back().getOperand(0)))
+    return counted;
+  return std::nullopt;
+}
+
+Value CountedLoop::countIterations(OpBuilder &builder, Location loc) const {
+  auto apply = [&](StringRef name, Value lhs, Value rhs) {
+    return step(builder, loc, {{}, name}, {lhs, rhs});
+  };
+  auto read = [&](Value side) {
+    if (std::optional<Sizes> constant = findKnown(side))
+      return integer(builder, loc, constant->front());
+    return convert(builder, loc, onlyElement(builder, loc, side), builder.getI64Type());
+  };
+  Value one = integer(builder, loc, 1);
+  Value count = integer(builder, loc, std::numeric_limits<int64_t>::max());
+  for (const Bound &bound : bounds) {
+    Value low = read(bound.low);
+    Value high = read(bound.high);
+    // The distance may need all 64 bits.
+    Value distance = apply("arith.subi", high, low);
+    Value last = bound.mayBeEqual ? distance : apply("arith.subi", distance, one);
+    Value own =
+        apply("arith.addi", apply("arith.divui", last, integer(builder, loc, bound.step)), one);
+    Value runs = compare(builder, loc, {{}, bound.mayBeEqual ? "sle" : "slt"}, low, high);
+    count = apply("arith.minui", choose(builder, loc, runs, own, integer(builder, loc, 0)), count);
+  }
+  return count;
+}
+
+std::optional<int64_t> CountedLoop::findConstantCount(bool atMost) const {
+  CountedLoop constant = *this;
+  llvm::erase_if(constant.bounds,
+                 [](const Bound &one) { return !findKnown(one.low) || !findKnown(one.high); });
+  if (constant.bounds.size() < (atMost ? 1 : bounds.size()))
+    return std::nullopt;
+  Location loc = bounds.front().low.getLoc();
+  Block scratch;
+  OpBuilder builder(loc.getContext());
+  builder.setInsertionPointToEnd(&scratch);
+  APInt count;
+  return matchPattern(constant.countIterations(builder, loc), m_ConstantInt(&count))
+             ? std::optional(count.getSExtValue())
+             : std::nullopt;
+}
+
+} // namespace mlir::tfx::lowering

@@ -1,0 +1,120 @@
+// What is known of types and integers while a pattern runs, and the placeholders for the rest.
+
+#include "Words.h"
+#include "mlir/IR/TypeUtilities.h"
+
+namespace mlir::tfx::lowering {
+
+constexpr StringRef kKind = "kind";
+constexpr StringRef kDetail = "detail";
+
+Placeholder::Placeholder(Value value) {
+  auto op = value.getDefiningOp<UnrealizedConversionCastOp>();
+  if (auto number = op ? op->getAttrOfType<IntegerAttr>(kKind) : nullptr) {
+    kind = static_cast<Kind>(number.getInt());
+    detail = op->getAttr(kDetail);
+    tensor = op.getInputs().empty() ? nullptr : op.getInputs().front();
+  }
+}
+
+Value Placeholder::create(OpBuilder &builder, Location loc, Kind kind, Type type, Attribute detail,
+                          ValueRange tensor) {
+  auto op = UnrealizedConversionCastOp::create(builder, loc, type, tensor);
+  op->setAttr(kKind, builder.getI64IntegerAttr(kind));
+  if (detail)
+    op->setAttr(kDetail, detail);
+  return op.getResult(0);
+}
+
+bool hasPlainElements(Type type) {
+  Type element = getElementTypeOrSelf(type);
+  return isa<Float16Type, BFloat16Type, Float32Type, Float64Type>(element) ||
+         element.isInteger(1) || (element.isInteger() && element.getIntOrFloatBitWidth() >= 8);
+}
+
+bool hasStaticShape(Type type) {
+  auto tensor = dyn_cast<TensorType>(type);
+  return !tensor || tensor.hasStaticShape();
+}
+
+bool allTypes(Operation *op, bool (*test)(Type)) {
+  return llvm::all_of(op->getOperandTypes(), test) && llvm::all_of(op->getResultTypes(), test);
+}
+
+Type elementOf(Value value) { return getElementTypeOrSelf(value); }
+
+Sizes shapeOf(OpBuilder &builder, Value tensor) {
+  if (isTensor(tensor) && hasStaticShape(tensor.getType()))
+    return Sizes(cast<TensorType>(tensor.getType()).getShape());
+  drr::reportFault(builder, "needs a tensor of static shape; give the sizes that it computes as "
+                            "(Known sizes)");
+  return {};
+}
+
+Value fail(OpBuilder &builder, Location loc, const Twine &fault) {
+  drr::reportFault(builder, fault.str());
+  return drr::index(builder, loc, 0);
+}
+
+static TF::TensorFacts findFacts(Value value, DenseMap<Value, TF::TensorFacts> &found) {
+  constexpr size_t kMaxValues = 200;
+  constexpr int64_t kMaxElements = 1024;
+  if (ElementsAttr constant = TF::getConstantTensor(value))
+    return TF::TensorFacts::of(constant);
+  auto [entry, isNew] = found.try_emplace(value, TF::TensorFacts::of(value.getType()));
+  Operation *op = value.getDefiningOp();
+  if (!isNew || found.size() > kMaxValues || !isa_and_nonnull<TF::ShapeRuleOpInterface>(op) ||
+      !elementOf(value).isInteger() ||
+      (entry->second.shape.isStatic() && entry->second.shape.countElements() > kMaxElements))
+    return entry->second;
+  SmallVector<TF::TensorFacts, 4> operands;
+  for (Value operand : op->getOperands())
+    operands.push_back(findFacts(operand, found));
+  TF::ShapeQuery query(op, operands);
+  query.fold(kMaxElements * sizeof(int64_t));
+  TF::TensorFacts &facts = query.results[cast<OpResult>(value).getResultNumber()];
+  facts.shape.narrow(TF::Shape::of(value.getType()));
+  return found[value] = facts;
+}
+
+TF::TensorFacts findFacts(Value value) {
+  DenseMap<Value, TF::TensorFacts> found;
+  return findFacts(value, found);
+}
+
+bool hasProvenShapes(Operation *op) {
+  if (!isa<TF::ShapeRuleOpInterface>(op))
+    return true;
+  auto operands = llvm::map_to_vector(op->getOperands(), [](Value one) { return findFacts(one); });
+  TF::ShapeQuery query(op, operands);
+  return llvm::all_of_zip(
+      query.results, op->getResultTypes(),
+      [](const TF::TensorFacts &facts, Type type) { return facts.shape == TF::Shape::of(type); });
+}
+
+std::optional<Sizes> findKnown(Value value) {
+  TF::Shape integers = findFacts(value).getIntegers();
+  return integers.isStatic() ? std::optional(Sizes(integers)) : std::nullopt;
+}
+
+Value known(OpBuilder &builder, Location loc, Value value) {
+  ElementsAttr constant = TF::getConstantTensor(value) ? nullptr : findFacts(value).getConstant();
+  return constant ? TF::ConstOp::create(builder, loc, constant) : value;
+}
+
+Sizes getKnown(OpBuilder &builder, Value value) {
+  if (std::optional<Sizes> integers = findKnown(value))
+    return *integers;
+  drr::reportFault(builder, "needs integers that are not known; add the condition IsKnown");
+  return {};
+}
+
+int64_t getAxis(OpBuilder &builder, Value axis, int64_t rank) {
+  Sizes found = getKnown(builder, axis);
+  if (found.size() == 1 && -rank <= found[0] && found[0] < rank)
+    return found[0] + (found[0] < 0 ? rank : 0);
+  drr::reportFault(builder, "names an axis that its tensor does not have");
+  return 0;
+}
+
+} // namespace mlir::tfx::lowering

@@ -1,0 +1,336 @@
+// The words that make the ops of linalg.
+
+#include "Words.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "llvm/ADT/MapVector.h"
+
+#include <map>
+
+namespace mlir::tfx::lowering {
+namespace {
+
+using Labels = SmallVector<unsigned>;
+using Places = SmallVector<AffineExpr>;
+
+Labels firstLabels(size_t count) { return llvm::to_vector(llvm::seq<unsigned>(count)); }
+
+Value fill(OpBuilder &builder, Location loc, ArrayRef<int64_t> sizes, Value element) {
+  return linalg::FillOp::create(builder, loc, element,
+                                empty(builder, loc, sizes, element.getType()))
+      .getResult(0);
+}
+
+/// One `linalg.generic`. A label that the result lacks is a reduction.
+class Nest {
+public:
+  /// A tensor without subscripts is broadcast along `frame`.
+  Nest(OpBuilder &builder, Location loc, Labels frame, ArrayRef<int64_t> frameSizes = {})
+      : builder(builder), loc(loc), frame(std::move(frame)) {
+    for (auto [label, size] : llvm::zip(this->frame, frameSizes))
+      sizes[label] = size;
+  }
+
+  /// `parts` are the formula, and what else tells ranges. Without `start`, nothing is reduced.
+  Value build(const Labels &result, ArrayRef<Value> parts, Value start = nullptr) {
+    SmallVector<Value> roots(parts);
+    Value element = roots[0] = toElement(builder, loc, roots[0]);
+    Formula formula(roots);
+    if (failed(findRanges(formula)) || failed(findInputs(formula)))
+      return fail(builder, loc, "has a formula whose labels or shapes do not fit one another");
+    Labels loops = frame;
+    for (unsigned label : llvm::make_first_range(sizes))
+      if (!llvm::is_contained(frame, label))
+        loops.push_back(label);
+    if (!start && loops.size() != result.size())
+      return fail(builder, loc, "has a label that its result lacks, and that it does not reduce");
+
+    Sizes shape = llvm::map_to_vector(result, [&](unsigned label) { return sizes[label]; });
+    if (!start && formula.placeholders.empty())
+      return fill(builder, loc, shape, element);
+    Value output =
+        start ? compute(builder, loc, shape, convert(builder, loc, start, element.getType()))
+              : empty(builder, loc, shape, element.getType());
+    if (llvm::is_contained(llvm::make_second_range(sizes), 0))
+      return output;
+    coverReductions(loops, result);
+    SmallVector<Value> operands;
+    SmallVector<AffineMap> maps;
+    for (const auto &[tensor, places] : inputs) {
+      operands.push_back(tensor);
+      maps.push_back(toMap(places, loops));
+    }
+    maps.push_back(toMap(toPlaces(result), loops));
+    auto kinds = llvm::map_to_vector(loops, [&](unsigned label) {
+      return llvm::is_contained(result, label) ? utils::IteratorType::parallel
+                                               : utils::IteratorType::reduction;
+    });
+    auto op =
+        linalg::GenericOp::create(builder, loc, output.getType(), operands, output, maps, kinds);
+    fillBody(op, formula, element, loops);
+    return op.getResult(0);
+  }
+
+private:
+  Places toPlaces(ArrayRef<unsigned> labels) {
+    return llvm::map_to_vector(labels,
+                               [&](unsigned label) { return builder.getAffineDimExpr(label); });
+  }
+
+  AffineMap toMap(ArrayRef<AffineExpr> places, ArrayRef<unsigned> loops) {
+    DenseMap<AffineExpr, AffineExpr> renamed;
+    for (auto [number, label] : llvm::enumerate(loops))
+      renamed[builder.getAffineDimExpr(label)] = builder.getAffineDimExpr(number);
+    return AffineMap::get(
+        loops.size(), 0,
+        llvm::map_to_vector(places, [&](AffineExpr place) { return place.replace(renamed); }),
+        builder.getContext());
+  }
+
+  LogicalResult findRanges(const Formula &formula) {
+    bool fits = true;
+    auto add = [&](unsigned label, int64_t size) {
+      fits &= sizes.try_emplace(label, size).first->second == size;
+    };
+    for (Value value : formula.placeholders) {
+      Placeholder stands(value);
+      if (auto pairs = dyn_cast_or_null<DenseI64ArrayAttr>(stands.detail))
+        for (size_t next = 0; next < static_cast<size_t>(pairs.size()); next += 2)
+          add(pairs[next], pairs[next + 1]);
+      else if (auto map = dyn_cast_or_null<AffineMapAttr>(stands.detail))
+        for (auto [place, size] :
+             llvm::zip(map.getValue().getResults(), shapeOf(builder, stands.tensor)))
+          if (auto label = dyn_cast<AffineDimExpr>(place))
+            add(label.getPosition(), size);
+    }
+    return success(fits &&
+                   llvm::all_of(frame, [&](unsigned label) { return sizes.contains(label); }));
+  }
+
+  LogicalResult findInputs(const Formula &formula) {
+    bool fits = true;
+    for (Value value : formula.placeholders) {
+      Placeholder stands(value);
+      if (stands.kind == Placeholder::Position)
+        fits &= sizes.contains(cast<IntegerAttr>(stands.detail).getInt());
+      if (stands.kind != Placeholder::Element)
+        continue;
+      Places places;
+      if (auto map = cast_or_null<AffineMapAttr>(stands.detail)) {
+        places.assign(map.getValue().getResults());
+        map.getValue().walkExprs([&](AffineExpr part) {
+          fits &=
+              !isa<AffineDimExpr>(part) || sizes.contains(cast<AffineDimExpr>(part).getPosition());
+        });
+      } else {
+        Sizes shape = shapeOf(builder, stands.tensor);
+        fits &= shape.size() <= frame.size();
+        for (auto [label, size] : llvm::zip(ArrayRef(frame).take_back(shape.size()), shape)) {
+          fits &= size == 1 || size == sizes[label];
+          places.push_back(size == sizes[label] ? builder.getAffineDimExpr(label)
+                                                : builder.getAffineConstantExpr(0));
+        }
+      }
+      auto *same = llvm::find(inputs, std::pair(stands.tensor, places));
+      inputOf[value] = same - inputs.begin();
+      if (same == inputs.end())
+        inputs.emplace_back(stands.tensor, places);
+    }
+    return success(fits);
+  }
+
+  /// linalg takes the range of each loop from an operand.
+  void coverReductions(ArrayRef<unsigned> loops, ArrayRef<unsigned> result) {
+    Labels open = llvm::filter_to_vector(loops, [&](unsigned label) {
+      return !llvm::is_contained(result, label) && llvm::none_of(inputs, [&](const auto &input) {
+        return llvm::is_contained(input.second, builder.getAffineDimExpr(label));
+      });
+    });
+    Sizes shape = llvm::map_to_vector(open, [&](unsigned label) { return sizes[label]; });
+    if (!open.empty())
+      inputs.emplace_back(empty(builder, loc, shape, builder.getF32Type()), toPlaces(open));
+  }
+
+  void fillBody(linalg::GenericOp op, const Formula &formula, Value element,
+                ArrayRef<unsigned> loops) {
+    // The driver need not hear of these ops.
+    OpBuilder inside(builder.getContext());
+    Block *body = inside.createBlock(&op.getRegion());
+    for (Value operand : op->getOperands())
+      body->addArgument(elementOf(operand), loc);
+    IRMapping values;
+    for (Value value : formula.placeholders) {
+      Placeholder stands(value);
+      if (stands.kind == Placeholder::Element)
+        values.map(value, body->getArgument(inputOf[value]));
+      else if (stands.kind == Placeholder::Position)
+        values.map(value, linalg::IndexOp::create(
+                              inside, loc,
+                              llvm::find(loops, cast<IntegerAttr>(stands.detail).getInt()) -
+                                  loops.begin()));
+      else if (stands.kind == Placeholder::SoFar && value.getType() == element.getType())
+        values.map(value, body->getArguments().back());
+      else if (stands.kind != Placeholder::Ranges)
+        drr::reportFault(builder, "has a formula with a word that means nothing there");
+    }
+    formula.copy(inside, values);
+    linalg::YieldOp::create(inside, loc, values.lookupOrDefault(element));
+    for (Operation &made : llvm::make_early_inc_range(llvm::reverse(*body)))
+      if (isOpTriviallyDead(&made))
+        made.erase();
+  }
+
+  OpBuilder &builder;
+  Location loc;
+  Labels frame;
+  std::map<unsigned, int64_t> sizes;
+  SmallVector<std::pair<Value, Places>> inputs;
+  DenseMap<Value, unsigned> inputOf;
+};
+
+Labels readLabels(StringRef letters) {
+  return llvm::map_to_vector(letters,
+                             [](char letter) { return static_cast<unsigned>(letter - 'a'); });
+}
+
+} // namespace
+
+Value compute(OpBuilder &builder, Location loc, ArrayRef<int64_t> sizes, Value formula) {
+  Labels labels = firstLabels(sizes.size());
+  return Nest(builder, loc, labels, sizes).build(labels, formula);
+}
+
+Value filled(OpBuilder &builder, Location loc, Value like, Value formula) {
+  if (isTensor(formula) && shapeOf(builder, formula) == shapeOf(builder, like))
+    return formula;
+  return compute(builder, loc, shapeOf(builder, like),
+                 toElement(builder, loc, formula, elementOf(like)));
+}
+
+Value each(OpBuilder &builder, Location loc, StringRef labels, ArrayRef<Value> parts) {
+  return Nest(builder, loc, readLabels(labels)).build(readLabels(labels), parts);
+}
+
+Value reduce(OpBuilder &builder, Location loc, StringRef labels, ArrayRef<Value> parts) {
+  if (parts.size() < 2)
+    return fail(builder, loc, "reduces without a start or without a formula");
+  return Nest(builder, loc, readLabels(labels))
+      .build(readLabels(labels), parts.drop_front(), parts[0]);
+}
+
+Value along(OpBuilder &builder, Location loc, Value tensor, Value axes, Value start,
+            Value formula) {
+  Sizes shape = shapeOf(builder, tensor);
+  Labels kept = firstLabels(shape.size());
+  for (int64_t axis : getKnown(builder, axes))
+    llvm::erase(kept, axis + (axis < 0 ? std::ssize(shape) : 0));
+  return Nest(builder, loc, firstLabels(shape.size()), shape).build(kept, formula, start);
+}
+
+static Value createNamed(OpBuilder &builder, Location loc, StringRef name, ValueRange operands,
+                         Value start, NamedAttrList attributes) {
+  auto fillRegion =
+      builder.getContext()->getLoadedDialect<linalg::LinalgDialect>()->getRegionBuilder(name);
+  if (!fillRegion)
+    return fail(builder, loc, "names '" + name + "', which is no named op of linalg");
+  if (llvm::any_of(operands,
+                   [&](Value one) { return llvm::is_contained(shapeOf(builder, one), 0); }))
+    return start;
+  attributes.append("operandSegmentSizes",
+                    builder.getDenseI32ArrayAttr({static_cast<int32_t>(operands.size()), 1}));
+  OperationState state(loc, name, operands, start.getType(), attributes);
+  state.addOperands(start);
+  ImplicitLocOpBuilder inside(loc, builder.getContext());
+  Block *body = inside.createBlock(state.addRegion());
+  for (Value operand : state.operands)
+    body->addArgument(elementOf(operand), loc);
+  fillRegion(inside, *body, attributes, [&] { return emitError(loc); });
+  return builder.create(state)->getResult(0);
+}
+
+Value named(OpBuilder &builder, Location loc, StringRef name, ArrayRef<Value> parts) {
+  if (parts.size() < 3)
+    return fail(builder, loc, "gives a named op no start and two operands");
+  NamedAttrList attributes;
+  static constexpr std::array kKeys = {"strides", "dilations"};
+  for (auto [key, value] : llvm::zip(kKeys, parts.drop_front(3)))
+    attributes.append(key, builder.getI64VectorAttr(getKnown(builder, value)));
+  return createNamed(builder, loc, name, parts.slice(1, 2), parts[0], attributes);
+}
+
+bool isContraction(StringRef equation) {
+  StringRef result = equation.split("->").second;
+  return llvm::all_of(result, [&](char label) { return label == '.' || result.count(label) == 1; });
+}
+
+Value contract(OpBuilder &builder, Location loc, StringRef equation, ValueRange operands,
+               Value start) {
+  // The result's axes are the first loops. Those of an ellipsis count from its end.
+  llvm::MapVector<int64_t, int64_t> sizes;
+  auto findPlaces = [&](StringRef term, Value tensor) {
+    Sizes shape = shapeOf(builder, tensor);
+    auto [before, after] = term.split("...");
+    Sizes labels(before.begin(), before.end());
+    llvm::append_range(
+        labels, llvm::seq<int64_t>(std::ssize(before) + std::ssize(after) - std::ssize(shape), 0));
+    labels.append(after.begin(), after.end());
+    Places places;
+    for (auto [label, size] : llvm::zip(labels, shape)) {
+      auto *loop = sizes.try_emplace(label, size).first;
+      places.push_back(size == loop->second ? builder.getAffineDimExpr(loop - sizes.begin())
+                                            : builder.getAffineConstantExpr(0));
+    }
+    return places;
+  };
+  auto [terms, resultTerm] = equation.split("->");
+  Places result = findPlaces(resultTerm, start);
+  SmallVector<Places> places;
+  for (auto [term, operand] : llvm::zip(SmallVector<StringRef>(llvm::split(terms, ',')), operands))
+    places.push_back(findPlaces(term, operand));
+  places.push_back(result);
+  auto maps = llvm::map_to_vector(places, [&](const Places &one) {
+    return AffineMap::get(sizes.size(), 0, one, builder.getContext());
+  });
+
+  auto isShared = [&](unsigned loop) {
+    return llvm::count_if(maps, [&](AffineMap map) { return map.isFunctionOfDim(loop); }) > 1;
+  };
+  if (operands.size() == 2 && sizes.size() > result.size() &&
+      llvm::all_of(maps, [](AffineMap map) { return map.isProjectedPermutation(); }) &&
+      llvm::all_of(firstLabels(sizes.size()), isShared))
+    return createNamed(
+        builder, loc, "linalg.contract", operands, start,
+        ArrayRef(builder.getNamedAttr("indexing_maps", builder.getAffineMapArrayAttr(maps))));
+  Value product = convert(builder, loc, number(builder, loc, "1"), elementOf(start));
+  for (auto [operand, map] : llvm::zip(operands, maps))
+    product = step(builder, loc, {"arith.mulf", "arith.muli", "arith.muli"},
+                   {Placeholder::create(builder, loc, Placeholder::Element, elementOf(operand),
+                                        AffineMapAttr::get(map), operand),
+                    product});
+  Value sum = step(builder, loc, {"arith.addf", "arith.addi", "arith.addi"},
+                   {soFar(builder, loc), product});
+  Labels kept = firstLabels(result.size());
+  return Nest(builder, loc, kept, shapeOf(builder, start))
+      .build(kept, sum, number(builder, loc, "0"));
+}
+
+Value give(OpBuilder &builder, Location loc, Operation *op, unsigned result, Value value) {
+  auto type = cast<TensorType>(op->getResult(result).getType());
+  if (isTensor(value))
+    value = reshape(builder, loc, known(builder, loc, value), type.getShape());
+  if (value.getType() == type)
+    return value;
+  return compute(builder, loc, type.getShape(),
+                 convert(builder, loc, value, type.getElementType()));
+}
+
+drr::Values give(OpBuilder &builder, Location loc, Operation *op, unsigned result,
+                 ValueRange values) {
+  drr::Values given(values);
+  for (Value &value : given)
+    if (result < op->getNumResults())
+      value = give(builder, loc, op, result++, value);
+  return given;
+}
+
+} // namespace mlir::tfx::lowering

@@ -1,0 +1,62 @@
+// The ops that only move elements.
+
+include "Lowering/Vocabulary.td"
+
+def : BuiltIn;
+
+foreach name = ["EnsureShape", "ExpandDims", "Identity", "PreventGradient",
+                "Snapshot", "Squeeze", "StopGradient"] in
+  def Lower # name : Lower<!cast<Op>("TF_" # name # "Op"), [(Just $input)]>;
+def LowerDefault : Lower<TF_PlaceholderWithDefaultOp, [(Just $input)]>;
+def LowerReshape : Lower<TF_ReshapeOp, [(Just $tensor)]>;
+
+def LowerShape : Lower<TF_ShapeOp, [(CastLike (ShapeOf $input), $matched)]>;
+def LowerSize : Lower<TF_SizeOp, [(CastLike (SizeOf $input), $matched)]>;
+def LowerRank : Lower<TF_RankOp, [(CastLike (RankOf $input), $matched)]>;
+
+def LowerZerosLike : Lower<TF_ZerosLikeOp, [Zero]>;
+def LowerOnesLike : Lower<TF_OnesLikeOp, [One]>;
+def LowerFill : Lower<TF_FillOp, [(Filled $matched, $value)]>;
+def LowerBroadcastTo : Lower<TF_BroadcastToOp, [(Filled $matched, $input)]>;
+def LowerRange : Lower<TF_RangeOp, [(Plus $start, (Times (As (Pos<"a">), $delta), $delta))]>;
+
+def LowerTranspose : Lower<TF_TransposeOp, [(Permuted $x, $perm)], [(IsKnown $perm)]>;
+
+def LowerReverse : Lower<TF_ReverseV2Op,
+  [(Equal:$named (Column (AllAxes $tensor)), (TF_FloorModOp (AsInt64 $axis), (RankOf $tensor))),
+   (Remap $tensor, (Choose (New<TF_AnyOp> $named, (Index<1>)),
+                           (Minus (Sub (ShapeOf $tensor), (Index<1>)), (Here)), (Here)))]>;
+
+class Interleaved<dag first, dag second> {
+  dag sizes = (Reshape (TF_ConcatV2Op (List (Column first), (Column second)), (Index<1>)), (Indices<[-1]>));
+}
+def LowerTile : Lower<TF_TileOp,
+  [(ShapeOf:$sizes $input),
+   (Filled (View (Blank $matched), Interleaved<(Div (ShapeOf $matched), $sizes), (Just $sizes)>.sizes),
+           (View $input, Interleaved<(Div $sizes, $sizes), (Just $sizes)>.sizes))]>;
+
+def LowerPad : Lower<TF_PadOp, [(Padded $input, $paddings, Zero)], [(IsKnown $paddings)]>;
+def LowerPadV2 : Lower<TF_PadV2Op, [(Padded $input, $paddings, $constant_values)], [(IsKnown $paddings)]>;
+
+// `edge` is 1 if the mirror repeats the outermost element.
+class Mirrors<string mode, int edge> : Lower<TF_MirrorPadOp,
+  [(Minus:$index (Here), (TF_GatherV2Op (AsInt64 $paddings), (Index<0>), (Index<1>), (IntValue<0>))),
+   (Larger:$inside $index, (Minus (Num<!cast<string>(!sub(0, edge))>), $index)),
+   (Add:$turn (Mul (ShapeOf $input), (Index<2>)), (Index<!sub(edge, 2)>)),
+   (Remap $input, (Smaller $inside, (Minus $turn, $inside)))],
+  [(StringIs<mode> $mode)]>;
+def LowerReflect : Mirrors<"REFLECT", 0>;
+def LowerSymmetric : Mirrors<"SYMMETRIC", 1>;
+
+def LowerConcat : Lower<TF_ConcatOp, [(Joined $values, $concat_dim)], [(IsKnown $concat_dim)]>;
+def LowerConcatV2 : Lower<TF_ConcatV2Op, [(Joined $values, $axis)], [(IsKnown $axis)]>;
+def LowerSplit : Lower<TF_SplitOp, [(Parts $value, $split_dim, $matched)], [(IsKnown $split_dim)]>;
+def LowerSplitV : Lower<TF_SplitVOp, [(Parts $value, $split_dim, $matched)], [(IsKnown $split_dim)]>;
+def LowerUnpack : Lower<TF_UnpackOp, [(Parts $value, (Constant $axis), $matched)]>;
+
+def LowerSlice : Lower<TF_SliceOp, [(Block $input, $begin, $matched)]>;
+def LowerStridedSlice : Lower<TF_StridedSliceOp, [(Sliced $input)], [(HasKnownSlice $input)]>;
+def LowerStridedSliceGrad : Lower<TF_StridedSliceGradOp,
+  [(WithSlice (Filled $matched, Zero), $dy)], [(HasKnownSlice $matched)]>;
+def LowerStridedSliceUpdate : Lower<TF_TensorStridedSliceUpdateOp,
+  [(WithSlice $input, $value)], [(HasKnownSlice $input)]>;

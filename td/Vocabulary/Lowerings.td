@@ -1,0 +1,44 @@
+// The kind of pattern that leaves the tf dialect.
+
+#ifndef TFX_VOCABULARY_LOWERINGS_TD
+#define TFX_VOCABULARY_LOWERINGS_TD
+
+include "Vocabulary/Patterns.td"
+
+// Calls a function of include/tfx/Transforms/LoweringWords.h.
+class Builds<string word, string takes, string gives, string function, string arguments = "$0...">
+    : NativeCodeCall<"::mlir::tfx::lowering::" # function # "($_builder, $_loc" #
+                     !if(!empty(arguments), "", ", ") # arguments # ")">,
+      Word<word, [!subst("value", "element|tensor", takes)], gives>;
+
+class Gives<int position>
+    : Builds<"Result", "value|list", "same", "give", "matched, " # position # ", $0">;
+
+def HasStaticShapes : Guard<"tfx::lowering::allTypes(matched, tfx::lowering::hasStaticShape)",
+                            "a size is open">;
+def HasProvenShapes : Guard<"tfx::lowering::hasProvenShapes(matched)",
+    "a size of its result depends on values; if they are inputs, fix them with --input-value">;
+def HasPlainElements : Guard<"tfx::lowering::allTypes(matched, tfx::lowering::hasPlainElements)",
+                             "an element is neither a real number nor a boolean">;
+
+//===----------------------------------------------------------------------===//
+// Lowerings
+//===----------------------------------------------------------------------===//
+
+/// `Lower<Op, [steps], [conditions]>`: like `Decompose`, for `-tfx-lower-to-linalg`. All shapes are
+/// static, and the steps may also make `tf` ops, which are lowered in turn. A last step gives a tensor,
+/// which takes the result's shape and type, or else the formula for each element of the result. A
+/// lowering from `--patterns` is tried before the built-in ones, and the op is then not decomposed.
+class Lower<Op op, list<dag> steps, list<dag> conditions = []> : Decompose<op,
+    !foreach(i, !range(steps), !if(!lt(!add(i, !size(op.results)), !size(steps)), steps[i],
+        (Gives<!sub(!add(i, !size(op.results)), !size(steps))> steps[i]))),
+    [(HasStaticShapes), (HasPlainElements), (HasProvenShapes)] # conditions>;
+
+/// `(IsKnown $x)`: the integers of an operand are constants, or follow from constants and shapes.
+def IsKnown : Guard<"tfx::lowering::findKnown($0).has_value()",
+                    "an axis, a size or a margin is not a constant">, Word<"IsKnown", ["tensor"]>;
+
+/// `(Known x)`: such integers as one constant, from which a new `tf` op can tell its shape.
+def Known : Builds<"Just", "tensor", "tensor", "known">;
+
+#endif // TFX_VOCABULARY_LOWERINGS_TD

@@ -1,0 +1,22 @@
+// What the drivers that take a model do alike.
+
+#ifndef TFX_TOOLS_LOAD_MODEL_MODELTOOL_H
+#define TFX_TOOLS_LOAD_MODEL_MODELTOOL_H
+
+#include "ModelFlags.h"
+
+namespace mlir::tfx {
+
+/// Parses the command line, finds the model, and loads the patterns. Unless the flags ask only for
+/// the list of signatures, it then calls `run`. Returns the exit status.
+int runModelTool(int argc, char **argv, StringRef overview, ModelFlags &flags,
+                 cl::OptionCategory &ownFlags,
+                 function_ref<LogicalResult(const ModelFiles &, MLIRContext &)> run);
+
+/// The lines of a summary that say which weights were taken, and which inputs became constants.
+void printSource(const ModelFiles &files, raw_ostream &os);
+void printFixedInputs(const ImportedModel &model, raw_ostream &os);
+
+} // namespace mlir::tfx
+
+#endif // TFX_TOOLS_LOAD_MODEL_MODELTOOL_H
