@@ -1,4 +1,7 @@
-"""A fixed input shape reaches all of each shared model, and stale shapes change no value."""
+"""A fixed input shape reaches all of each shared model, which then lowers.
+
+Stale shapes change no value.
+"""
 
 import re
 import runpy
@@ -6,11 +9,14 @@ import sys
 import tempfile
 from pathlib import Path
 
+import lowered
 import numpy as np
 import tfx
 from tfx import tf
 
 MODELS = Path(sys.argv[1], "models")
+# IREE takes seconds to compile each, so the others run in mlir-runner.
+IN_IREE = {"resnet", "gpt", "train_lstm", "train_cnn_momentum"}
 
 
 def imported(folder, signature):
@@ -67,6 +73,18 @@ def check_zoo_model(folder):
         np.testing.assert_allclose(result, sample["result"], rtol=1e-3, atol=1e-4)
 
 
+def check_lowered(folder):
+    inputs = dict(np.load(folder.with_suffix(".npz")))
+    expected = inputs.pop("result")
+    load = lowered.in_iree if folder.name in IN_IREE else lowered.in_mlir_runner
+    call = load(lowered.lower(folder, inputs)[0])
+    if folder.name.startswith("train_"):
+        actual = lowered.train(call, inputs.values(), len(expected))
+    else:
+        (actual,) = call("serving_default", inputs["x"])
+    np.testing.assert_allclose(actual, expected, rtol=0, atol=1e-3, err_msg=folder.name)
+
+
 def run_frozen(folder, x, *flags):
     output = folder.with_suffix(".pb")
     tfx.run("tfx-freeze", "", str(folder), "-o", str(output), *flags)
@@ -95,4 +113,5 @@ with tempfile.TemporaryDirectory() as scratch:
         np.testing.assert_array_equal(run_frozen(out / name, rows, "--input-shape", "x=2x3"), rows)
     for name in zoo:
         check_zoo_model(out / name)
-print(f"{len(zoo)} models are static with fixed inputs")
+        check_lowered(out / name)
+print(f"{len(zoo)} models are static with fixed inputs, and give their values when lowered")

@@ -20,7 +20,9 @@ llvm = Path(config.llvm_root)
 # conda-forge keeps FileCheck and the like in libexec.
 folders = [build / "bin", llvm / "bin", llvm / "libexec/llvm", Path(python).parent]
 config.environment["PATH"] = os.pathsep.join([*map(str, folders), os.environ["PATH"]])
-config.environment["PYTHONPATH"] = str(source / "test/Support")
+config.environment["PYTHONPATH"] = os.pathsep.join(
+    [str(source / "test/Support"), str(source / "tools")]
+)
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["TFX_LLVM_ROOT"] = config.llvm_root
 config.environment["TF_CPP_MIN_LOG_LEVEL"] = "3"

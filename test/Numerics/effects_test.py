@@ -4,7 +4,7 @@
 
 import numpy as np
 import tfx
-from saved_models import Frozen, editing, check, random, run_cases, save, save_v1, v1
+from saved_models import Frozen, check, editing, random, run_cases, save, save_v1, v1
 from tensorflow.python.framework.function import Defun
 from tfx import tf
 

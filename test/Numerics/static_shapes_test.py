@@ -16,6 +16,7 @@ from tfx_patterns.toolchain import Toolchain
 TOOLS = Toolchain.in_source_tree()
 # docs/adding-a-decomposition.md gives the reasons.
 VARIABLE_OPS = {"ReadVariableOp", "AssignVariableOp"}
+FOR_LINALG = {"elementwise", "gradients", "rearranging", "seeds", "training"}
 NOT_LOWERED = {
     "ResourceCountUpTo": {"Const"},
     "ResourceStridedSliceAssign": {"TensorStridedSliceUpdate"},
@@ -59,7 +60,7 @@ def problems_of(runner, op, patterns):
 def find_problems(guard):
     runner, by_op = Runner(TOOLS, guard), {}
     for pattern in read_patterns(TOOLS.tablegen, TOOLS.pattern_files()):
-        if pattern.is_built_in and not pattern.is_plain:
+        if pattern.is_built_in and not pattern.is_plain and pattern.family not in FOR_LINALG:
             by_op.setdefault(pattern.op, []).append(pattern)
     return [problem for op, found in by_op.items() for problem in problems_of(runner, op, found)]
 

@@ -1,4 +1,4 @@
-"""Runs ops on TensorFlow before and after their decomposition, and compares the results."""
+"""Runs ops on TensorFlow before and after their decomposition or lowering, and compares them."""
 
 import argparse
 import difflib
@@ -41,6 +41,9 @@ def parse_arguments() -> argparse.Namespace:
         metavar="FILE",
         help="a shared library with the kernels of custom ops",
     )
+    parser.add_argument(
+        "--only", choices=["decompositions", "lowerings"], help="of tfx-opt's own patterns"
+    )
     parser.add_argument("--show", action="store_true", help="print an example before and after")
     parser.add_argument(
         "--effort", type=float, help="how many cases to draw (default: 4 for one op, or else 1)"
@@ -73,13 +76,24 @@ def select(known: list[Pattern], name: str) -> list[Pattern]:
     )
 
 
+def may_match(toolchain: Toolchain, file: Path, op: str) -> bool:
+    """Whether the file names the op, or could by another word or by a name that it builds."""
+    text, record = file.read_text(), f"TF_{op.removesuffix('Op')}Op"
+    has_word = f"= {record};" in toolchain.tablegen.read_vocabulary()
+    return has_word or op in text or "!cast<Op>" in text
+
+
 def gather(
-    toolchain: Toolchain, names: list[str], folder: Path
+    toolchain: Toolchain, names: list[str], kind: str | None, folder: Path
 ) -> tuple[list[Pattern], list[Pattern], dict[Path, Path]]:
     """The patterns to check, tfx-opt's own if any is named, and each other file's plugin."""
     # To read them takes seconds, which the check of a file of one's own can spare.
     only_files = bool(names) and all(name.endswith(".td") for name in names)
-    known = [] if only_files else read_patterns(toolchain.tablegen, toolchain.pattern_files())
+    files = toolchain.pattern_files() * (kind != "lowerings")
+    files += toolchain.lowering_files() * (kind != "decompositions")
+    if names and all(toolchain.tablegen.signatures.find(name) for name in names):
+        files = [file for file in files if any(may_match(toolchain, file, op) for op in names)]
+    known = [] if only_files else read_patterns(toolchain.tablegen, files)
     chosen: list[Pattern] = []
     plugins: dict[Path, Path] = {}
     for name in dict.fromkeys(names):
@@ -126,8 +140,8 @@ def check_all(toolchain: Toolchain, options: argparse.Namespace, folder: Path) -
         toolchain = with_extra_ops(toolchain, options.extra_ops)
     # The patterns are read and compiled while TensorFlow loads.
     with ThreadPoolExecutor() as background:
-        gathered = background.submit(gather, toolchain, options.names, folder)
-        from .check.rewrite import Rewriter
+        gathered = background.submit(gather, toolchain, options.names, options.only, folder)
+        from .check.rewrite import Lowerer, Rewriter
         from .check.runner import load_op_library
         from .check.verdict import Job, check
     chosen, known, plugins = gathered.result()
@@ -139,11 +153,15 @@ def check_all(toolchain: Toolchain, options: argparse.Namespace, folder: Path) -
     jobs = []
     for patterns in groups[options.part]:
         first, file = patterns[0], patterns[0].file
-        files = {p.file.resolve() for p in known if p.op == first.op and not p.is_opt_in}
+        files = {
+            p.file.resolve() for p in known if p.op == first.op and not (p.is_opt_in or p.lowers)
+        }
         has_rivals = file in plugins or bool(files - {file.resolve()})
         # A larger match goes first in any case.
-        has_rivals &= not (first.is_opt_in or first.matched_ops[1:])
-        rewriter = Rewriter(toolchain, [plugins[file]] if file in plugins else [])
+        has_rivals &= not (first.is_opt_in or first.lowers or first.matched_ops[1:])
+        rewriter = (Lowerer if first.lowers else Rewriter)(
+            toolchain, [plugins[file]] if file in plugins else []
+        )
         jobs.append(Job(patterns, rewriter, effort, options.seed, options.show, has_rivals))
 
     passed = True

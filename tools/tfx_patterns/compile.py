@@ -17,15 +17,19 @@ TEMPLATE = """\
 #include "tfx/Transforms/Decompose.h"
 {includes}
 namespace {{
+namespace of_{function} {{
 using namespace mlir;
 namespace undeclared {{
 using namespace mlir::tfx::drr;
 {classes}}}
 // `Decompose` binds this name. A plain `Pat` need not.
 constexpr Operation *matched = nullptr;
-{rewriters}{targets}}}
-void {function}(mlir::RewritePatternSet &patterns) {{
+{rewriters}{targets}
+void addAll(RewritePatternSet &patterns) {{
 {additions}}}
+}}
+}}
+void {function}(mlir::RewritePatternSet &patterns) {{ of_{function}::addAll(patterns); }}
 """
 
 
@@ -61,7 +65,7 @@ def addition(pattern: Pattern, file_label: str) -> str:
     """lib/Transforms/Decompose/PatternInfo.h reads these labels."""
     labels = [f"family={pattern.family}", f"line={pattern.line}", *["plain"] * pattern.is_plain]
     labels += ["built-in"] * pattern.is_built_in + ["opt-in"] * pattern.is_opt_in
-    labels += ["even-if-allowed"] * pattern.applies_to_allowed
+    labels += ["even-if-allowed"] * pattern.applies_to_allowed + ["lowers"] * pattern.lowers
     labels += [f"overrides={name}" for name in pattern.overrides]
     labels += [f"inner=tf.{dag.made_op}" for dag in pattern.matched_ops[:-1]]
     texts = ", ".join([file_label, *map(literal, labels)])
@@ -88,12 +92,18 @@ def to_cpp(
     ops = (records.all.get(f"TF_{name}") for name in re.findall(r"\bTF::(\w+Op)\b", rewriters))
     places = " ".join(place for op in ops if op for place in op["!locs"])
     families = sorted(set(re.findall(r"\b(TF\w+Ops)\.td", places)))
-    headers = ["tfx/Transforms/Vocabulary.h", *(f"tfx/Dialect/{name}.h" for name in families)]
+    lowered = sorted({pattern.op for pattern in patterns if pattern.lowers})
+    words = "LoweringWords" if records.instances("Builds") else "Vocabulary"
+    headers = [f"tfx/Transforms/{words}.h", *(f"tfx/Dialect/{name}.h" for name in families)]
+    registrations = [registration(one, records.family) for one in records.instances("Target")]
+    registrations += [
+        f'const bool lowers_{op} = (tfx::registerLoweredOp("tf.{op}"), true);\n' for op in lowered
+    ]
     return TEMPLATE.format(
         includes="\n".join(f'#include "{header}"' for header in headers),
         classes="".join(op["cppClass"] for op in records.instances("TF_UndeclaredOp")),
         rewriters=rewriters,
-        targets="".join(registration(one, records.family) for one in records.instances("Target")),
+        targets="".join(registrations),
         function=function,
         additions="".join(addition(pattern, file_label) for pattern in patterns),
     )
@@ -108,9 +118,7 @@ def write_if_changed(path: Path, text: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("source", type=Path)
-    parser.add_argument(
-        "output", type=Path, help="the .cpp file; a .inc and a .d file go beside it"
-    )
+    parser.add_argument("output", type=Path, help="the .h file; a .inc and a .d file go beside it")
     parser.add_argument("--function", required=True, help="the C++ function that adds the patterns")
     parser.add_argument("--root", type=Path, required=True, help="messages name files from here")
     parser.add_argument("--llvm-tblgen", type=Path, required=True)
@@ -131,9 +139,8 @@ def main() -> None:
     depfile.write_text(re.sub(rf" \S*/{UNDECLARED_OPS}", lambda _: f" {table}", needs))
     label = literal(f"file={os.path.relpath(options.source, options.root)}")
     code = match_first_results(raw.read_text())
-    write_if_changed(
-        options.output, to_cpp(records, records.patterns(), code, options.function, label)
-    )
+    text = to_cpp(records, records.patterns(), code, options.function, label)
+    write_if_changed(options.output, f"#pragma GCC system_header\n{text}")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Finds the mistakes in a pattern that would otherwise end as a C++ error or as invalid IR.
 
-Each value has a kind: `tensor`, `variable`, `list` (a variadic operand), `rows`, `nothing`, one of
-ATTRIBUTE_KINDS, or `any` where C++ of the user's gives it.
+Each value has a kind: `tensor`, `element` (in a lowering), `variable`, `list` (a variadic operand),
+`rows`, `nothing`, one of ATTRIBUTE_KINDS, or `any` where C++ of the user's gives it.
 """
 
 import difflib
@@ -11,7 +11,7 @@ from pathlib import Path
 
 from .examples import parse_example
 from .records import Dag, Leaf, Name, Pattern, Record, Records, Term
-from .toolchain import VOCABULARY, TableGen
+from .toolchain import TableGen
 
 STORAGE_KINDS = {
     "BoolAttr": "bool",
@@ -24,6 +24,7 @@ STORAGE_KINDS = {
 ATTRIBUTE_KINDS = {"attribute", *STORAGE_KINDS.values()}
 NOUNS = {
     "tensor": "a tensor",
+    "element": "an element",
     "variable": "a variable",
     "list": "a list of tensors",
     "rows": "(AllRows)",
@@ -96,9 +97,11 @@ def advice(kind: str, wanted: str, text: str) -> str:
         return f"; write (List {text})" if (kind, wanted) == ("tensor", "list") else ""
     if kind in ATTRIBUTE_KINDS:
         return f"; write (Constant {text}, $like)"
-    return {"variable": f"; write (Read {text})", "list": "; see Fold and First, or Map"}.get(
-        kind, ""
-    )
+    return {
+        "variable": f"; write (Read {text})",
+        "list": "; see Fold and First, or Map",
+        "element": "; use the words for elements, such as Plus, or make a tensor with Each",
+    }.get(kind, "")
 
 
 class PatternReview:
@@ -285,6 +288,8 @@ class PatternReview:
             return str(record.get("gives", "tensor"))
         if "takes" in record:
             kinds = self.review_operands(dag, [form.split() for form in record["takes"]])
+            if dag.is_a("Gives") and kinds == ["element"]:
+                return "tensor"
             return (kinds or ["any"])[0] if record["gives"] == "same" else str(record["gives"])
         kinds = [self.kind_of(argument) for argument in dag.arguments]
         used = re.findall(r"(?<!\$)\$(\d+)(?![\d.]\.|\d)", record.get("expression", ""))
@@ -414,7 +419,7 @@ def find_unknown_words(tablegen: TableGen, file: Path) -> Iterator[str]:
     """For a file that TableGen rejects: errors for the ops and words that nothing declares."""
     source = Source(file)
     code = re.sub(r'"(\\.|[^"\\\n])*"', lambda text: " " * len(text[0]), source.code)
-    vocabulary = Records(tablegen, tablegen.find(VOCABULARY))
+    vocabulary = Records(tablegen, tablegen.find(tablegen.vocabulary_of(file)))
     words = set(re.findall(r"(?m)^(?:def|defvar|class) (\w+)", vocabulary.vocabulary))
     own = re.findall(r"\b(?:def|defvar|class|foreach|dag|Op) +(\w+)", code)
     ops = {f"TF_{name.removesuffix('Op')}Op" for name in tablegen.signatures.names}

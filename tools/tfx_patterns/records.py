@@ -79,6 +79,7 @@ class Pattern:
     # A `Pat`, as opposed to a `Decompose`.
     is_plain: bool = False
     applies_to_allowed: bool = False
+    lowers: bool = False
 
     @property
     def matched_ops(self) -> list[Dag]:
@@ -102,7 +103,7 @@ class Records:
         self.tablegen = tablegen.naming(" ".join(one.read_text(errors="replace") for one in own))
         self.all = self.read()
         # A `defvar` leaves no record, so only the text tells those words.
-        self.vocabulary = tablegen.read_vocabulary()
+        self.vocabulary = tablegen.read_vocabulary(tablegen.vocabulary_of(file))
 
     def read(self) -> dict[str, Any]:
         while True:
@@ -169,16 +170,21 @@ class Records:
                     statements=[one for one in listed if one.is_a("Statement")],
                     is_plain="Decompose" not in record["!superclasses"],
                     applies_to_allowed="EvenIfAllowed" in record["!superclasses"],
+                    lowers="Lower" in record["!superclasses"],
                 )
             )
         return found
 
 
 def group_patterns(patterns: list[Pattern]) -> list[list[Pattern]]:
-    """Those that are checked together: one file's decompositions of an op, or a `Pat` alone."""
+    """Those that are checked together: one file's patterns of a kind for an op, or one `Pat`."""
     groups: dict[tuple[str, Path, str], dict[str, Pattern]] = {}
     for pattern in patterns:
-        key = pattern.op, pattern.file, pattern.name if pattern.is_plain else ""
+        key = (
+            pattern.op,
+            pattern.file,
+            pattern.name if pattern.is_plain else "lowers" * pattern.lowers,
+        )
         groups.setdefault(key, {})[pattern.name] = pattern
     return [list(named.values()) for _, named in sorted(groups.items())]
 

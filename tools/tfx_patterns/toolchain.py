@@ -12,11 +12,15 @@ from .declarations import declare
 from .signatures import Signatures
 
 VOCABULARY = "Decompositions/Vocabulary.td"
+LOWERING_VOCABULARY = "Lowering/Vocabulary.td"
 UNDECLARED_OPS = "Vocabulary/UndeclaredOps.td"
 
 
 class ToolError(Exception):
     """A program failed. The text is what it reported."""
+
+    # What it had written to stdout.
+    output = b""
 
 
 class CrashedToolError(ToolError):
@@ -34,7 +38,9 @@ def run(command: list[str], data: bytes = b"") -> tuple[bytes, str]:
     messages = done.stderr.decode(errors="replace")
     if done.returncode:
         kind = CrashedToolError if done.returncode < 0 else ToolError
-        raise kind(messages or f"{command[0]} ended with status {done.returncode}")
+        failure = kind(messages or f"{command[0]} ended with status {done.returncode}")
+        failure.output = done.stdout
+        raise failure
     return done.stdout, messages
 
 
@@ -90,10 +96,17 @@ class TableGen:
     def find(self, name: str) -> Path:
         return next(folder / name for folder in self.includes if (folder / name).exists())
 
-    def read_vocabulary(self) -> str:
+    def vocabulary_of(self, file: Path) -> str:
+        lowers = LOWERING_VOCABULARY in file.read_text(errors="replace")
+        return LOWERING_VOCABULARY if lowers or file.match(LOWERING_VOCABULARY) else VOCABULARY
+
+    def read_vocabulary(self, name: str = VOCABULARY) -> str:
         """The text of all its files."""
-        names = re.findall(r'include "(.*)"', self.find(VOCABULARY).read_text())
-        return "".join(self.find(name).read_text() for name in names)
+        parts = re.findall(r'include "(.*)"', self.find(name).read_text())
+        return "".join(
+            self.read_vocabulary() if part == VOCABULARY else self.find(part).read_text()
+            for part in parts
+        )
 
 
 @dataclass(frozen=True)
@@ -127,3 +140,7 @@ class Toolchain:
         vocabulary = self.tablegen.find(VOCABULARY)
         targets = vocabulary.parents[1].glob("Targets/*.td")
         return sorted({*vocabulary.parent.rglob("*.td"), *targets} - {vocabulary})
+
+    def lowering_files(self) -> list[Path]:
+        vocabulary = self.tablegen.find(LOWERING_VOCABULARY)
+        return sorted(set(vocabulary.parent.glob("*.td")) - {vocabulary})

@@ -1,6 +1,7 @@
 """Compares a decomposition's outcome with the kernel's, element by element."""
 
 import functools
+import itertools
 from collections.abc import Container
 from dataclasses import dataclass
 from typing import Any
@@ -20,6 +21,7 @@ TOLERANCE = 8
 # epsilons, or by fewer.
 NUDGE = 8
 NUDGES = 32
+UNBALANCINGS = 4
 # Along a long axis, the tolerances grow with the root of its size over this.
 TERMS = 32
 
@@ -74,14 +76,14 @@ def nudged(values: Array, trial: int, direction: int) -> Array:
     return np.where(np.isfinite(wide), moved, wide).astype(values.dtype)
 
 
-def unbalanced(values: Array, epsilons: int) -> Array:
-    """Only the positive elements move."""
+def unbalanced(values: Array, epsilons: int, trial: int) -> Array:
+    """Only the positive elements move, or in later trials a random half."""
     if is_exact(values) or values.dtype.kind == "c":
         return values
     wide = widen(values)
-    return np.where(wide > 0, wide * (1 - epsilons * limits(values.dtype)[0]), wide).astype(
-        values.dtype
-    )
+    moves = np.random.default_rng(trial).random(wide.shape) < 0.5 if trial else wide > 0
+    moved = wide * (1 - epsilons * limits(values.dtype)[0])
+    return np.where(moves, moved, wide).astype(values.dtype)
 
 
 class Comparison:
@@ -139,15 +141,16 @@ class Comparison:
                 return right
         # In a sum of products, the moves of two operands may cancel too.
         everything = range(len(inputs))
-        for moved in (everything, *([index] for index in everything)):
-            slack = self.cancellation(inputs, moved, position, expected)
+        choices = (everything, *([index] for index in everything))
+        for trial, moved in itertools.product(range(UNBALANCINGS), choices):
+            slack = self.cancellation(inputs, moved, trial, position, expected)
             right |= self.are_close(expected, actual, slack)
             if right.all():
                 break
         return right
 
     def cancellation(
-        self, inputs: list[Array], moved: Container[int], position: int, expected: Array
+        self, inputs: list[Array], moved: Container[int], trial: int, position: int, expected: Array
     ) -> Array:
         """How far the kernel moves once x and -x, which move alike in `nudged`, no longer cancel.
 
@@ -155,7 +158,9 @@ class Comparison:
         """
         moves = []
         for epsilons in (NUDGE, NUDGE // 4):
-            values = [unbalanced(v, epsilons) if i in moved else v for i, v in enumerate(inputs)]
+            values = [
+                unbalanced(v, epsilons, trial) if i in moved else v for i, v in enumerate(inputs)
+            ]
             outcome = self.runner.kernel(self.form, values)
             if outcome.error or outcome.values[position].shape != expected.shape:
                 return np.zeros(expected.shape)

@@ -49,6 +49,8 @@ def unvaried_attributes(pattern: Pattern, signature: Signature, forms: list[Form
     for statement in pattern.statements:
         if statement.operator["kind"] == "unvaried":
             excused.update(statement.operator["names"])
+        elif statement.operator["kind"] == "set":
+            excused.update(statement.names)
     names = (name for name in signature.candidates if name not in excused)
     return [name for name in names if len(attribute_values(signature, forms, name)) < 2]
 

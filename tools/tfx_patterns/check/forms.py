@@ -120,7 +120,9 @@ class Search:
         self.runner = runner
         self.patterns = [] if isinstance(subject, str) else subject
         op = subject if isinstance(subject, str) else subject[0].op
-        self.signature = Signature(op, mentioned_values(self.patterns))
+        lowers = any(pattern.lowers for pattern in self.patterns)
+        self.signature = Signature(op, mentioned_values(self.patterns), is_real=lowers)
+        self.typings = TYPINGS[:1] if lowers else TYPINGS
         self.hint = find_hint(op, self.signature.has_variables)
         self.examples = pins_of_examples(self.patterns)
         # For each example that the kernel never took, its error.
@@ -312,7 +314,7 @@ class Search:
                 kept = Pins([pin for pin in pins.pins if pin.name != free]) | constants
                 if form := self.find(dtype, self.rng.choice(RANKS), 8 if free else 30, kept):
                     found.append(
-                        replace(form, typing=self.rng.choice(TYPINGS) if free else "static")
+                        replace(form, typing=self.rng.choice(self.typings) if free else "static")
                     )
                     self.refused_examples[text] = "" if not free else self.refused_examples[text]
                 elif not free:
@@ -339,7 +341,7 @@ class Search:
             attempts = 8 if found or self.examples else 100
             tries = (self.find(dtype, rank, attempts, pins) for rank in itertools.islice(ranks, 4))
             if form := next(filter(None, tries), None):
-                typings = ["static"] * (4 if pattern else 1) + list(TYPINGS)
+                typings = ["static"] * (4 if pattern else 1) + list(self.typings)
                 found.append(replace(form, typing=self.rng.choice(typings)))
             misses += not found
             if len(found) == count or misses > 12:
@@ -370,7 +372,7 @@ class Search:
                 filter(None, (self.find(dtype, r, 6, pins, is_long) for r in ranks)), None
             ):
                 found.append(
-                    replace(form, typing=model.typing if is_alike else rng.choice(TYPINGS))
+                    replace(form, typing=model.typing if is_alike else rng.choice(self.typings))
                 )
         return found
 

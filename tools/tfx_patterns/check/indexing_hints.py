@@ -211,7 +211,7 @@ HINTS: dict[str, Callable[[Wish], Sketch | None]] = {
     r"Unpack": unpack,
     r"SplitV?": split,
     r"Squeeze": squeeze,
-    r"EnsureShape": ensure_shape,
+    r"EnsureShape|PlaceholderWithDefault": ensure_shape,
     r"Slice": block,
     r"StridedSlice(Grad)?|TensorStridedSliceUpdate": strided_slice,
     r"Gather(V2)?": gather,

@@ -73,7 +73,7 @@ def pins_of_conditions(pattern: Pattern, rng: random.Random) -> Pins:
     pins = []
     for condition in pattern.conditions:
         record, word, name = condition.operator, condition.word, "".join(condition.names[:1])
-        if word == "IsConstant":
+        if word in ("IsConstant", "IsKnown"):
             pins.append(Pin(name, "constant"))
         elif word == "Is":
             pins.append(Pin(name, "value", bool(record["isAffirmed"])))

@@ -1,14 +1,16 @@
-"""Runs the decomposition pass on forms, and tells what it did with each."""
+"""Runs the pass that decomposes or lowers on forms, and tells what it did with each."""
 
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import ClassVar
 
 from ..records import Pattern
 from ..toolchain import CrashedToolError, Toolchain, ToolError
 from .form import Form
 
 PASS = "-tf-device-decompose-resource-ops"
+LOWERING_PASS = "-tfx-lower-to-linalg"
 
 
 @dataclass
@@ -24,6 +26,8 @@ class Trace:
 class Rewriter:
     toolchain: Toolchain
     plugins: list[Path]
+    noun: ClassVar[str] = "decomposition"
+    verb: ClassVar[str] = "decomposed"
 
     def opt(self, text: str, *flags: str) -> tuple[str, str]:
         plugins = [f"--load-pass-plugin={plugin}" for plugin in self.plugins]
@@ -90,14 +94,60 @@ class Rewriter:
                 del functions[number]
             module, messages = self.opt("".join(functions.values()), flag)
 
-        # The messages about the ops that a pattern makes come later, and are passed over.
-        for number, text in re.findall(r'loc\("form_(\d+)"\): (.*)', messages):
-            trace = traces[int(number)]
-            if found := re.match(r"applied (\w+)", text):
-                trace.applied = trace.applied or found[1]
-            elif found := re.match(r"passed over (\w+) at condition (\d+)(?:: (.*))?", text):
-                trace.refusals.setdefault(found[1], int(found[2]))
-                trace.reason = trace.reason or found[3] or ""
-            elif found := re.match(r"'\S+' is not decomposed: (.*)", text):
-                trace.reason = found[1]
+        read_traces(messages, traces)
         return module, traces
+
+
+def read_traces(messages: str, traces: list[Trace]) -> None:
+    # The messages about the ops that a pattern makes come later, and are passed over.
+    for number, text in re.findall(r'loc\("form_(\d+)"\): (.*)', messages):
+        trace = traces[int(number)]
+        if found := re.match(r"applied (\w+)", text):
+            trace.applied = trace.applied or found[1]
+        elif found := re.match(r"passed over (\w+) at condition (\d+)(?:: (.*))?", text):
+            trace.refusals.setdefault(found[1], int(found[2]))
+            trace.reason = trace.reason or found[3] or ""
+        elif found := re.match(r"'\S+' is not decomposed: (.*)", text):
+            trace.reason = found[1]
+
+
+@dataclass(frozen=True)
+class Lowerer(Rewriter):
+    """A form that is not lowered fails the pass, so each is a module of its own."""
+
+    noun: ClassVar[str] = "lowering"
+    verb: ClassVar[str] = "lowered"
+
+    @staticmethod
+    def pass_with(patterns: list[Pattern], options: str = "") -> str:
+        """The ops that a lowering makes need the others, unless only its conditions matter."""
+        names = ",".join(f"{{{pattern.family}/{pattern.name}}}" for pattern in patterns)
+        only = f" only={names}" if options == "explain=true" else ""
+        return f"{LOWERING_PASS}={options}{only}"
+
+    def rewrite(self, forms: list[Form], patterns: list[Pattern]) -> tuple[str, list[Trace]]:
+        functions = [form.to_mlir(f"form_{at}") for at, form in enumerate(forms)]
+        flag = self.pass_with(patterns, "trace=true explain=true")
+        try:
+            output, messages = self.opt("// -----\n".join(functions), "-split-input-file", flag)
+        except CrashedToolError:
+            raise self.blame_crash(functions, flag) from None
+        except ToolError as error:
+            output, messages = error.output.decode(), str(error)
+        traces = [Trace() for _ in forms]
+        read_traces(messages, traces)
+        for number, text in re.findall(r'error: loc\("form_(\d+)"\): (.*)', messages):
+            if not text.startswith("'tf."):
+                raise ToolError(f"error: {text}\n{functions[int(number)]}")
+            traces[int(number)].is_valid = False
+        for number, reason in re.findall(r'"form_(\d+)"\): \S+ stays, since ([^;]*)', messages):
+            traces[int(number)].reason = reason
+        for number, trace in enumerate(traces):
+            if trace.applied and f"@form_{number}(" not in output:
+                trace.applied = None
+        # Each module has its own aliases, and so they are written out.
+        bodies = re.findall(r"(?ms)^  func\.func .*?^  \}$", output)
+        return "\n".join(["module {", *bodies, "}"]), traces
+
+    def opt(self, text: str, *flags: str) -> tuple[str, str]:
+        return super().opt(text, *flags, "-mlir-print-local-scope")

@@ -74,14 +74,14 @@ class Runner:
         try:
             if self.guard.may_run():
                 with limited_memory():
-                    results = list(call(inputs))
+                    results = [as_array(result) for result in call(inputs)]
             else:
                 error = "TensorFlow crashed"
         except (tf.errors.OpError, ValueError, TypeError, MemoryError) as raised:
             error = str(getattr(raised, "message", raised)).strip()
         self.guard.survived()
-        results += [self.execute("ReadVariableOp", 1, [h], "dtype", t)[0] for h, t in variables]
-        return Outcome([as_array(result) for result in results], error)
+        reads = (self.execute("ReadVariableOp", 1, [h], "dtype", t)[0] for h, t in variables)
+        return Outcome([*results, *map(as_array, reads)], error)
 
     def kernel(self, form: Form, values: list[Array]) -> Outcome:
         if form.needs_xla:

@@ -40,8 +40,12 @@ def plain(value: Any, kind: str) -> Any:
 
 
 class Signature:
-    def __init__(self, name: str, mentioned: list[Any]) -> None:
-        """`mentioned` are the values that patterns compare attributes with."""
+    def __init__(self, name: str, mentioned: list[Any], is_real: bool = False) -> None:
+        """`mentioned` are the values that patterns compare attributes with.
+
+        With `is_real`, it has no complex numbers and no strings.
+        """
+        self.dtypes = [t for t in DTYPES if not (is_real and (t.is_complex or t == tf.string))]
         self.op = op = op_def_registry.get(name)
         if op is None:
             raise ToolError(
@@ -85,7 +89,7 @@ class Signature:
             limits = (c.allowed_values.list.type for c in kernel.constraint if c.name == attr.name)
             registered.update(next(limits, every))
         allowed = set(attr.allowed_values.list.type or every) & (registered or every)
-        return [dtype for dtype in DTYPES if dtype.as_datatype_enum in allowed]
+        return [dtype for dtype in self.dtypes if dtype.as_datatype_enum in allowed]
 
     def candidates_of(self, attr: Any, mentioned: list[Any]) -> list[Any]:
         default = plain(attr.default_value, attr.type) if attr.HasField("default_value") else None

@@ -63,11 +63,17 @@ def domains_of(pattern: Pattern | None, operand: Operand) -> tuple[Domain, ...]:
 
 def is_in_domain(pattern: Pattern, form: Form) -> bool:
     kinds = ("not-empty",) if form.typing == "static" else ("not-empty", "static-empty")
+    flags = (name for s in pattern.statements if s.operator["kind"] == "set" for name in s.names)
+    if not all(form.attributes.get(name) for name in flags):
+        return False
     for operand in form.operands:
         if 0 in operand.shape and statements_about(pattern, operand, *kinds):
             return False
         limits = statements_about(pattern, operand, "rank")
         if any(len(operand.shape) > limit.operator["amount"] for limit in limits):
+            return False
+        limits = statements_about(pattern, operand, "length")
+        if any(max(operand.shape, default=0) > limit.operator["amount"] for limit in limits):
             return False
         if operand.fixed is not None and not all(
             domain.contains(operand.fixed).all() for domain in domains_of(pattern, operand)

@@ -14,6 +14,7 @@ from .compare import Comparison
 from .coverage import Coverage, conditions_to_vary, unvaried_attributes
 from .form import LONG, Array, Form
 from .isolation import CrashError, Guard, run_isolated
+from .lowered import LoweredRunner
 from .rewrite import Rewriter, Trace
 from .runner import Runner
 from .shrink import Failure, shrink
@@ -61,7 +62,9 @@ class Verdict:
 class Checker:
     def __init__(self, job: Job, guard: Guard) -> None:
         self.job = job
-        self.runner = Runner(job.rewriter.toolchain, guard)
+        self.runner = (LoweredRunner if job.patterns[0].lowers else Runner)(
+            job.rewriter.toolchain, guard
+        )
         self.search = search_for(self.runner, job.patterns, job.seed)
         self.rng = random.Random(job.seed)
         self.verdict = Verdict(job.patterns[0].op)
@@ -213,7 +216,11 @@ class Checker:
         for pattern in self.job.patterns:
             own = [form for form, _ in self.reaching(pattern)]
             short = [form for form in own if form.longest_axis <= LONG]
-            if not own:
+            # The forms that are bred from a few keep their types, which may lack the usual one.
+            takes_any = not any(c.word in ("DtypeIs", "IsInteger") for c in pattern.conditions)
+            usual = search.signature.main_dtypes[0]
+            lacks_usual = takes_any and usual.is_floating and all(f.dtype != usual for f in own)
+            if not own or lacks_usual:
                 more += search.forms(max(count, FORMS), pattern)
             elif len(short) < share or unvaried_attributes(pattern, search.signature, own):
                 more += search.forms_like(own, pattern, share)
@@ -267,7 +274,8 @@ class Checker:
             t.reason or "a condition fails" for t in traces if t.is_valid and not t.applied
         )
         verdict.details += [
-            f"not decomposed in {n} of {len(forms)} uses: {why}" for why, n in reasons.items()
+            f"not {job.rewriter.verb} in {n} of {len(forms)} uses: {why}"
+            for why, n in reasons.items()
         ]
         return verdict
 
@@ -304,8 +312,8 @@ def describe_error(job: Job, error: ToolError) -> str:
     first = "\n  ".join(lines[starts[0] : [*starts, starts[0] + 12][1]])
     text = re.sub(r'<unknown>:0: |loc\("form_\d+"\): ', "", first)
     return (
-        f"{pattern.file}:{pattern.line}: the decomposition of tf.{pattern.op} is not valid for an "
-        f"input that the kernel takes; correct it, or add a condition:\n  {text}"
+        f"{pattern.file}:{pattern.line}: the {job.rewriter.noun} of tf.{pattern.op} is not valid "
+        f"for an input that the kernel takes; correct it, or add a condition:\n  {text}"
     )
 
 

@@ -13,7 +13,7 @@ def image_of(wish: Wish, rank: int = 4) -> Shape:
     if wish.is_long:
         return wish.of_rank(rank)
     sides = [wish.rng.randint(2, 7 if rank == 4 else 4) for _ in range(rank - 2)]
-    return (wish.rng.choice([1, 2]), *sides, wish.rng.choice([1, 2, 3, 4, 6]))
+    return (wish.rng.choice([1, 2]), *sides, wish.rng.choice([1, 2, 3, 4, 4, 6, 6]))
 
 
 def slide(wish: Wish, image: Shape, is_pool: bool) -> tuple[list[int], Shape, dict[str, Any]]:
@@ -70,10 +70,14 @@ def convolution(wish: Wish) -> Sketch:
     if "Depthwise" in wish.op.name:
         weights, made = (*window, channels, factor), channels * factor
     else:
-        groups = rng.choice([n for n in (1, 1, 1, 1, 2, 3) if channels % n == 0])
+        groups = rng.choice([n for n in (1, 1, 2, 2, 3) if channels % n == 0])
         weights, made = (*window, channels // groups, groups * factor), groups * factor
     shapes = {"input": image, "filter": weights, "out_backprop": (image[0], *sides, made)}
-    return Sketch(image, shapes, {"input_sizes": image, "filter_sizes": weights}, attributes)
+    sizes = {"input_sizes": image, "filter_sizes": weights}
+    # The CPU has no kernel for these gradients.
+    is_plain = weights[-2] == channels and set(attributes.get("dilations", [])) <= {1}
+    needs_xla = wish.op.name.startswith("Conv2DBackprop") and not is_plain and 0 not in sides
+    return Sketch(image, shapes, sizes, attributes, needs_xla=needs_xla)
 
 
 def pool(wish: Wish) -> Sketch:

@@ -1,0 +1,63 @@
+"""Lowers models with tfx-lower, and runs the result in IREE or in MLIR's own runner."""
+
+import os
+import re
+from pathlib import Path
+
+import numpy as np
+import tfx
+from tfx_patterns.check.lowered import Server
+
+IREE_FLAGS = [
+    "--iree-hal-target-device=local",
+    "--iree-hal-local-target-device-backends=llvm-cpu",
+    "--iree-llvmcpu-target-cpu=host",
+]
+
+
+def lower(model, inputs, *flags):
+    """The text and the summary, for inputs of the shapes of these."""
+    shapes = (f"--input-shape={k}={'x'.join(map(str, np.shape(v)))}" for k, v in inputs.items())
+    text, summary = tfx.run("tfx-lower", "", str(model), "-o", "-", *shapes, *flags)
+    return text.decode(), summary
+
+
+def in_iree(text):
+    """A function that calls one of the module's, and gives a list of arrays."""
+    import iree.compiler
+    import iree.runtime
+
+    compiled = iree.compiler.compile_str(text, extra_args=IREE_FLAGS)
+    module = iree.runtime.load_vm_flatbuffer(compiled, driver="local-sync")
+
+    def call(name, *arguments):
+        results = getattr(module, name)(*map(np.asarray, arguments))
+        return [np.array(r.to_host()) for r in (results if type(results) is tuple else [results])]
+
+    return call
+
+
+def in_mlir_runner(text):
+    server = Server(Path(os.environ.get("TFX_LLVM_ROOT", "/usr/lib/llvm-22")), text)
+
+    def make(tensor):
+        *sizes, element = re.findall(r"[a-z]?\d+", tensor.replace("x", " "))
+        dtype = bool if element == "i1" else f"{element[0]}{int(element[1:]) // 8}"
+        return np.zeros([int(size) for size in sizes], dtype)
+
+    def call(name, *arguments):
+        results = [make(tensor) for tensor in server.types[name][1]]
+        error = server.call(name, [np.asarray(argument) for argument in arguments], results)
+        assert not error, error
+        return results
+
+    return call
+
+
+def train(call, inputs, steps):
+    """The losses of so many calls of `train`, which carry its state."""
+    state, losses = call("train_initial_state"), []
+    for _ in range(steps):
+        loss, *state = call("train", *inputs, *state)
+        losses.append(loss)
+    return losses
