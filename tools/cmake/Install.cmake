@@ -56,6 +56,7 @@ install(FILES ${PROJECT_BINARY_DIR}/TFXConfig.cmake ${PROJECT_BINARY_DIR}/TFXCon
         DESTINATION ${package_dir})
 
 if(PROJECT_IS_TOP_LEVEL)
+  configure_file(tools/wheel/pyproject.toml.in pyproject.toml @ONLY)
   set(CPACK_GENERATOR TGZ DEB)
   set(CPACK_PACKAGE_NAME tfx-opt)
   set(CPACK_PACKAGE_CONTACT "The tfx-opt maintainers")
