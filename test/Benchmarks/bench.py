@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import freezing
+import lowering
 import pure_step
 import shape_inference
 import shapes
@@ -19,7 +20,8 @@ DECOMPOSE = "tf-device-decompose-resource-ops"
 FREEZE = "tf-saved-model-freeze-global-tensors"
 OPTIMIZE = "tf-saved-model-optimize-global-tensors"
 PRUNE = "tf-tpu-identity-pruning"
-MAX_GROWTH = 13
+# At 10 times the size. Cache misses alone make the time 11 to 17; a quadratic pass shows 100.
+MAX_GROWTH = {"time": 20, "memory": 13, "output": 13}
 
 scratch = tempfile.TemporaryDirectory()
 folder = Path(scratch.name)
@@ -84,7 +86,7 @@ def versus_pipeline(label, text, flag, pipeline, target, runs=7):
 
 
 def decompose():
-    versus_pipeline("3,000 Adam", workloads.adam(3000), DECOMPOSE, f"func.func({DECOMPOSE})", 2.5)
+    versus_pipeline("3,000 Adam", workloads.adam(3000), DECOMPOSE, f"func.func({DECOMPOSE})", 3)
 
 
 def freeze():
@@ -150,9 +152,9 @@ def report_growth(workload, count, command):
     commands = [[*command, save(workload(n), str(n))] for n in (count, 10 * count)]
     small, large = best(*(tool(*each) for each in commands))
     label = f"10 x {workload.__name__}, {command[1]}"
-    report(f"{label}, time", large / small, at_most=MAX_GROWTH, details=f"{large:.2f} s")
+    report(f"{label}, time", large / small, at_most=MAX_GROWTH["time"], details=f"{large:.2f} s")
     small, large = (peak_bytes(*each) for each in commands)
-    report(f"{label}, memory", large / small, at_most=MAX_GROWTH)
+    report(f"{label}, memory", large / small, at_most=MAX_GROWTH["memory"])
 
 
 def growth():
@@ -174,12 +176,16 @@ def main():
     benchmarks = {
         f.__name__: f for f in (decompose, freeze, prune, resnet, graphdef, startup, growth)
     }
-    freezer = (freezing.freezer, freezing.freezer_memory, freezing.freezer_growth, freezing.folding)
-    for each in (*freezer, pure_step.pure, shape_inference.shape_inference, shapes.shapes):
+    quick = (freezing.freezer, freezing.folding, pure_step.pure, shape_inference.shape_inference)
+    sweeps = (freezing.freezer_memory, freezing.freezer_growth, shapes.shapes, lowering.compiled)
+    for each in (*quick, lowering.lower, *sweeps):
         benchmarks[each.__name__] = functools.partial(each, sys.modules[__name__])
+    slow = [each.__name__ for each in sweeps]
+    usual = [name for name in benchmarks if name not in slow]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(benchmarks))
-    for name in parser.parse_args().names or benchmarks:
+    names = f"by default {', '.join(usual)}; only if named, {', '.join(slow)}"
+    parser.add_argument("names", nargs="*", metavar="NAME", help=names)
+    for name in parser.parse_args().names or usual:
         if name not in benchmarks:
             parser.error(f"there is no benchmark {name}")
         benchmarks[name]()

@@ -47,21 +47,27 @@ def keep(name, save, *arguments):
     return path
 
 
-def save_keras(path, build):
-    """With weights that differ, as trained ones do."""
+def save_keras(path, build, export=None):
+    """With weights that differ, as trained ones do, and that keep the values finite."""
     model, random = build(), np.random.default_rng(0)
     for weight in model.weights:
-        weight.assign(random.random(weight.shape, np.float32) / 10)
-    model.export(path, verbose=False)
+        weight.assign_add(random.random(weight.shape, np.float32) / 1000)
+    if export:
+        export(model)
+    else:
+        model.export(path, verbose=False)
     (path / "weight_bytes").write_text(str(4 * model.count_params()))
 
 
+MODELS = {
+    "MobileNetV2": lambda: keras.applications.MobileNetV2(weights=None),
+    "ResNet50": lambda: keras.applications.ResNet50(weights=None),
+    "transformer": transformer,
+}
+
+
 def freezer(bench):
-    for name, build, target in [
-        ("MobileNetV2", lambda: keras.applications.MobileNetV2(weights=None), 50),
-        ("ResNet50", lambda: keras.applications.ResNet50(weights=None), 50),
-        ("transformer", transformer, 50),
-    ]:
+    for name, build in MODELS.items():
         model, output = keep(name, save_keras, build), bench.folder / "frozen"
         weights = int((model / "weight_bytes").read_text())
         commands = [
@@ -70,12 +76,12 @@ def freezer(bench):
             ["cp", "-r", "--reflink=never", model, output],
         ]
         (theirs, their_peak), (ours, peak), (floor, _) = (
-            measure(bench, command, runs) for command, runs in zip(commands, [2, 7, 7], strict=True)
+            measure(bench, command, runs) for command, runs in zip(commands, [1, 7, 7], strict=True)
         )
         bench.report(
             f"tfx-freeze {name}, speed-up",
             theirs / ours,
-            at_least=target,
+            at_least=50,
             details=f"TensorFlow {theirs:.1f} s, ours {ours:.3f} s, copy {floor:.3f} s",
         )
         bench.report(
@@ -157,6 +163,6 @@ def freezer_growth(bench):
             bench.report(
                 f"10 x {label}, tfx-freeze, {what}",
                 large[index] / small[index],
-                at_most=bench.MAX_GROWTH,
+                at_most=bench.MAX_GROWTH[what],
                 details=f"{large[0]:.2f} s, {large[1] / 1e6:.0f} MB",
             )

@@ -392,9 +392,9 @@ def shapes(bench):
             }
             ratios = {what: large / small for what, (small, large) in figures.items()}
             bench.report(
-                f"10 x {name}, {command.split()[1]}",
-                max(ratios.values()),
-                at_most=bench.MAX_GROWTH,
+                f"10 x {name}, {command.split()[1]}, growth / its limit",
+                max(ratio / bench.MAX_GROWTH[what] for what, ratio in ratios.items()),
+                at_most=1,
                 details=", ".join(f"{what} {ratio:.1f}" for what, ratio in ratios.items()),
             )
 
