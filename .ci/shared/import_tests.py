@@ -3,8 +3,6 @@
 import re
 import shlex
 import subprocess
-import sys
-from pathlib import Path
 
 import tfx
 
@@ -39,10 +37,9 @@ def bash(command, path, text=None):
     )
 
 
-faults, count = [], 0
-for path in sorted(Path(sys.argv[1], "upstream/import").glob("*.pbtxt")):
-    for line in re.findall(r"RUN: (.*)", path.read_text()):
-        count += 1
+def run_lines_pass(path):
+    faults, lines = [], re.findall(r"RUN: (.*)", path.read_text())
+    for line in lines:
         command, _, check = line.replace("tf-mlir-translate", "tfx-translate").partition("|")
         done = bash(command.removeprefix("not "), path)
         if command.startswith("not "):
@@ -59,5 +56,4 @@ for path in sorted(Path(sys.argv[1], "upstream/import").glob("*.pbtxt")):
             checked = bash(check or "grep @main", path, done.stdout)
             if checked.returncode:
                 faults.append(f"{path.name}: {check}\n{checked.stderr[:600]}")
-assert count and not faults, "\n".join(faults)
-print(f"{count} RUN lines of TensorFlow's import tests pass")
+    assert lines and not faults, "\n".join(faults)

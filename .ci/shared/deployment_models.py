@@ -1,27 +1,20 @@
-"""The cases of the shared deployment.py on cutting, fixing and results run in the real consumers.
+"""The models of the shared deployment.py run in the real consumers, as their docstrings state."""
 
-A second argument names a folder that holds the models already, and further ones name cases.
-"""
-
-import os
-import subprocess
 import sys
-import tempfile
 from pathlib import Path
 from typing import Any
 
-import cv2
+import consumers
 import inference
 import numpy as np
 import onnxruntime
 import tf2onnx
 import tfx
-from saved_models import Frozen, call, random, refused
+from inputs import run_tool
+from saved_models import RNG, Frozen, call, random, refused
 from tfx import tf
 
-MAKER = Path(sys.argv[1], "models/deployment.py").resolve()
-SCRATCH = tempfile.TemporaryDirectory()
-KERAS2 = f"{SCRATCH.name}/keras2"
+FIXED = "--input-shape=x=1x8x8x3"
 
 
 def assert_close(actual: Any, expected: Any) -> None:
@@ -36,10 +29,22 @@ def run_original(name: str, **feeds: Any) -> Any:
 
 
 def in_opencv(frozen: Frozen, x: Any) -> Any:
-    net = cv2.dnn.readNetFromTensorflow(np.frombuffer(frozen.graph.SerializeToString(), np.uint8))
-    net.setInput(x.transpose(0, 3, 1, 2) if x.ndim == 4 else x)
-    y = net.forward()
-    return y.transpose(0, 2, 3, 1) if y.ndim == 4 else y
+    Path("cut.pb").write_bytes(frozen.graph.SerializeToString())
+    return consumers.opencv(Path("cut.pb"), {"x": x}, None)
+
+
+def run_in(target, name, feeds, *flags, output="output_0"):
+    status, _, messages = call(name, "--for", target, *flags, "-o", "frozen.pb")
+    assert status == 0 and "not allowed" not in messages, messages
+    return getattr(consumers, target)(Path("frozen.pb"), feeds, output)
+
+
+def compare(name, targets, x, *flags, key="x"):
+    model = tf.saved_model.load(name)
+    (expected,) = model.signatures["serving_default"](**{key: tf.constant(x)}).values()
+    for target in targets:
+        found = run_in(target, name, {key: x}, *flags)
+        np.testing.assert_allclose(found, expected, rtol=1e-4, atol=1e-4, err_msg=target)
 
 
 def to_onnx(frozen: Frozen) -> Any:
@@ -48,13 +53,8 @@ def to_onnx(frozen: Frozen) -> Any:
     return onnxruntime.InferenceSession(model.SerializeToString())
 
 
-def run_tool(*command: str, with_keras2: bool = False) -> subprocess.CompletedProcess[str]:
-    environment = {**os.environ, "PYTHONPATH": KERAS2 if with_keras2 else ""}
-    return subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
-
-
 def check_conv_batch_norm(name: str) -> None:
-    """The two halves of a cut give the whole."""
+    # The two halves of a cut give the whole.
     names = [line.split() for line in call(name, "--list-nodes")[1].decode().splitlines()]
     (inner,) = (row[0] for row in names if row[1] == "Relu")
     x = random(1, 8, 8, 3)
@@ -62,11 +62,16 @@ def check_conv_batch_norm(name: str) -> None:
     (y,) = to_onnx(back).run(None, {f"{inner}:0": in_opencv(front, x)})
     assert_close(y, run_original(name, x=x))
 
+    assert not Frozen(name).ops & {"Mul", "AddV2", "FusedBatchNormV3"}
+    compare(name, ["opencv", "onnx", "lite"], random(2, 8, 8, 3))
+
 
 def check_weight_norm(name: str) -> None:
     frozen, x = Frozen(name), random(1, 8, 8, 3)
     assert not frozen.ops & {"If", "VarHandleOp"}
     assert_close(to_onnx(frozen).run(None, {"x:0": x})[0], run_original(name, x=x))
+
+    compare(name, ["opencv"], random(2, 8, 8, 3))
 
 
 def check_checked_embedding(name: str) -> None:
@@ -79,9 +84,11 @@ def check_checked_embedding(name: str) -> None:
     }
     assert_close(to_onnx(frozen).run(None, {"ids:0": ids})[0], run_original(name, ids=ids))
 
+    compare(name, ["onnx", "lite"], RNG.integers(10, size=[2, 3], dtype=np.int32), key="ids")
+
 
 def check_keras2_string_lookup(name: str) -> None:
-    folder, words = f"{SCRATCH.name}/lookup", np.array(["blue", "pink", "red"], object)
+    folder, words = "lookup", np.array(["blue", "pink", "red"], object)
     assert call(name, "-o", f"{folder}/")[0] == 0
     expected = tf.saved_model.load(name).signatures["serving_default"](words=tf.constant(words))
     done = run_tool(
@@ -108,7 +115,7 @@ def check_keras2_string_lookup(name: str) -> None:
 
 def check_streaming_conv(name: str) -> None:
     refused("@past is not immutable.*--state-as-io", name)
-    file = f"{SCRATCH.name}/state.npz"
+    file = "state.npz"
     stream = to_onnx(Frozen(name, "--state-as-io", f"--initial-state={file}"))
     past, original = np.load(file)["past"], tf.saved_model.load(name)
     for x in random(4, 1, 1, 4):
@@ -129,10 +136,9 @@ def check_keras2_h5_file(name: str) -> None:
         "tf_keras, which reads those, is not installed"
         in run_tool("tfx-import", f"{name}.h5").stderr
     )
-    folder, x = f"{SCRATCH.name}/from_h5", random(1, 8, 8, 3)
+    folder, x = "from_h5", random(1, 8, 8, 3)
     done = run_tool("tfx-import", f"{name}.h5", "-o", f"{folder}/", with_keras2=True)
     assert done.returncode == 0, done.stderr
-    sys.path.append(KERAS2)
     import tf_keras
 
     expected = tf_keras.models.load_model(f"{name}.h5", compile=False)(x)
@@ -151,6 +157,11 @@ def check_v1_is_training(name: str) -> None:
     sample = np.load(f"{name}/expected.npz")
     assert_close(in_opencv(Frozen(name, "--outputs=y", *flags), sample["x"]), sample["y"])
 
+    sample = np.load(f"{name}/expected.npz")
+    flags = ["--outputs=y", "--input-value=is_training=false", "--input-value=keep_prob=1"]
+    found = run_in("opencv", name, {"x": sample["x"]}, *flags, output="y")
+    np.testing.assert_allclose(found, sample["y"], rtol=1e-4, atol=1e-4)
+
 
 def check_v1_graph_pbtxt(name: str) -> None:
     frozen = Frozen(f"{name}/graph.pbtxt", f"--checkpoint={name}/model.ckpt-3", "--outputs=y")
@@ -158,17 +169,35 @@ def check_v1_graph_pbtxt(name: str) -> None:
     assert_close(in_opencv(frozen, sample["x"]), sample["y"])
 
 
-cases = sys.argv[3:] or [
-    name.removeprefix("check_") for name in globals() if name.startswith("check_")
-]
-# Its dependency is `tensorflow`, which would overwrite the files of `tensorflow-cpu`.
-install = ["install", "--quiet", "--no-deps", "--target", KERAS2, f"tf_keras=={tf.__version__}"]
-subprocess.run([sys.executable, "-m", "pip", *install], check=True)
-if len(sys.argv) <= 2:
-    made = run_tool(sys.executable, str(MAKER), SCRATCH.name, *cases, with_keras2=True)
-    assert made.returncode == 0, made.stderr
-os.chdir(sys.argv[2] if len(sys.argv) > 2 else SCRATCH.name)
-for case in cases:
-    print(case, flush=True)
-    globals()[f"check_{case}"](case)
-print(f"the {len(cases)} shared models pass")
+def check_grouped_conv(name):
+    assert not any("Call" in op for op in Frozen(name).ops)
+    compare(name, ["onnx", "lite"], random(2, 8, 8, 4))
+
+
+def check_two_gates(name):
+    assert "Shape" not in Frozen(name, FIXED).ops
+    compare(name, ["opencv"], random(2, 8, 8, 3))
+    compare(name, ["opencv"], random(1, 8, 8, 3), FIXED)
+
+
+def check_gelu(name):
+    compare(name, ["onnx", "lite"], random(2, 4))
+
+
+def check_deconvolution(name):
+    assert "Shape" not in Frozen(name, FIXED).ops
+    compare(name, ["opencv"], random(1, 8, 8, 3), FIXED)
+
+
+def check_upsampling_unet(name):
+    compare(name, ["opencv"], random(2, 8, 8, 3))
+    compare(name, ["opencv"], random(1, 8, 8, 3), FIXED)
+
+
+def check_shape_asserts(name):
+    compare(name, ["opencv"], random(1, 8, 8, 3), FIXED)
+
+
+def check_old_runtime(name):
+    (product,) = (node for node in Frozen(name).graph.node if node.op == "MatMul")
+    assert not {"grad_a", "grad_b"} & set(product.attr)

@@ -1,28 +1,17 @@
-"""Each model of the shared make_models.py gives, through tfx-freeze, what its docstring states.
+"""Each model of the shared make_models.py gives, through tfx-freeze, what its docstring states."""
 
-A second argument names a folder that holds the models already, and further ones name cases.
-"""
-
-import os
 import re
-import runpy
 import subprocess
-import sys
-import tempfile
 from pathlib import Path
 from typing import Any
 
-import cv2
+import consumers
 import inference
 import numpy as np
-import onnxruntime
-import tf2onnx
 import tfx
 from saved_models import RNG, Frozen, assert_same, check, random, refused, v1
 from tfx import tf
 
-MAKER = Path(sys.argv[1], "models/make_models.py").resolve()
-SCRATCH = tempfile.TemporaryDirectory()
 # The variables that stay, in the models that are refused without --allow-mutable-tensors.
 KEPT = {
     "keras2_training_backbone": ["moving_mean", "moving_variance"],
@@ -36,31 +25,11 @@ WITH_TF1_LOOP = {"v1_rnn_ref"}
 WORDS = ["red", "pink", "blue", "green"]
 
 
-def in_opencv(graph: Any, x: Any) -> Any:
-    net = cv2.dnn.readNetFromTensorflow(np.frombuffer(graph.SerializeToString(), np.uint8))
-    net.setInput(x.transpose(0, 3, 1, 2) if x.ndim == 4 else x)
-    return net.forward()
-
-
-def in_onnx(graph: Any, x: Any) -> Any:
-    names = {"input_names": ["x:0"], "output_names": ["output_0:0"]}
-    model, _ = tf2onnx.convert.from_graph_def(graph, **names)
-    return onnxruntime.InferenceSession(model.SerializeToString()).run(None, {"x:0": x})[0]
-
-
-CONSUMERS = {"dense": [in_opencv], "cnn": [in_opencv, in_onnx], "lstm": [in_onnx]}
-
-
-def make_models() -> str:
-    # Its dependency is `tensorflow`, which would overwrite the files of `tensorflow-cpu`.
-    install = ["install", "--quiet", "--no-deps", "--target", SCRATCH.name]
-    subprocess.run(
-        [sys.executable, "-m", "pip", *install, f"tf_keras=={tf.__version__}"], check=True
-    )
-    folder = f"{SCRATCH.name}/models"
-    environment = {**os.environ, "PYTHONPATH": SCRATCH.name}
-    subprocess.run([sys.executable, MAKER, folder], env=environment, check=True)
-    return folder
+CONSUMERS = {
+    "dense": [consumers.opencv],
+    "cnn": [consumers.opencv, consumers.onnx],
+    "lstm": [consumers.onnx],
+}
 
 
 def make_calls(name: str, key: str = "serving_default") -> list[dict[str, Any]]:
@@ -96,7 +65,8 @@ def check_signature(name: str) -> None:
     assert not any(node.device for node in inference.all_nodes(frozen.graph))
 
     for run in CONSUMERS.get(name, []):
-        actual = run(frozen.graph, calls[0]["x"])
+        Path("frozen.pb").write_bytes(frozen.graph.SerializeToString())
+        actual = run(Path("frozen.pb"), calls[0], "output_0")
         np.testing.assert_allclose(actual, frozen(calls[0])["output_0"], atol=1e-5)
     if name == "named_heads":
         assert (set(frozen.inputs), set(frozen.outputs)) == ({"left", "right"}, {"score", "box"})
@@ -106,7 +76,7 @@ def check_signature(name: str) -> None:
         assert frozen.graph.ByteSize() < 1.1 * 256 * 256 * 4
     if name in ("embedding_sgd_step", "scatter_family"):
         flag = "-tf-device-decompose-resource-ops=strict=true"
-        kept_file = Path(SCRATCH.name, "kept.mlir")
+        kept_file = Path("kept.mlir")
         tfx.run("tfx-freeze", "", name, "--allow-mutable-tensors", "-o", kept_file)
         text = tfx.opt(kept_file.read_text(), flag)
         assert "ResourceScatter" not in text
@@ -170,11 +140,3 @@ def check_table_without_signature(name: str) -> None:
 
 def check_no_entry_points(name: str) -> None:
     check_refused(name, "no function and no signature")
-
-
-os.chdir(sys.argv[2] if len(sys.argv) > 2 else make_models())
-cases = sys.argv[3:] or list(runpy.run_path(str(MAKER))["CASES"])
-for case in cases:
-    print(case, flush=True)
-    globals().get(f"check_{case}", check_signature)(case)
-print(f"the {len(cases)} shared models pass")

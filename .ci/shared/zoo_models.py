@@ -1,27 +1,16 @@
-"""A fixed input shape reaches all of each shared model, which then lowers.
-
-Stale shapes change no value.
-"""
+"""A fixed input shape reaches all of each model of the shared zoo.py, which then lowers."""
 
 import re
-import runpy
-import sys
-import tempfile
 from pathlib import Path
 
 import lowered
 import numpy as np
 import tfx
+from inputs import imported
 from tfx import tf
 
-MODELS = Path(sys.argv[1], "models")
 # IREE takes seconds to compile each, so the others run in mlir-runner.
 IN_IREE = {"resnet", "gpt", "train_lstm", "train_cnn_momentum"}
-
-
-def imported(folder, signature):
-    flags = ["-savedmodel-signaturedefs-to-mlir", f"-tf-savedmodel-exported-names={signature}"]
-    return tfx.run("tfx-translate", "", *flags, str(folder))[0].decode()
 
 
 def count_unknown(types):
@@ -45,7 +34,7 @@ def find_what_tensorflow_adds(text):
     ]
 
 
-def check_zoo_model(folder):
+def check_static(folder):
     sample = np.load(folder.with_suffix(".npz"))
     is_step = folder.name.startswith("train_")
     text = imported(folder, "train" if is_step else "serving_default")
@@ -85,33 +74,6 @@ def check_lowered(folder):
     np.testing.assert_allclose(actual, expected, rtol=0, atol=1e-3, err_msg=folder.name)
 
 
-def run_frozen(folder, x, *flags):
-    output = folder.with_suffix(".pb")
-    tfx.run("tfx-freeze", "", str(folder), "-o", str(output), *flags)
-    graph = tf.compat.v1.GraphDef.FromString(output.read_bytes())
-    name = "y" if any(node.name == "y" for node in graph.node) else "output_0"
-    return tfx.session(graph).run(f"{name}:0", {"x:0": x})
-
-
-with tempfile.TemporaryDirectory() as scratch:
-    out = Path(sys.argv[2] if sys.argv[2:] else scratch)
-    zoo = runpy.run_path(MODELS / "zoo.py")["CASES"]
-    defaults = runpy.run_path(MODELS / "defaults.py")["CASES"]
-    stale = ["rebatched_function", "branch_for_another_shape", "v1_branch_for_another_shape"]
-    for name, save in (zoo | {name: defaults[name] for name in stale}).items():
-        if not (out / name).exists():
-            tf.keras.utils.set_random_seed(1)
-            save(str(out / name))
-
-    square, rows = np.float32([[1, 2], [3, 4]]), np.ones([2, 3], np.float32)
-    for flags in [], ["--input-shape", "x=2x2"]:
-        np.testing.assert_array_equal(
-            run_frozen(out / stale[0], square, *flags), 2 * square, strict=True
-        )
-    for name in stale[1:]:
-        tfx.opt(imported(out / name, "serving_default"), "-tfx-set-input-shapes=shapes=x:2x3")
-        np.testing.assert_array_equal(run_frozen(out / name, rows, "--input-shape", "x=2x3"), rows)
-    for name in zoo:
-        check_zoo_model(out / name)
-        check_lowered(out / name)
-print(f"{len(zoo)} models are static with fixed inputs, and give their values when lowered")
+def static_and_lowered(name):
+    check_static(Path(name))
+    check_lowered(Path(name))

@@ -1,21 +1,17 @@
 """Each training step of the shared corpus, made pure, keeps its results and variables."""
 
 import re
-import sys
-from pathlib import Path
 
 import numpy as np
 import steps
 import tfx
+from saved_models import RNG
 from tfx import tf
-
-CORPUS = Path(sys.argv[1]) / "corpus"
-rng = np.random.default_rng(0)
 
 
 def positive(*shape):
     """Fits weights and accumulators alike."""
-    return rng.uniform(0.1, 0.6, shape).astype(np.float32)
+    return RNG.uniform(0.1, 0.6, shape).astype(np.float32)
 
 
 def by_argument(text, values):
@@ -30,7 +26,7 @@ def keras_adam(path):
     weights += [np.array([7, 0]), positive(*last), positive(*last_bias)]
     slots = [positive(*s) for s in (first, bias, bias, bias, last, last_bias) for _ in "mv"]
     state = by_argument(text, [*weights, positive(), np.array(0), *slots])
-    return text, state, [positive(8, 5), rng.integers(0, 3, 8, dtype=np.int32)]
+    return text, state, [positive(8, 5), RNG.integers(0, 3, 8, dtype=np.int32)]
 
 
 def mlp_dense(path):
@@ -55,7 +51,7 @@ def wide_and_deep(path):
         for node in graph.node
         if node.op == "VarHandleOp"
     }
-    return text, state, [rng.integers(0, 4, [6, 4], dtype=np.int32), positive(6)]
+    return text, state, [RNG.integers(0, 4, [6, 4], dtype=np.int32), positive(6)]
 
 
 CASES = {
@@ -64,9 +60,9 @@ CASES = {
     "train_mlp_dense_functional": mlp_dense,
     "train_wide_and_deep_sparse_executor": wide_and_deep,
 }
-paths = sorted(CORPUS.glob("train_*.mlir"))
-assert [path.stem for path in paths] == list(CASES), paths
-for path in paths:
+
+
+def same_when_pure(path):
     text, state, inputs = CASES[path.stem](path)
     pure = tfx.opt(text, "-tfx-pure-function-pipeline")
     steps.assert_no_resource(pure)
@@ -76,5 +72,3 @@ for path in paths:
     steps.assert_same_steps(steps.Stateful(text, state), step, [inputs] * 3, path.stem)
     assert all(np.any(step.state[name] != state[name]) for name in step.aliases), path
     assert len(step.aliases) >= len(state) - 1, path
-
-print("the shared training steps are pure")
