@@ -30,6 +30,7 @@ file(GLOB TFX_OP_FAMILIES CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/td/Di
 list(TRANSFORM TFX_OP_FAMILIES REPLACE "[.]td$" "")
 
 add_subdirectory(td)
+include(tools/cmake/PrecompiledHeaders.cmake)
 add_subdirectory(lib)
 add_subdirectory(tools)
 if(PROJECT_IS_TOP_LEVEL)

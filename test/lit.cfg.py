@@ -27,7 +27,7 @@ config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["TFX_LLVM_ROOT"] = config.llvm_root
 config.environment["TF_CPP_MIN_LOG_LEVEL"] = "3"
 # ccache finds its cache through HOME.
-for name in ("HOME", "CCACHE_PCH_EXTSUM", "CCACHE_SLOPPINESS"):
+for name in ("HOME", "CCACHE_DEPEND", "CCACHE_PCH_EXTSUM", "CCACHE_SLOPPINESS"):
     if name in os.environ:
         config.environment[name] = os.environ[name]
 

@@ -6,6 +6,8 @@ export TFX_LLVM_ROOT=/usr/lib/llvm-22
 export PATH=$PATH:$TFX_LLVM_ROOT/bin
 # Lets another checkout reuse the cache.
 export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
+# Otherwise each miss would also run the preprocessor.
+export CCACHE_DEPEND=1
 export CCACHE_PCH_EXTSUM=1 CCACHE_SLOPPINESS=pch_defines,time_macros,locale
 # Those for which the pinned TensorFlow has a wheel.
 python_versions=(3.13 3.12 3.11 3.10)

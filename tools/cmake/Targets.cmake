@@ -22,8 +22,6 @@ foreach(dir ${PROJECT_BINARY_DIR}/include ${MLIR_INCLUDE_DIRS} ${LLVM_INCLUDE_DI
   target_include_directories(TFXHeaders SYSTEM INTERFACE $<BUILD_INTERFACE:${dir}>)
 endforeach()
 
-include(${CMAKE_CURRENT_LIST_DIR}/PrecompiledHeaders.cmake)
-
 # tfx_library(NAME SOURCES... FOLDERS FOLDERS... LINK LIBRARIES...) defines TFX::NAME, from the
 # sources and from each .cpp file of the folders.
 function(tfx_library name)
