@@ -1,6 +1,7 @@
 #include "tfx/Analysis/Effects.h"
 
 #include "tfx/Analysis/ReachableFunctions.h"
+#include "tfx/Dialect/Queries.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFExecutor.h"
 
@@ -18,9 +19,7 @@ unsigned DerivedEffects::getOwn(Operation *op) {
   auto known = dyn_cast<MemoryEffectOpInterface>(op);
   if (known && known.hasNoEffect())
     return 0;
-  const OpSignature *signature = isa_and_nonnull<TF::TFDialect>(op->getDialect())
-                                     ? TF::findOpSignature(op->getName().stripDialect())
-                                     : nullptr;
+  const OpSignature *signature = TF::findSignatureOf(op);
   unsigned kinds = signature && (signature->flags & OpSignature::Blocks) ? Blocks : 0;
   if (!known || known.hasEffect<MemoryEffects::Write>() || known.hasEffect<MemoryEffects::Free>())
     kinds |= Reads | Writes;
@@ -29,10 +28,7 @@ unsigned DerivedEffects::getOwn(Operation *op) {
   // A new list is never merged with another, but is the same in each run.
   else if (!signature || (signature->flags & OpSignature::Stateful))
     kinds |= Draws;
-  for (StringRef name : {"seed", "seed2"})
-    if (auto seed = op->getAttrOfType<IntegerAttr>(name); seed && !seed.getValue().isZero())
-      kinds |= Seeded;
-  return kinds;
+  return TF::isSeeded(op) ? kinds | Seeded : kinds;
 }
 
 DerivedEffects::DerivedEffects(ModuleOp module) {

@@ -5,6 +5,7 @@
 #include "tfx/Analysis/Effects.h"
 #include "tfx/Analysis/HandleFlow.h"
 #include "tfx/Conversion/Lowering.h"
+#include "tfx/Dialect/Queries.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFDevice.h"
 #include "tfx/Dialect/TFExecutor.h"
@@ -17,9 +18,7 @@ namespace {
 /// In the IR no value changes, so passes fold and merge the operand of an op that works in place.
 /// Only an op with effects, such as Empty, is sure to have made a buffer that is not shared.
 bool overwritesSharedBuffer(Operation *op) {
-  const TF::OpSignature *signature = isa_and_nonnull<TF::TFDialect>(op->getDialect())
-                                         ? TF::findOpSignature(op->getName().stripDialect())
-                                         : nullptr;
+  const TF::OpSignature *signature = TF::findSignatureOf(op);
   if (!signature || !(signature->flags & TF::OpSignature::InPlace) || op->getNumOperands() == 0)
     return false;
   // A node of a graph that was not simplified has the operand that its author gave it.

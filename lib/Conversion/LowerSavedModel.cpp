@@ -2,6 +2,7 @@
 #include "mlir/Transforms/InliningUtils.h"
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Conversion/Lowering.h"
+#include "tfx/Dialect/Queries.h"
 #include "tfx/Dialect/TFExecutor.h"
 #include "tfx/Dialect/TFL.h"
 #include "tfx/Dialect/TFSavedModel.h"
@@ -43,11 +44,10 @@ public:
 
   LogicalResult callInitializer(func::FuncOp function) {
     // Every TF2 model has an initializer, mostly an empty one.
-    auto doesNothing = [](Operation *op) {
-      return WalkResult(success(
-          isa<func::FuncOp, func::ReturnOp, GraphOp, IslandOp, FetchOp, YieldOp, TF::NoOp>(op)));
+    auto doesWork = [](Operation *op) {
+      return !isa<func::FuncOp, func::ReturnOp, GraphOp, IslandOp, FetchOp, YieldOp, TF::NoOp>(op);
     };
-    if (!function.isExternal() && !function.walk(doesNothing).wasInterrupted())
+    if (!function.isExternal() && !TF::containsOp(function, doesWork))
       return success();
     SmallVector<Value> handles;
     BitVector bound;
@@ -176,13 +176,8 @@ private:
 bool reachesOp(func::FuncOp function, StringRef prefix) {
   SmallVector<func::FuncOp> functions = getReachableFunctions({function});
   functions.push_back(function);
-  return llvm::any_of(functions, [&](func::FuncOp reached) {
-    return reached
-        .walk([&](Operation *op) {
-          return WalkResult(failure(op->getName().getStringRef().starts_with(prefix)));
-        })
-        .wasInterrupted();
-  });
+  auto isWanted = [&](Operation *op) { return op->getName().getStringRef().starts_with(prefix); };
+  return llvm::any_of(functions, [&](Operation *one) { return TF::containsOp(one, isWanted); });
 }
 
 } // namespace

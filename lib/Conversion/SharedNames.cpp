@@ -1,6 +1,7 @@
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "tfx/Conversion/Lowering.h"
 #include "tfx/Conversion/Nodes.h"
+#include "tfx/Dialect/Queries.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
@@ -9,16 +10,13 @@ namespace mlir::tfx {
 
 /// What the op's resource is known by, if other ops can know it too.
 static StringRef findSharedName(Operation *op) {
-  // TensorFlow's name for a resource that shares with no other.
-  constexpr llvm::StringLiteral kAnonymous = "cd2c89b7-88b7-44c8-ad83-06c2a9158347";
   if (op->getNumResults() != 1 || !(tf_type::isHandle(op->getResult(0).getType()) ||
                                     tf_type::isRef(op->getResult(0).getType())))
     return "";
   auto shared = op->getAttrOfType<StringAttr>("shared_name");
   if (shared && !shared.empty())
-    return shared == kAnonymous ? "" : shared.getValue();
-  auto byNode = op->getAttrOfType<BoolAttr>("use_node_name_sharing");
-  return byNode && byNode.getValue() ? getNodeName(op->getLoc()) : "";
+    return shared == TF::kAnonymous ? "" : shared.getValue();
+  return TF::isSet(op, "use_node_name_sharing") ? getNodeName(op->getLoc()) : "";
 }
 
 static std::string computeFingerprint(ModuleOp module) {

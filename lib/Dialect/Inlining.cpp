@@ -2,22 +2,19 @@
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "tfx/Dialect/NodesThatRun.h"
+#include "tfx/Dialect/Queries.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFL.h"
 
 namespace mlir::tfx {
 
 using namespace tf_executor;
+using TF::isSet;
 
 /// `-inline` would otherwise double a module's size at each level of calls.
 constexpr size_t kMaxCopiedOps = 20'000;
 /// A call that is left was too large to inline, and is asked about again for each copy.
 constexpr size_t kOpsPerCall = 200;
-
-static bool isSet(Operation *op, StringRef name) {
-  auto flag = op->getAttrOfType<BoolAttr>(name);
-  return flag && flag.getValue();
-}
 
 bool Inlining::isLegalToInline(Operation *call, Operation *callee, bool wouldBeCloned) const {
   if (isSet(callee, "tf._noinline") || isSet(call, "_noinline") || isSet(call, "_XlaMustCompile") ||

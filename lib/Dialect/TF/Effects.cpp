@@ -83,9 +83,8 @@ bool hasStateOfItsOwn(Operation *op) {
     return !op->isRegistered();
   if (!(signature->flags & OpSignature::Stateful))
     return false;
-  for (StringRef name : {"seed", "seed2"})
-    if (auto seed = op->getAttrOfType<IntegerAttr>(name); seed && !seed.getValue().isZero())
-      return true;
+  if (isSeeded(op))
+    return true;
   auto name = op->getAttrOfType<StringAttr>("shared_name");
   return (!name || name.empty()) && llvm::any_of(signature->attrs, [](const auto &attr) {
            return StringRef(attr.name) == "shared_name";

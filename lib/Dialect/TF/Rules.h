@@ -3,13 +3,9 @@
 #ifndef TFX_LIB_DIALECT_TF_RULES_H
 #define TFX_LIB_DIALECT_TF_RULES_H
 
-#include "tfx/Dialect/TFSignatures.h"
+#include "tfx/Dialect/Queries.h"
 
 namespace mlir::TF {
-
-inline const OpSignature *findSignatureOf(Operation *op) {
-  return findOpSignature(op->getName().stripDialect());
-}
 
 /// Whether operands of these types, and the results of `op`, obey the signature's rule on shapes.
 bool shapesFit(Operation *op, TypeRange operands, const OpSignature &signature);

@@ -4,6 +4,7 @@
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/Copies.h"
+#include "tfx/Dialect/Queries.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFExecutor.h"
 
@@ -17,8 +18,7 @@ static std::string findOpName(Operation *op, ValueRange results) {
   StringRef name = op->getName().stripDialect();
   if (auto call = dyn_cast<TF::LegacyCallOp>(op))
     return call.getF().getLeafReference().str();
-  if (isa<TF::IfOp, TF::CaseOp, TF::WhileOp>(op) &&
-      op->getAttrOfType<BoolAttr>("is_stateless").getValue())
+  if (isa<TF::IfOp, TF::CaseOp, TF::WhileOp>(op) && TF::isSet(op, "is_stateless"))
     return ("Stateless" + name).str();
   if (isa<TF::CastOp>(op) && isa<tf_type::ResourceType, tf_type::VariantType>(
                                  tf_type::getPlainElementType(results[0].getType())))
@@ -232,13 +232,9 @@ LogicalResult BodyExporter::exportIsland(Operation *op, bool hasFrames) {
 
 /// Whether the member of a graph waits for no other member.
 static bool isRoot(Operation *member) {
-  auto findWait = [&](Operation *op) {
-    for (Value operand : op->getOperands())
-      if (operand.getParentBlock() == member->getBlock())
-        return WalkResult::interrupt();
-    return WalkResult::advance();
-  };
-  return !isa<NextIterationSourceOp>(member) && !member->walk(findWait).wasInterrupted();
+  auto isOfGraph = [&](Value operand) { return operand.getParentBlock() == member->getBlock(); };
+  auto waits = [&](Operation *op) { return llvm::any_of(op->getOperands(), isOfGraph); };
+  return !isa<NextIterationSourceOp>(member) && !TF::containsOp(member, waits);
 }
 
 LogicalResult BodyExporter::exportGraph(Operation *op) {

@@ -1,6 +1,7 @@
 #include "Subgraph.h"
 
 #include "Target/GraphDef/Import.h"
+#include "tfx/Dialect/Queries.h"
 
 namespace mlir::tfx::saved_model {
 
@@ -63,11 +64,9 @@ Expected<SmallVector<Type>> findOutputTypes(const proto::NodeDef &node, graph::C
 }
 
 std::string getStateKey(const proto::NodeDef &node) {
-  // TensorFlow's name for a resource that shares with no other.
-  constexpr llvm::StringLiteral kAnonymous = "cd2c89b7-88b7-44c8-ad83-06c2a9158347";
   const std::string &shared = getAttr(node, "shared_name").s();
   return getAttr(node, "container").s() + '\0' +
-         (shared.empty() || shared == kAnonymous ? node.name() : shared);
+         (shared.empty() || shared == TF::kAnonymous ? node.name() : shared);
 }
 
 proto::NodeDef &Node::edit() {

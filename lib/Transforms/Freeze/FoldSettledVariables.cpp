@@ -2,6 +2,7 @@
 #include "Transforms/Utils/Editing.h"
 #include "ValueSources.h"
 #include "mlir/Pass/PassManager.h"
+#include "tfx/Dialect/Queries.h"
 #include "tfx/Dialect/TFExecutor.h"
 #include "tfx/Dialect/TFVariableOps.h"
 #include "tfx/Passes.h"
@@ -34,14 +35,6 @@ void replaceReads(ModuleOp module, const DenseSet<StringAttr> &names) {
   }
 }
 
-bool hasControlFlow(ModuleOp module) {
-  return module
-      .walk([](Operation *op) {
-        return WalkResult(failure(isa<TF::IfOp, TF::CaseOp, TF::IfRegionOp, TF::CaseRegionOp>(op)));
-      })
-      .wasInterrupted();
-}
-
 struct FoldSettledVariables : impl::FoldSettledVariablesPassBase<FoldSettledVariables> {
   // If no write runs while the variables have their saved values, they have those for good. So
   // assume that of all, and give it up for those that are still written then.
@@ -54,7 +47,8 @@ struct FoldSettledVariables : impl::FoldSettledVariablesPassBase<FoldSettledVari
       if (tensor.getIsMutable() && isa_and_nonnull<DenseElementsAttr>(tensor.getValueAttr()) &&
           tensor.getValueAttr().size() <= kMaxElements)
         settled.insert(tensor.getSymNameAttr());
-    if (settled.empty() || !hasControlFlow(module))
+    auto branches = llvm::IsaPred<TF::IfOp, TF::CaseOp, TF::IfRegionOp, TF::CaseRegionOp>;
+    if (settled.empty() || !TF::containsOp(module, branches))
       return markAllAnalysesPreserved();
 
     PassManager simplify(&getContext());

@@ -3,6 +3,7 @@
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Conversion/EntryNames.h"
 #include "tfx/Conversion/Nodes.h"
+#include "tfx/Dialect/Queries.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Passes.h"
 #include "tfx/Transforms/Vocabulary.h"
@@ -15,6 +16,7 @@ namespace mlir::tfx {
 namespace {
 
 using namespace tf_saved_model;
+using TF::isSet;
 
 /// Writes the signature's keys to `tf.entry_function`, from where the exporter takes its names.
 void nameByKeys(func::FuncOp function) {
@@ -29,16 +31,10 @@ void dropTrainingAndRuntimeHints(Operation *op) {
   for (StringRef name : {"_class", "_lower_using_switch_merge"})
     op->removeDiscardableAttr(name);
   // Inlining may rename the node, and so part it from the others that mean the same table.
-  auto byName = op->getAttrOfType<BoolAttr>("use_node_name_sharing");
   auto shared = op->getAttrOfType<StringAttr>("shared_name");
-  if (byName && byName.getValue() && (!shared || shared.empty()) &&
+  if (isSet(op, "use_node_name_sharing") && (!shared || shared.empty()) &&
       !getNodeName(op->getLoc()).empty())
     op->setAttr("shared_name", StringAttr::get(op->getContext(), getNodeName(op->getLoc())));
-}
-
-bool isSet(Operation *op, StringRef name) {
-  auto flag = op->getAttrOfType<BoolAttr>(name);
-  return flag && flag.getValue();
 }
 
 /// Whether the CPU has no kernel for `op`, or one that gives other values than XLA does.

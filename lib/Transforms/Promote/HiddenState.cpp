@@ -1,6 +1,7 @@
 // State that a kernel keeps to itself, which a pure function cannot have.
 
 #include "tfx/Analysis/ReachableFunctions.h"
+#include "tfx/Dialect/Queries.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Passes.h"
@@ -78,7 +79,7 @@ struct ExposeRandomState : impl::ExposeRandomStatePassBase<ExposeRandomState> {
       while (!name || taken.contains(name.getValue()) || symbols.lookup(name))
         name = builder.getStringAttr("random_counter_" + Twine(++number));
       op->setDiscardableAttr("counter_name", name);
-      if (!isNonzero(op, "seed") && !isNonzero(op, "seed2")) {
+      if (!TF::isSeeded(op)) {
         // The seeds that Python makes have 31 bits, so this stream is none of theirs.
         op->setAttr("seed", builder.getI64IntegerAttr(int64_t{1} << 31));
         op->setAttr("seed2", builder.getI64IntegerAttr(number));
@@ -103,12 +104,10 @@ bool dependsOnHiddenState(Operation *op) {
       "Nccl.*|Xla(CallModule|Dequantize|Launch|SparseCore.*)|DatasetToSingleElement|"
       "(List|Range|Reduce|SparseTensorSlice|Tensor|TensorSlice)Dataset|"
       "VarHandleOp|ReadVariableOp|VarIsInitializedOp|VariableShape)$");
-  if (op->getName().getDialectNamespace() != "tf" || op->getNumResults() == 0)
+  const TF::OpSignature *signature = TF::findSignatureOf(op);
+  if (!signature || op->getNumResults() == 0)
     return false;
   StringRef name = op->getName().stripDialect();
-  const TF::OpSignature *signature = TF::findOpSignature(name);
-  if (!signature)
-    return false;
   auto isSeed = [](const auto &entry) { return StringRef(entry.name) == "seed2"; };
   bool isSuspect =
       (signature->flags & TF::OpSignature::Stateful) || llvm::any_of(signature->attrs, isSeed) ||

@@ -2,17 +2,16 @@
 
 #include "mlir/IR/TypeUtilities.h"
 #include "tfx/Analysis/ReachableFunctions.h"
+#include "tfx/Dialect/Queries.h"
 
 namespace mlir::tfx::promote {
 
 constexpr unsigned kFirstMade = HandleFlow::kElsewhere + 1;
 
 StringAttr getVariableName(TF::VarHandleOp op) {
-  // TensorFlow's kernel gives a new variable for this name each time that it runs.
-  constexpr StringRef kAnonymous = "cd2c89b7-88b7-44c8-ad83-06c2a9158347";
   StringRef name = op.getSharedName().value_or("");
   StringRef container = op.getContainer().value_or("");
-  if (name == kAnonymous)
+  if (name == TF::kAnonymous)
     return {};
   return StringAttr::get(op.getContext(), container + (container.empty() ? "" : ":") + name);
 }

@@ -6,6 +6,7 @@
 #include "Transforms/Utils/Specializer.h"
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Conversion/EntryNames.h"
+#include "tfx/Dialect/Queries.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Passes.h"
@@ -112,10 +113,9 @@ private:
   /// The first group keeps the function itself.
   SmallVector<Group *> groupCallers(FuncOp function, ArrayRef<Site> callers) {
     bool hasOutsideCaller = function.isPublic() || pinned.contains(function);
-    auto findState = [](Operation *op) { return WalkResult(success(!TF::hasStateOfItsOwn(op))); };
     // A recursive function's callees may be refined already, and would not know of a copy.
     bool mayCopy = callers.size() + hasOutsideCaller > 1 && !function->hasAttr(kShared) &&
-                   !pinned.contains(function) && !function.walk(findState).wasInterrupted();
+                   !pinned.contains(function) && !TF::containsOp(function, TF::hasStateOfItsOwn);
     SmallVector<Group *> groups;
     auto join = [&](const States &arguments, bool isReached) {
       if (mayCopy && specializer.isOverBudget()) {

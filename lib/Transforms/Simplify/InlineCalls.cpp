@@ -7,6 +7,7 @@
 #include "mlir/Transforms/InliningUtils.h"
 #include "tfx/Analysis/CallSites.h"
 #include "tfx/Analysis/ReachableFunctions.h"
+#include "tfx/Dialect/Queries.h"
 #include "tfx/Dialect/TF.h"
 #include "llvm/ADT/GraphTraits.h"
 #include "llvm/ADT/SCCIterator.h"
@@ -97,8 +98,8 @@ private:
   void decide(FunctionInfo &function, bool isRecursive) {
     for (FunctionInfo *callee : function.callees)
       function.size += callee->staysCall ? 0 : callee->size;
-    auto mark = function.op->getAttrOfType<BoolAttr>("tf._noinline");
-    function.staysCall = isRecursive || function.op.isExternal() || (mark && mark.getValue());
+    function.staysCall =
+        isRecursive || function.op.isExternal() || TF::isSet(function.op, "tf._noinline");
     if (function.staysCall || function.calls < 2)
       return;
     if (uint64_t copied = (function.calls - 1) * function.size; copied <= unplanned) {
@@ -181,11 +182,10 @@ private:
 
   bool canInline(CallOpInterface call, func::FuncOp callee, bool isOnlyCopy) {
     auto fit = [](TypeRange from, TypeRange to) {
-      return from.size() == to.size() && llvm::all_of(llvm::zip(from, to), [](auto types) {
-               auto [source, target] = types;
-               return source == target ||
-                      (tf_type::areCastCompatible(source, target) && !tf_type::isRef(target));
-             });
+      return llvm::all_of_zip(from, to, [](Type source, Type target) {
+        return source == target ||
+               (tf_type::areCastCompatible(source, target) && !tf_type::isRef(target));
+      });
     };
     IRMapping none;
     auto isLegal = [&](Operation *op) {
@@ -217,8 +217,8 @@ InliningBudget::InliningBudget(Operation *module) : left(kFreeCopies) {
 }
 
 bool inlineCalls(ModuleOp module, InliningBudget &budget) {
-  auto stop = [](CallOpInterface) { return WalkResult::interrupt(); };
-  return module.walk(stop).wasInterrupted() && TopDownInliner(module, budget).run();
+  return TF::containsOp(module, llvm::IsaPred<CallOpInterface>) &&
+         TopDownInliner(module, budget).run();
 }
 
 } // namespace mlir::tfx

@@ -4,6 +4,7 @@
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Conversion/EntryNames.h"
 #include "tfx/Dialect/Interfaces.h"
+#include "tfx/Dialect/Queries.h"
 #include "tfx/Passes.h"
 
 namespace mlir::tfx {
@@ -73,9 +74,8 @@ private:
     function.getBody().walk([&](Operation *op) {
       for (const OpFlow::Call &call : OpFlow(op).calls) {
         auto callee = symbols.lookup<FuncOp>(call.callee.getRootReference());
-        auto stays = callee ? callee->getAttrOfType<BoolAttr>("tf._noinline") : nullptr;
         if (callee && (effects.get(callee) & DerivedEffects::Seeded) &&
-            !(stays && stays.getValue()))
+            !TF::isSet(callee, "tf._noinline"))
           visit({op, call.attribute}, callee);
       }
     });

@@ -18,7 +18,7 @@ ShapeQuery::ShapeQuery(Operation *op, ArrayRef<TensorFacts> operands)
     : op(op), operands(operands), results(op->getNumResults()) {
   if (auto declared = dyn_cast<ShapeRuleOpInterface>(op))
     run(declared.getShapeRule());
-  else if (isa_and_nonnull<TFDialect>(op->getDialect()))
+  else
     run(findRule(findSignatureOf(op)));
 }
 
