@@ -12,7 +12,7 @@ static bool isPlainSite(Operation *op) {
          !op->getParentOfType<tf_executor::GraphOp>();
 }
 
-static bool haveDtypesAlike(TypeRange lhs, TypeRange rhs) {
+bool haveDtypesAlike(TypeRange lhs, TypeRange rhs) {
   return llvm::map_to_vector(lhs, tf_type::getPlainElementType) ==
          llvm::map_to_vector(rhs, tf_type::getPlainElementType);
 }

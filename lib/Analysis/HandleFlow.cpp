@@ -1,11 +1,8 @@
 #include "tfx/Analysis/HandleFlow.h"
 
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
-#include "tfx/Dialect/TFType.h"
 
 namespace mlir::tfx {
-
-static bool isHandle(Value value) { return tf_type::isHandle(value.getType()); }
 
 static bool haveHandlesAlike(TypeRange lhs, TypeRange rhs) {
   return std::ranges::equal(llvm::map_to_vector(lhs, tf_type::isHandle),
@@ -202,6 +199,12 @@ Value getForwardedSource(Value value) {
       if (target == value)
         sources.push_back(source);
   return flow.calls.empty() && sources.size() == 1 ? sources[0] : nullptr;
+}
+
+Value lookThroughForwarding(Value value) {
+  while (Value source = getForwardedSource(value))
+    value = source;
+  return value;
 }
 
 } // namespace mlir::tfx

@@ -1,13 +1,12 @@
 #include "tfx/Analysis/Liveness.h"
 
+#include "tfx/Analysis/HandleFlow.h"
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Dialect/Copies.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFSavedModel.h"
 
 namespace mlir::tfx {
-
-static bool holdsHandle(Value value) { return tf_type::isHandle(value.getType()); }
 
 unsigned countReservedValues(Operation *op) {
   bool isTF2Loop = isa<TF::WhileOp>(op) && op->hasAttr("_num_original_outputs");
@@ -49,7 +48,7 @@ void Liveness::tie(Fact lhs, Fact rhs) {
 
 void Liveness::pass(OpOperand &use, Value target) {
   tie({&use, Itself}, factOf(target));
-  if (holdsHandle(use.get()))
+  if (isHandle(use.get()))
     tie(factOf(use.get(), Content), factOf(target, Content));
 }
 
@@ -60,7 +59,7 @@ void Liveness::visit(func::FuncOp function) {
     return;
   }
   for (BlockArgument argument : function.getArguments()) {
-    if (!holdsHandle(argument))
+    if (!isHandle(argument))
       fromInputs.insert(argument);
     if (sites.isEditable(function))
       continue;
@@ -96,7 +95,7 @@ void Liveness::visit(Operation *op, func::FuncOp function) {
       continue;
     imply(self, {&use, Itself});
     unsigned index = use.getOperandNumber();
-    if (holdsHandle(use.get()) &&
+    if (isHandle(use.get()) &&
         (index >= op->getNumResults() || !TF::getCopiedValue(op->getResult(index))))
       imply(self, factOf(use.get(), Content));
   }
@@ -105,7 +104,7 @@ void Liveness::visit(Operation *op, func::FuncOp function) {
     imply(factOf(result), self);
     if (!isStructured)
       imply(self, factOf(result));
-    if (isStructured || !holdsHandle(result))
+    if (isStructured || !isHandle(result))
       continue;
     if (Value source = TF::getCopiedValue(result))
       tie(factOf(source, Content), factOf(result, Content));
@@ -159,10 +158,10 @@ bool Liveness::updatesFromInputs(Operation *op) {
     return llvm::any_of(op->getOperands(), [&](Value operand) { return values.contains(operand); });
   };
   bool hasInputs = takes(fromInputs) || op->getNumRegions() != 0;
-  bool hasHandles = llvm::any_of(op->getOperands(), holdsHandle);
+  bool hasHandles = llvm::any_of(op->getOperands(), isHandle);
   bool hasVariables =
       takes(fromVariables) || (hasHandles && op->getName().getStringRef() != "tf.AssignVariableOp");
-  for (Value result : llvm::make_filter_range(op->getResults(), std::not_fn(holdsHandle))) {
+  for (Value result : llvm::make_filter_range(op->getResults(), std::not_fn(isHandle))) {
     if (hasInputs)
       fromInputs.insert(result);
     if (hasVariables)
@@ -193,7 +192,7 @@ void Liveness::addEffects(Operation *op, func::FuncOp function) {
   if (known)
     known.getEffects(effects);
   bool onlyChangesVariables = !effects.empty() && llvm::all_of(effects, [](auto &effect) {
-    return effect.getValue() && holdsHandle(effect.getValue());
+    return effect.getValue() && isHandle(effect.getValue());
   });
   if (!onlyChangesVariables || isStatistic) {
     pending.append({self, {function, Effects}});

@@ -26,9 +26,7 @@ bool overwritesSharedBuffer(Operation *op) {
       island && island.getWrappedOp() &&
       !op->getParentOfType<ModuleOp>()->hasAttr(tf_saved_model::kForInference))
     return false;
-  Value buffer = op->getOperand(0);
-  while (Value source = getForwardedSource(buffer))
-    buffer = source;
+  Value buffer = lookThroughForwarding(op->getOperand(0));
   return !buffer.getDefiningOp() || !DerivedEffects::getOwn(buffer.getDefiningOp());
 }
 

@@ -14,15 +14,9 @@ bool isAnyOf(Operation *op, std::initializer_list<StringRef> prefixes) {
       prefixes, [&](StringRef prefix) { return op->getName().stripDialect().starts_with(prefix); });
 }
 
-Value skipCopies(Value value) {
-  while (Value source = getForwardedSource(value))
-    value = source;
-  return value;
-}
-
 bool readsConstantPath(Operation *op) {
   return isAnyOf(op, {"ReadFile", "InitializeTableFromTextFile"}) && op->getNumOperands() != 0 &&
-         TF::getConstantTensor(skipCopies(op->getOperands().back()));
+         TF::getConstantTensor(lookThroughForwarding(op->getOperands().back()));
 }
 
 /// The ops that take from an iterator, a queue or a reader that the function does not fill.
@@ -31,13 +25,13 @@ SmallVector<Operation *> findReaders(func::FuncOp function) {
   SmallVector<Operation *> readers;
   function.walk([&](Operation *op) {
     if (isAnyOf(op, {"MakeIterator", "QueueEnqueue"}))
-      filled.insert_range(llvm::map_range(op->getOperands(), skipCopies));
+      filled.insert_range(llvm::map_range(op->getOperands(), lookThroughForwarding));
     if (isAnyOf(op, {"IteratorGetNext", "QueueDequeue", "ReaderRead", "Unstage"}) ||
         (readsConstantPath(op) && op->getNumResults() != 0))
       readers.push_back(op);
   });
   llvm::erase_if(readers, [&](Operation *op) {
-    return op->getNumOperands() != 0 && filled.contains(skipCopies(op->getOperand(0)));
+    return op->getNumOperands() != 0 && filled.contains(lookThroughForwarding(op->getOperand(0)));
   });
   return readers;
 }

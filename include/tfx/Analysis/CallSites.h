@@ -12,6 +12,9 @@ inline bool isOneReturningBlock(func::FuncOp function) {
   return function.getBody().hasOneBlock() && isa<func::ReturnOp>(function.front().back());
 }
 
+/// Whether the lists are as long, and differ at most in shapes, references and subtypes.
+bool haveDtypesAlike(TypeRange lhs, TypeRange rhs);
+
 /// The functions whose signatures a pass may change, and the ops that then change with them.
 class CallSites {
 public:

@@ -4,8 +4,11 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "tfx/Dialect/Interfaces.h"
+#include "tfx/Dialect/TFType.h"
 
 namespace mlir::tfx {
+
+inline bool isHandle(Value value) { return tf_type::isHandle(value.getType()); }
 
 /// Where the resource handles of a module go, and who reads or writes them.
 ///
@@ -69,6 +72,9 @@ private:
 
 /// The one value that `value` is a plain copy of, through Identity, islands and the like; or null.
 Value getForwardedSource(Value value);
+
+/// The value at the start of the chain of such copies that ends in `value`.
+Value lookThroughForwarding(Value value);
 
 } // namespace mlir::tfx
 

@@ -19,12 +19,6 @@ SetVector<Value> getInputs(Operation *op) {
   return inputs;
 }
 
-Value skipCopies(Value value) {
-  while (Value source = getForwardedSource(value))
-    value = source;
-  return value;
-}
-
 /// Some ops of a function, with all that they take their values from.
 struct Slice {
   void add(Operation *root) {
@@ -103,7 +97,7 @@ private:
     unsigned index = 0;
     if ((!suffix.empty() && suffix.getAsInteger(10, index)) || index >= found[0]->getNumResults() ||
         !isa<TensorType>(found[0]->getResult(index).getType()) ||
-        tf_type::isHandle(found[0]->getResult(index).getType()))
+        isHandle(found[0]->getResult(index)))
       return emitError(found[0]->getLoc(), "cannot cut at '")
              << name << "': the node has no such tensor";
     return found[0]->getResult(index);
@@ -150,8 +144,7 @@ private:
       for (Operation &op : body)
         if (!fed.ops.contains(&op) && !wouldOpBeTriviallyDead(&op) &&
             llvm::any_of(getInputs(&op), [&](Value input) {
-              return tf_type::isHandle(input.getType()) &&
-                     needed.values.contains(skipCopies(input));
+              return isHandle(input) && needed.values.contains(lookThroughForwarding(input));
             }))
           needed.add(&op);
   }

@@ -13,7 +13,6 @@ namespace mlir::tfx {
 namespace {
 
 using namespace tf_saved_model;
-using promote::isHandle;
 using promote::kResourceName;
 
 /// The ops that give the variables their first values.

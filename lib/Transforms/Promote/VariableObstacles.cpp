@@ -2,6 +2,7 @@
 
 #include "Variables.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
+#include "tfx/Analysis/CallSites.h"
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Dialect/TFExecutor.h"
 #include "tfx/Transforms/Decompose.h"
@@ -87,7 +88,7 @@ std::string Variables::findObstacle(Operation *op) const {
 }
 
 LogicalResult checkIsOneBlock(func::FuncOp function) {
-  if (function.getBody().hasOneBlock() && isa<func::ReturnOp>(function.front().back()))
+  if (isOneReturningBlock(function))
     return success();
   return emitError(function.getLoc(), "cannot promote the variables of '")
          << function.getSymName() << "': it must be one block that ends in func.return";

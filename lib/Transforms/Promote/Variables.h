@@ -11,8 +11,6 @@ namespace mlir::tfx::promote {
 inline constexpr llvm::StringLiteral kResourceName = "tf.resource_name";
 inline constexpr llvm::StringLiteral kAliasingOutput = "tf.aliasing_output";
 
-inline bool isHandle(Value value) { return tf_type::isHandle(value.getType()); }
-
 /// The name under which handles share a variable, or null for a variable that has only this one.
 StringAttr getVariableName(TF::VarHandleOp op);
 

@@ -1,5 +1,6 @@
 #include "Evaluation.h"
 #include "mlir/Interfaces/CallInterfaces.h"
+#include "tfx/Analysis/CallSites.h"
 #include "tfx/Dialect/TF.h"
 
 namespace mlir::tfx::shapes {
@@ -35,12 +36,6 @@ Program::Program(ModuleOp module, bool dropsStaleShapes)
   budget = fullBudget;
 }
 
-static bool haveSameDtypes(TypeRange lhs, TypeRange rhs) {
-  return llvm::equal(lhs, rhs, [](Type left, Type right) {
-    return tf_type::getPlainElementType(left) == tf_type::getPlainElementType(right);
-  });
-}
-
 // Other ops that name functions may batch or split what they pass.
 SmallVector<OpFlow::Call, 1> Program::getFollowedCalls(Operation *op) const {
   if (!isa<TF::IfOp, TF::CaseOp, TF::WhileOp, CallOpInterface>(op))
@@ -49,8 +44,8 @@ SmallVector<OpFlow::Call, 1> Program::getFollowedCalls(Operation *op) const {
   bool fit = llvm::all_of(calls, [&](const OpFlow::Call &call) {
     func::FuncOp callee = getCallee(call);
     return callee && !callee.isExternal() && call.callee.getNestedReferences().empty() &&
-           haveSameDtypes(call.operands.getTypes(), callee.getArgumentTypes()) &&
-           (!call.results || haveSameDtypes(*call.results, callee.getResultTypes()));
+           haveDtypesAlike(call.operands.getTypes(), callee.getArgumentTypes()) &&
+           (!call.results || haveDtypesAlike(*call.results, callee.getResultTypes()));
   });
   return fit ? calls : SmallVector<OpFlow::Call, 1>();
 }
