@@ -2,6 +2,7 @@
 #include "mlir/Transforms/InliningUtils.h"
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Conversion/Lowering.h"
+#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/Queries.h"
 #include "tfx/Dialect/TFExecutor.h"
 #include "tfx/Dialect/TFL.h"
@@ -55,11 +56,9 @@ public:
       return failure();
     if (!bound.all() && !bound.empty())
       return emitError(function.getLoc(), "an initializer can take only bound inputs");
-    IslandOp call = addNode("init/" + function.getSymName(), steps, [&](Location loc) {
-      return TF::StatefulPartitionedCallOp::create(builder, loc, function.getResultTypes(), handles,
-                                                   SymbolRefAttr::get(function), nullptr, nullptr,
-                                                   nullptr);
-    });
+    IslandOp call = addNode<TF::StatefulPartitionedCallOp>(
+        "init/" + function.getSymName(), steps, function.getResultTypes(), handles,
+        SymbolRefAttr::get(function), nullptr, nullptr, nullptr);
     steps = {call.getControl()};
     // Where that is not legal, the call stays.
     InlinerInterface inliner(builder.getContext());
@@ -77,9 +76,8 @@ public:
     Type number = builder.getI64Type();
     auto addOp = [&](StringRef name, StringRef op, ValueRange operands, TypeRange types,
                      ArrayRef<NamedAttribute> attrs = {}) {
-      return addNode("init_has_run/" + name, {}, [&](Location loc) {
-        return builder.create(loc, builder.getStringAttr(op), operands, types, attrs);
-      });
+      return wrapInIsland(builder.create(locate("init_has_run/" + name), builder.getStringAttr(op),
+                                         operands, types, attrs));
     };
     Value table =
         addOp("table", "tf.HashTableV2", {},
@@ -89,14 +87,8 @@ public:
                builder.getNamedAttr("shared_name", getSharedName("init_has_run"))})
             .getOutputs()[0];
     auto addZeros = [&](StringRef name, ArrayRef<int64_t> shape) {
-      return addNode(
-                 "init_has_run/" + name, {},
-                 [&](Location loc) {
-                   return TF::ConstOp::create(
-                       builder, loc,
-                       DenseElementsAttr::get(RankedTensorType::get(shape, number), int64_t{0}));
-                 })
-          .getOutputs()[0];
+      auto zeros = DenseElementsAttr::get(RankedTensorType::get(shape, number), int64_t{0});
+      return addNode<TF::ConstOp>("init_has_run/" + name, {}, zeros).getOutputs()[0];
     };
     Value keys = addZeros("keys", {1});
     Value fallback = addZeros("default", {});
@@ -111,9 +103,7 @@ public:
     if (nodes->empty())
       return;
     Location loc = entry.getLoc();
-    addNode("init", steps, [&](Location at) {
-      return TF::NoOp::create(builder, at);
-    })->setAttr(kInitNode, builder.getUnitAttr());
+    addNode<TF::NoOp>("init", steps)->setAttr(kInitNode, builder.getUnitAttr());
     SmallVector<Value> fetches(handles);
     fetches.append(checks);
     FetchOp::create(builder, loc, fetches);
@@ -128,17 +118,12 @@ public:
   SymbolTable symbols;
 
 private:
-  IslandOp addNode(const Twine &name, ValueRange controls,
-                   function_ref<Operation *(Location)> create) {
-    Location loc = NameLoc::get(builder.getStringAttr(name));
-    Operation *op = create(loc);
-    auto island = IslandOp::create(builder, loc, op->getResultTypes(),
-                                   builder.getType<ControlType>(), controls);
-    OpBuilder::InsertionGuard outside(builder);
-    builder.createBlock(&island.getBody());
-    op->moveBefore(YieldOp::create(builder, loc, op->getResults()));
-    return island;
+  template <typename Op, typename... Arguments>
+  IslandOp addNode(const Twine &name, ValueRange controls, Arguments... arguments) {
+    return wrapInIsland(Op::create(builder, locate(name), arguments...), controls);
   }
+
+  Location locate(const Twine &name) { return NameLoc::get(builder.getStringAttr(name)); }
 
   StringAttr getSharedName(StringRef name) {
     auto fingerprint = symbols.getOp()->getAttrOfType<StringAttr>(kFingerprint);
@@ -147,18 +132,15 @@ private:
 
   Value addVariable(GlobalTensorOp tensor) {
     StringRef name = tensor.getSymName();
-    Value handle = addNode(name, {}, [&](Location loc) {
-                     return TF::VarHandleOp::create(builder, loc, tensor.getHandleType(), nullptr,
-                                                    getSharedName(name.ltrim('_')));
-                   }).getOutputs()[0];
+    Value handle = addNode<TF::VarHandleOp>(name, {}, tensor.getHandleType(), nullptr,
+                                            getSharedName(name.ltrim('_')))
+                       .getOutputs()[0];
     if (!tensor.getValueAttr())
       return handle;
-    Value value = addNode(name + "/initial_value", {}, [&](Location loc) {
-                    return TF::ConstOp::create(builder, loc, tensor.getValueAttr());
-                  }).getOutputs()[0];
-    steps.push_back(addNode(name + "/assign", {}, [&](Location loc) {
-                      return TF::AssignVariableOp::create(builder, loc, handle, value, BoolAttr());
-                    }).getControl());
+    Value value =
+        addNode<TF::ConstOp>(name + "/initial_value", {}, tensor.getValueAttr()).getOutputs()[0];
+    steps.push_back(addNode<TF::AssignVariableOp>(name + "/assign", {}, handle, value, BoolAttr())
+                        .getControl());
     return handle;
   }
 

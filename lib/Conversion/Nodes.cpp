@@ -1,6 +1,5 @@
 #include "tfx/Conversion/Nodes.h"
 
-#include "tfx/Dialect/TFExecutor.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -38,6 +37,16 @@ bool isWholeGraph(func::FuncOp function) {
          llvm::all_of(function.getOps<tf_executor::GraphOp>(), [](tf_executor::GraphOp graph) {
            return graph.getFetch().getFetches().empty();
          });
+}
+
+tf_executor::IslandOp wrapInIsland(Operation *op, ValueRange controls) {
+  OpBuilder builder(op);
+  auto island =
+      tf_executor::IslandOp::create(builder, op->getLoc(), op->getResultTypes(),
+                                    builder.getType<tf_executor::ControlType>(), controls);
+  builder.createBlock(&island.getBody());
+  op->moveBefore(tf_executor::YieldOp::create(builder, op->getLoc(), op->getResults()));
+  return island;
 }
 
 void ErasedNodes::add(Location loc) { names.insert(getNodeName(loc)); }

@@ -4,6 +4,7 @@
 #define TFX_CONVERSION_NODES_H
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "tfx/Dialect/TFExecutor.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace mlir::tfx {
@@ -25,6 +26,9 @@ std::string makeNodeName(StringRef wish, bool isInternal = false);
 
 /// Whether `function` is a GraphDef that was imported without feeds or fetches.
 bool isWholeGraph(func::FuncOp function);
+
+/// Puts `op` in an island of its own, in the place where it was, which waits for `controls`.
+tf_executor::IslandOp wrapInIsland(Operation *op, ValueRange controls = {});
 
 /// The nodes that a pass erases from one function. TensorFlow refuses a graph in which a `_class`
 /// attribute colocates a node with one that is not there.

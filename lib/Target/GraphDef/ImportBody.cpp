@@ -1,4 +1,5 @@
 #include "Import.h"
+#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFExecutor.h"
 
@@ -260,10 +261,7 @@ Error BodyImporter::create(Node &node) {
     types.push_back(control);
     created = make("tf_executor." + op);
   } else {
-    created = IslandOp::create(builder, loc, types, control, controls);
-    OpBuilder::InsertionGuard outside(builder);
-    builder.createBlock(&created->getRegion(0));
-    YieldOp::create(builder, loc, make("tf." + op)->getResults());
+    created = wrapInIsland(make("tf." + op), controls);
   }
   for (auto [value, result] : llvm::zip(node.values, created->getResults()))
     value = value ? value : result;

@@ -2,6 +2,7 @@
 #include "Transforms/Utils/Editing.h"
 #include "Transforms/Utils/IdentityRemover.h"
 #include "mlir/IR/IRMapping.h"
+#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TFExecutor.h"
 #include "tfx/Dialect/TFVariableOps.h"
 #include "tfx/Transforms/Decompose.h"
@@ -57,19 +58,10 @@ void replaceReads(func::FuncOp function, GlobalTensorOp tensor, ArrayRef<TF::Rea
       }));
   Operation *anchor = findAnchor(function, reads);
   OpBuilder builder(anchor);
-  Location loc = NameLoc::get(tensor.getSymNameAttr());
-  IslandOp island;
-  if (isa<IslandOp>(anchor)) {
-    island = IslandOp::create(builder, loc, value.getType(),
-                              builder.getType<tf_executor::ControlType>(), ValueRange());
-    builder.createBlock(&island.getBody());
-  }
-  Value constant = TF::ConstOp::create(builder, loc, value);
+  Value constant = TF::ConstOp::create(builder, NameLoc::get(tensor.getSymNameAttr()), value);
   constant.getDefiningOp()->setDiscardableAttrs(shared);
-  if (island) {
-    tf_executor::YieldOp::create(builder, loc, constant);
-    constant = island.getOutputs()[0];
-  }
+  if (isa<IslandOp>(anchor))
+    constant = wrapInIsland(constant.getDefiningOp()).getOutputs()[0];
 
   // An Identity holds a read's own device, type and control edges, where it has any.
   for (TF::ReadVariableOp read : reads) {

@@ -1,5 +1,6 @@
 #include "IdentityRemover.h"
 
+#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TF.h"
 
 namespace mlir::tfx {
@@ -46,11 +47,7 @@ Value IdentityRemover::addJoin(IslandOp before, ValueRange controls) {
   if (controls.size() == 1)
     return controls.front();
   OpBuilder builder(before);
-  auto join = IslandOp::create(builder, before.getLoc(), TypeRange(), before.getControl().getType(),
-                               controls);
-  builder.createBlock(&join.getBody());
-  TF::NoOp::create(builder, before.getLoc());
-  tf_executor::YieldOp::create(builder, before.getLoc());
+  IslandOp join = wrapInIsland(TF::NoOp::create(builder, before.getLoc()), controls);
   joins.insert(join);
   return join.getControl();
 }
