@@ -118,25 +118,29 @@ func::FuncOp findEntry(ModuleOp module, StringRef name) {
   return nullptr;
 }
 
-void dropSavedModelAttrs(func::FuncOp function) {
-  // To edit the arguments one by one would copy the list for each.
-  auto drop = [](SmallVector<DictionaryAttr> &all) {
-    for (DictionaryAttr &dictionary : all) {
-      NamedAttrList attrs(dictionary);
-      attrs.erase(kBoundInput);
-      attrs.erase(kIndexPath);
-      dictionary = attrs.getDictionary(dictionary.getContext());
-    }
-    return ArrayRef(all);
+void dropAttrs(Operation *op, function_ref<bool(StringRef)> isDropped) {
+  auto filter = [&](DictionaryAttr all) {
+    auto stays = [&](NamedAttribute attr) { return !isDropped(attr.getName()); };
+    return DictionaryAttr::getWithSorted(op->getContext(), llvm::filter_to_vector(all, stays));
   };
+  op->setDiscardableAttrs(filter(op->getDiscardableAttrDictionary()));
+  auto function = dyn_cast<func::FuncOp>(op);
+  if (!function)
+    return;
+  // To edit the arguments one by one would copy the list for each.
   SmallVector<DictionaryAttr> arguments;
   SmallVector<DictionaryAttr> results;
   function.getAllArgAttrs(arguments);
   function.getAllResultAttrs(results);
-  function.setAllArgAttrs(drop(arguments));
-  function.setAllResultAttrs(drop(results));
-  function->removeAttr(kExportedNames);
-  function->removeAttr(kInitializerType);
+  function.setAllArgAttrs(llvm::map_to_vector(arguments, filter));
+  function.setAllResultAttrs(llvm::map_to_vector(results, filter));
+}
+
+void dropSavedModelAttrs(func::FuncOp function) {
+  dropAttrs(function, [](StringRef name) {
+    return llvm::is_contained<StringRef>(
+        {kExportedNames, kInitializerType, kBoundInput, kIndexPath}, name);
+  });
 }
 
 void makeInternal(func::FuncOp function) {

@@ -126,14 +126,11 @@ private:
   void countVariables() {
     SymbolTable symbols(module);
     model.variables.clear();
-    for (auto function : module.getOps<func::FuncOp>()) {
-      for (unsigned index : llvm::seq(function.getNumArguments())) {
-        auto tensor = dyn_cast_or_null<GlobalTensorOp>(lookupBoundInput(function, index, symbols));
-        if (ElementsAttr value = tensor ? tensor.getValueAttr() : nullptr)
+    for (auto function : module.getOps<func::FuncOp>())
+      for (auto [argument, tensor] : getBoundInputs<GlobalTensorOp>(function, symbols))
+        if (ElementsAttr value = tensor.getValueAttr())
           model.variables[tensor.getSymNameAttr()] =
               value.getNumElements() * tf_type::getElementBytes(value.getElementType());
-      }
-    }
   }
 
   /// A name is looked for as the model has it, with the calls inlined and nothing folded away. If

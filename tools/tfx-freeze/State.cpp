@@ -34,11 +34,7 @@ static LogicalResult takeInitialValues(ModuleOp module,
   SymbolTable symbols(module);
   for (func::FuncOp initializer : getInitializers(module, symbols)) {
     BitVector taken(initializer.getNumArguments());
-    for (BlockArgument handle : initializer.getArguments()) {
-      auto tensor = dyn_cast_or_null<GlobalTensorOp>(
-          lookupBoundInput(initializer, handle.getArgNumber(), symbols));
-      if (!tensor)
-        continue;
+    for (auto [handle, tensor] : getBoundInputs<GlobalTensorOp>(initializer, symbols)) {
       auto assign =
           handle.hasOneUse() ? dyn_cast<TF::AssignVariableOp>(*handle.user_begin()) : nullptr;
       ElementsAttr value = assign ? findConstant(assign->getOperand(1)) : nullptr;

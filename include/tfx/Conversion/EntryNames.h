@@ -35,6 +35,9 @@ private:
 /// Null after an error.
 func::FuncOp findEntry(ModuleOp module, StringRef name);
 
+/// Removes the attributes with such names from `op`, and from a function's arguments and results.
+void dropAttrs(Operation *op, function_ref<bool(StringRef name)> isDropped);
+
 /// Removes the exported names, index paths and bindings.
 void dropSavedModelAttrs(func::FuncOp function);
 

@@ -31,6 +31,20 @@ inline bool isExported(Operation *op) { return !getExportedNames(op).empty(); }
 /// The global tensor or asset that an argument is bound to, or null.
 Operation *lookupBoundInput(func::FuncOp function, unsigned index, const SymbolTable &symbols);
 
+/// The arguments that are bound to an op of this kind, each with that op.
+template <typename Op>
+auto getBoundInputs(func::FuncOp function, const SymbolTable &symbols) {
+  SmallVector<std::pair<BlockArgument, Op>> bound;
+  for (BlockArgument argument : function.getArguments())
+    if (auto op =
+            dyn_cast_or_null<Op>(lookupBoundInput(function, argument.getArgNumber(), symbols)))
+      bound.emplace_back(argument, op);
+  return bound;
+}
+
+/// The exported functions that are no session initializers.
+SmallVector<func::FuncOp> getSignatureFunctions(ModuleOp module);
+
 /// The session initializers in the order that they run: as listed, but `restore_op` first.
 SmallVector<func::FuncOp> getInitializers(ModuleOp module, const SymbolTable &symbols);
 

@@ -69,6 +69,13 @@ SmallVector<func::FuncOp> getInitializers(ModuleOp module, const SymbolTable &sy
   return functions;
 }
 
+SmallVector<func::FuncOp> getSignatureFunctions(ModuleOp module) {
+  SmallVector<func::FuncOp> initializers = getInitializers(module, SymbolTable(module));
+  return llvm::filter_to_vector(module.getOps<func::FuncOp>(), [&](func::FuncOp function) {
+    return isExported(function) && !llvm::is_contained(initializers, function);
+  });
+}
+
 SmallVector<StringRef> getEntryNames(Operation *function, StringRef list) {
   SmallVector<StringRef> names;
   if (auto entry = function->getAttrOfType<DictionaryAttr>(kEntryFunction))

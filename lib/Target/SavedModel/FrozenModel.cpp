@@ -55,11 +55,7 @@ std::vector<std::pair<std::string, std::string>> markAssets(ModuleOp module) {
   llvm::StringSet<> taken;
   for (auto function : module.getOps<func::FuncOp>()) {
     BitVector bound(function.getNumArguments());
-    for (BlockArgument argument : function.getArguments()) {
-      auto asset =
-          dyn_cast_or_null<AssetOp>(lookupBoundInput(function, argument.getArgNumber(), symbols));
-      if (!asset)
-        continue;
+    for (auto [argument, asset] : getBoundInputs<AssetOp>(function, symbols)) {
       std::string &name = names[asset.getFilename().str()];
       if (StringRef wish = asset.getFilename(); name.empty())
         for (name = wish.consume_front("assets/") ? wish : llvm::sys::path::filename(wish);
@@ -122,9 +118,7 @@ std::string readPathFromVariable(proto::NodeDef &path, StringRef fingerprint, Gr
 
 std::vector<ModelSignature> getModelSignatures(ModuleOp module) {
   std::vector<ModelSignature> signatures;
-  for (auto function : module.getOps<func::FuncOp>())
-    if (isExported(function) && !function->hasAttr(kInitializerType))
-      signatures.push_back(describe(function));
+  llvm::transform(getSignatureFunctions(module), std::back_inserter(signatures), describe);
   llvm::sort(signatures, [](const ModelSignature &lhs, const ModelSignature &rhs) {
     return std::pair(lhs.name != kDefaultSignature, lhs.name) <
            std::pair(rhs.name != kDefaultSignature, rhs.name);

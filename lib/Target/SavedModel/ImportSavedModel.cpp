@@ -4,6 +4,7 @@
 #include "Target/GraphDef/ImportFunction.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/IR/Verifier.h"
+#include "tfx/Conversion/EntryNames.h"
 #include "tfx/Conversion/Lowering.h"
 #include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TFSavedModel.h"
@@ -118,17 +119,14 @@ private:
                 builder.getStrArrayAttr({"__tf_saved_model_session_initializer_" + entry.name}));
       return;
     }
-    auto list = [&](StringRef key, const auto &names) {
-      return builder.getNamedAttr(key, builder.getStringAttr(llvm::join(names, ",")));
-    };
-    auto getFed = [](Node *input) { return StringRef(input->feed->tensor); };
-    auto getTensor = [](const Port &port) { return StringRef(port.tensor); };
+    EntryNames names;
+    for (Node *input : planned.subgraph.inputs)
+      names.inputs.push_back(input->feed->tensor);
+    for (const Port &port : entry.outputs)
+      names.outputs.push_back(port.tensor);
+    llvm::append_range(names.controlOutputs, entry.targets);
     attrs.set(kExportedNames, builder.getStrArrayAttr({entry.name}));
-    attrs.set(kEntryFunction,
-              builder.getDictionaryAttr(
-                  {list("control_outputs", entry.targets),
-                   list("inputs", llvm::map_to_vector(planned.subgraph.inputs, getFed)),
-                   list("outputs", llvm::map_to_vector(entry.outputs, getTensor))}));
+    attrs.set(kEntryFunction, names.toAttribute(builder.getContext()));
   }
 
   const Plan &plan;

@@ -1,33 +1,26 @@
 #include "BoundTensors.h"
 
+#include "Transforms/Utils/Editing.h"
 #include "tfx/Analysis/ReachableFunctions.h"
 
 namespace mlir::tfx {
 
+using namespace tf_saved_model;
+
 SmallVector<TensorUses> findTensorUses(ModuleOp module, const HandleFlow &flow) {
-  SmallVector<TensorUses> all;
-  DenseMap<Operation *, size_t> positions;
-  for (auto tensor : module.getOps<tf_saved_model::GlobalTensorOp>()) {
-    positions[tensor] = all.size();
-    all.emplace_back().tensor = tensor;
-  }
-  auto usesOf = [&](Operation *symbol) {
-    auto position = positions.find(symbol);
-    return position == positions.end() ? nullptr : &all[position->second];
-  };
+  llvm::MapVector<StringAttr, TensorUses> all;
+  for (auto tensor : module.getOps<GlobalTensorOp>())
+    all[tensor.getSymNameAttr()].tensor = tensor;
 
   for (auto function : module.getOps<func::FuncOp>()) {
-    for (BlockArgument argument : function.getArguments()) {
-      TensorUses *uses = usesOf(
-          tf_saved_model::lookupBoundInput(function, argument.getArgNumber(), flow.getSymbols()));
-      if (!uses)
-        continue;
-      uses->arguments.push_back(argument);
+    for (auto [argument, tensor] : getBoundInputs<GlobalTensorOp>(function, flow.getSymbols())) {
+      TensorUses &uses = all[tensor.getSymNameAttr()];
+      uses.arguments.push_back(argument);
       OpOperand *write = flow.findWriteOrReturn(argument);
       bool isSure = write && flow.getAccess(*write) == HandleFlow::Access::Write;
-      if (write && (!uses->writer || (isSure && !uses->isSureWrite))) {
-        uses->writer = write->getOwner();
-        uses->isSureWrite = isSure;
+      if (write && (!uses.writer || (isSure && !uses.isSureWrite))) {
+        uses.writer = write->getOwner();
+        uses.isSureWrite = isSure;
       }
     }
   }
@@ -36,13 +29,28 @@ SmallVector<TensorUses> findTensorUses(ModuleOp module, const HandleFlow &flow) 
     if (isa<func::FuncOp>(op))
       return;
     forEachSymbolRef(op, [&](SymbolRefAttr name) {
-      if (TensorUses *uses = usesOf(flow.getSymbols().lookup(name.getRootReference()))) {
-        uses->namedBy = op;
-        uses->writer = uses->writer ? uses->writer : op;
+      if (auto *found = all.find(name.getRootReference()); found != all.end()) {
+        TensorUses &uses = found->second;
+        uses.namedBy = op;
+        uses.writer = uses.writer ? uses.writer : op;
       }
     });
   });
-  return all;
+  return llvm::to_vector(llvm::make_second_range(all));
+}
+
+void eraseUnusedAssets(ModuleOp module) {
+  SymbolTable symbols(module);
+  for (auto function : module.getOps<func::FuncOp>()) {
+    BitVector unused(function.getNumArguments());
+    for (auto [argument, asset] : getBoundInputs<AssetOp>(function, symbols))
+      unused[argument.getArgNumber()] = argument.use_empty();
+    eraseArguments(function, unused);
+  }
+  DenseSet<StringAttr> referenced = getReferencedNames(module);
+  for (auto asset : llvm::make_early_inc_range(module.getOps<AssetOp>()))
+    if (!referenced.contains(asset.getSymNameAttr()))
+      asset.erase();
 }
 
 } // namespace mlir::tfx

@@ -23,6 +23,9 @@ struct TensorUses {
 /// One entry for each global tensor, in source order.
 SmallVector<TensorUses> findTensorUses(ModuleOp module, const HandleFlow &flow);
 
+/// Erases the unused arguments that are bound to assets, and then the assets that nothing names.
+void eraseUnusedAssets(ModuleOp module);
+
 /// Takes the assignment away from each string variable that only an initializer assigns, as TF2
 /// does with an asset's path, so that it can be frozen.
 void resolveInitialStrings(ModuleOp module);

@@ -183,11 +183,7 @@ struct CutGraph : impl::CutGraphPassBase<CutGraph> {
 
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    SmallVector<func::FuncOp> initializers = getInitializers(module, SymbolTable(module));
-    auto entries =
-        llvm::filter_to_vector(module.getOps<func::FuncOp>(), [&](func::FuncOp function) {
-          return isExported(function) && !llvm::is_contained(initializers, function);
-        });
+    SmallVector<func::FuncOp> entries = getSignatureFunctions(module);
     if (entries.size() != 1 || !entries[0].getBody().hasOneBlock()) {
       emitError(module.getLoc(), "cannot cut: the module must export one function, of one block");
       return signalPassFailure();

@@ -1,7 +1,7 @@
+#include "BoundTensors.h"
 #include "Transforms/Utils/Editing.h"
 #include "ValueSources.h"
 #include "Vocabularies.h"
-#include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Passes.h"
@@ -53,23 +53,6 @@ void apply(const Embedding &embedding) {
                  builder.getStringAttr(isHandle ? "tf.LookupTableImportV2" : "tf.InitializeTable"),
                  operands);
   reader->erase();
-}
-
-void eraseUnusedAssets(ModuleOp module) {
-  SymbolTable symbols(module);
-  for (auto function : module.getOps<func::FuncOp>()) {
-    BitVector unused(function.getNumArguments());
-    for (BlockArgument argument : function.getArguments())
-      unused[argument.getArgNumber()] =
-          argument.use_empty() && isa_and_nonnull<AssetOp>(tf_saved_model::lookupBoundInput(
-                                      function, argument.getArgNumber(), symbols));
-    if (unused.any())
-      eraseArguments(function, unused);
-  }
-  DenseSet<StringAttr> referenced = getReferencedNames(module);
-  for (auto asset : llvm::make_early_inc_range(module.getOps<AssetOp>()))
-    if (!referenced.contains(asset.getSymNameAttr()))
-      asset.erase();
 }
 
 struct EmbedAssets : impl::EmbedAssetsPassBase<EmbedAssets> {

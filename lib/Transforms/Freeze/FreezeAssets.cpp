@@ -1,7 +1,5 @@
-#include "Transforms/Utils/Editing.h"
-#include "tfx/Analysis/ReachableFunctions.h"
+#include "BoundTensors.h"
 #include "tfx/Dialect/TF.h"
-#include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Passes.h"
 #include "llvm/Support/Path.h"
 
@@ -19,13 +17,7 @@ struct FreezeAssets : impl::FreezeAssetsPassBase<FreezeAssets> {
 
   void freezeIn(func::FuncOp function, const SymbolTable &symbols) {
     auto builder = OpBuilder::atBlockBegin(&function.front());
-    BitVector frozen(function.getNumArguments());
-    for (BlockArgument argument : function.getArguments()) {
-      auto asset = dyn_cast_or_null<AssetOp>(
-          tf_saved_model::lookupBoundInput(function, argument.getArgNumber(), symbols));
-      if (!asset)
-        continue;
-      frozen.set(argument.getArgNumber());
+    for (auto [argument, asset] : tf_saved_model::getBoundInputs<AssetOp>(function, symbols)) {
       if (argument.use_empty())
         continue;
       SmallString<128> path;
@@ -37,7 +29,6 @@ struct FreezeAssets : impl::FreezeAssetsPassBase<FreezeAssets> {
       argument.replaceAllUsesWith(
           TF::ConstOp::create(builder, NameLoc::get(asset.getSymNameAttr()), value));
     }
-    eraseArguments(function, frozen);
   }
 
   void runOnOperation() override {
@@ -46,11 +37,7 @@ struct FreezeAssets : impl::FreezeAssetsPassBase<FreezeAssets> {
     for (auto function : module.getOps<func::FuncOp>())
       if (!function.isExternal())
         freezeIn(function, symbols);
-
-    DenseSet<StringAttr> referenced = getReferencedNames(module);
-    for (auto asset : llvm::make_early_inc_range(module.getOps<AssetOp>()))
-      if (!referenced.contains(asset.getSymNameAttr()))
-        asset.erase();
+    eraseUnusedAssets(module);
   }
 };
 

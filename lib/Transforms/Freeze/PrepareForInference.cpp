@@ -114,10 +114,7 @@ struct PrepareForInference : impl::PrepareForInferencePassBase<PrepareForInferen
       return signalPassFailure();
     module->setAttr(kForInference, UnitAttr::get(&getContext()));
     module.walk(dropTrainingAndRuntimeHints);
-    SmallVector<func::FuncOp> initializers = getInitializers(module, SymbolTable(module));
-    for (auto function : module.getOps<func::FuncOp>())
-      if (isExported(function) && !llvm::is_contained(initializers, function))
-        nameByKeys(function);
+    llvm::for_each(getSignatureFunctions(module), nameByKeys);
   }
 };
 

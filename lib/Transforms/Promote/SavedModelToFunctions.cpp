@@ -145,10 +145,7 @@ struct SavedModelToFunctions : impl::SavedModelToFunctionsPassBase<SavedModelToF
       return markAllAnalysesPreserved();
     SymbolTable symbols(module);
     SmallVector<func::FuncOp> initializers = getInitializers(module, symbols);
-    SmallVector<func::FuncOp> exported;
-    for (auto function : module.getOps<func::FuncOp>())
-      if (isExported(function) && !llvm::is_contained(initializers, function))
-        exported.push_back(function);
+    SmallVector<func::FuncOp> exported = getSignatureFunctions(module);
     for (func::FuncOp function : exported) {
       for (unsigned index = 0; index < function.getNumArguments(); ++index) {
         if (Attribute bound = function.getArgAttr(index, kBoundInput)) {
