@@ -101,11 +101,8 @@ static Expected<Type> addSubtype(const ImportedNode &node, const Converter &conv
   const proto::AttrValue *shape = isVariable ? node.findAttr("shape") : nullptr;
   if (!dtype)
     return element;
-  Expected<Type> content = converter.importType(dtype->type());
-  if (!content)
-    return content;
   Expected<TensorType> subtype =
-      converter.importTensorType(*content, shape ? &shape->shape() : nullptr);
+      converter.importTensorType(dtype->type(), shape ? &shape->shape() : nullptr);
   if (!subtype)
     return subtype.takeError();
   if (isVariable)

@@ -112,13 +112,11 @@ DenseElementsAttr fromBytes(ShapedType type, StringRef bytes) {
 } // namespace
 
 Expected<ElementsAttr> Converter::importTensor(const proto::Tensor &tensor) {
-  Expected<Type> element = importType(tensor.dtype());
-  if (!element)
-    return element.takeError();
-  Expected<TensorType> type = importTensorType(*element, &tensor.tensor_shape());
+  Expected<TensorType> type = importTensorType(tensor.dtype(), &tensor.tensor_shape());
   if (!type)
     return type.takeError();
-  size_t width = tf_type::getElementBytes(*element);
+  Type element = type->getElementType();
+  size_t width = tf_type::getElementBytes(element);
   std::optional<int64_t> total = std::max<int64_t>(width, 1);
   if (!type->hasStaticShape() || tf_type::isRef(*type))
     return error("a tensor cannot have the type {0}", *type);
@@ -127,9 +125,8 @@ Expected<ElementsAttr> Converter::importTensor(const proto::Tensor &tensor) {
       return error("a tensor of type {0} is too large to exist", *type);
   uint64_t count = type->getNumElements();
 
-  bool isString = isa<tf_type::StringType>(*element);
-  std::string listed =
-      width && tensor.tensor_content().empty() ? listedBytes(tensor, *element) : "";
+  bool isString = isa<tf_type::StringType>(element);
+  std::string listed = width && tensor.tensor_content().empty() ? listedBytes(tensor, element) : "";
   StringRef bytes = tensor.tensor_content().empty() ? listed : tensor.tensor_content();
   uint64_t given = width ? bytes.size() / width : tensor.string_val_size();
   if (width && (bytes.size() % width || (listed.empty() && given && given != count)))
@@ -140,7 +137,7 @@ Expected<ElementsAttr> Converter::importTensor(const proto::Tensor &tensor) {
   given = std::min(given, count);
   bytes = width ? bytes.take_front(given * width) : bytes;
 
-  if (!isa<IntegerType, FloatType, ComplexType>(*element) && (!isString || !bytes.empty()))
+  if (!isa<IntegerType, FloatType, ComplexType>(element) && (!isString || !bytes.empty()))
     return cast<ElementsAttr>(
         tf_type::TensorProtoAttr::get(context, *type, kTensorPrefix.str() + toText(tensor)));
 

@@ -1,5 +1,4 @@
 #include "Converter.h"
-#include "mlir/AsmParser/AsmParser.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "tfx/Graph/GraphDef.h"
 #include "llvm/ADT/StringExtras.h"
@@ -7,50 +6,27 @@
 
 namespace mlir::tfx::graph {
 
+/// Those of `Types` that are references. There is one for each dtype.
+template <typename... Types>
+static SmallVector<tf_type::RefType> getRefs(MLIRContext *context) {
+  SmallVector<tf_type::RefType> refs;
+  auto add = [&]<typename One>() {
+    if constexpr (std::is_base_of_v<tf_type::RefType::Trait<One>, One>)
+      refs.push_back(One::get(context));
+  };
+  (add.template operator()<Types>(), ...);
+  return refs;
+}
+
 Converter::Converter(MLIRContext *context) : context(context) {
-  // The reference types by DataType number, from 1. Each knows its value type.
-  static constexpr std::array kRefs = {"f32",
-                                       "f64",
-                                       "int32",
-                                       "uint8",
-                                       "int16",
-                                       "int8",
-                                       "string",
-                                       "complex64",
-                                       "int64",
-                                       "bool",
-                                       "qint8",
-                                       "quint8",
-                                       "qint32",
-                                       "bfloat16",
-                                       "qint16",
-                                       "quint16",
-                                       "uint16",
-                                       "complex128",
-                                       "half",
-                                       "resource",
-                                       "variant",
-                                       "uint32",
-                                       "uint64",
-                                       "float8e5m2",
-                                       "float8e4m3fn",
-                                       "float8e4m3fnuz",
-                                       "float8e4m3b11fnuz",
-                                       "float8e5m2fnuz",
-                                       "int4",
-                                       "uint4",
-                                       "int2",
-                                       "uint2",
-                                       "float4e2m1fn"};
   context->getOrLoadDialect<tf_type::TFTypeDialect>();
-  for (auto [index, name] : llvm::enumerate(kRefs)) {
-    auto ref =
-        cast<tf_type::RefType>(parseType(("!tf_type." + Twine(name) + "ref").str(), context));
-    int number = static_cast<int>(index) + 1;
+  for (tf_type::RefType ref : getRefs<
+#define GET_TYPEDEF_LIST
+#include "tfx/Dialect/TFType.typedef.cpp.inc"
+           >(context)) {
+    auto number = static_cast<int>(tf_type::getDtypeNumber(ref));
     types[number] = ref.getValueType();
     types[number + kRefOffset] = ref;
-    dtypes[ref.getValueType()] = static_cast<proto::DataType>(number);
-    dtypes[ref] = static_cast<proto::DataType>(number + kRefOffset);
   }
 }
 
@@ -61,10 +37,8 @@ Expected<Type> Converter::importType(proto::DataType dtype) const {
 }
 
 Expected<proto::DataType> Converter::exportType(Type type) const {
-  Type element =
-      tf_type::isRef(type) ? getElementTypeOrSelf(type) : tf_type::getPlainElementType(type);
-  if (proto::DataType dtype = dtypes.lookup(element))
-    return dtype;
+  if (unsigned number = tf_type::getDtypeNumber(type))
+    return static_cast<proto::DataType>(number + (tf_type::isRef(type) ? kRefOffset : 0));
   return error("TensorFlow has no dtype for {0}", type);
 }
 
@@ -88,6 +62,12 @@ Expected<TensorType> Converter::importTensorType(Type element,
   return RankedTensorType::get(sizes->getDimensions(), element);
 }
 
+Expected<TensorType> Converter::importTensorType(proto::DataType dtype,
+                                                 const proto::TensorShape *shape) const {
+  Expected<Type> element = importType(dtype);
+  return element ? importTensorType(*element, shape) : element.takeError();
+}
+
 proto::TensorShape Converter::exportShape(Type type) {
   proto::TensorShape shape;
   auto ranked = dyn_cast<RankedTensorType>(type);
@@ -100,14 +80,10 @@ proto::TensorShape Converter::exportShape(Type type) {
 Expected<Type> Converter::importSubtypes(Type element,
                                          ArrayRef<proto::DtypeAndShape> subtypes) const {
   SmallVector<TensorType> tensors;
-  for (const proto::DtypeAndShape &subtype : subtypes) {
-    Type content;
-    if (Error failure = importType(subtype.dtype()).moveInto(content))
-      return failure;
+  for (const proto::DtypeAndShape &subtype : subtypes)
     if (Error failure =
-            importTensorType(content, &subtype.shape()).moveInto(tensors.emplace_back()))
+            importTensorType(subtype.dtype(), &subtype.shape()).moveInto(tensors.emplace_back()))
       return failure;
-  }
   if (isa<tf_type::ResourceType>(element))
     return tf_type::ResourceType::get(context, tensors);
   if (isa<tf_type::VariantType>(element))

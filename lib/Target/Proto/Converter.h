@@ -24,6 +24,8 @@ public:
   Expected<tf_type::ShapeAttr> importShape(const proto::TensorShape &shape) const;
   /// Unranked without a `shape`.
   Expected<TensorType> importTensorType(Type element, const proto::TensorShape *shape) const;
+  Expected<TensorType> importTensorType(proto::DataType dtype,
+                                        const proto::TensorShape *shape) const;
   static proto::TensorShape exportShape(Type type);
 
   /// Makes a resource or a variant say what it holds.
@@ -57,7 +59,6 @@ private:
 
   MLIRContext *context;
   DenseMap<int, Type> types;
-  DenseMap<Type, proto::DataType> dtypes;
   /// Bytes that tensors gained by repeating their last value.
   uint64_t paddedBytes = 0;
   uint64_t exportedBytes = 0;

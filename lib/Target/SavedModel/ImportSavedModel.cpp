@@ -224,16 +224,13 @@ private:
     bool hasShape = !isRefVariable(node) || !shape.dim().empty() ||
                     (value && value.getShapedType().getRank() == 0);
     hasShape &= !variable.changesShape;
-    Type element;
+    proto::DataType dtype = graph::withoutRef(getAttr(node, "dtype").type());
     TensorType type;
-    if (Error failure = converter.importType(graph::withoutRef(getAttr(node, "dtype").type()))
-                            .moveInto(element))
-      return failure;
     if (Error failure =
-            converter.importTensorType(element, hasShape ? &shape : nullptr).moveInto(type))
+            converter.importTensorType(dtype, hasShape ? &shape : nullptr).moveInto(type))
       return failure;
-    if (value &&
-        (value.getElementType() != element || failed(verifyCompatibleShape(type, value.getType()))))
+    if (value && (value.getElementType() != type.getElementType() ||
+                  failed(verifyCompatibleShape(type, value.getType()))))
       return error("it is a {0}, but its value is a {1}; is the checkpoint another model's?", type,
                    value.getType());
     return GlobalTensorOp::create(builder, NameLoc::get(builder.getStringAttr(node.name())),
