@@ -109,9 +109,8 @@ Error BodyExporter::describe(Node &node, Operation *op, ValueRange inputs, Value
       attrs.append(properties.getValue());
   if (auto device = dyn_cast_or_null<StringAttr>(attrs.erase("device")))
     node.def.set_device(device.str());
-  if (auto extra = dyn_cast_or_null<StringAttr>(attrs.erase(kNodeExtra)))
-    if (Error failure = mergeText(extra, node.def))
-      return failure;
+  if (Error failure = mergeExtra(attrs.erase(kNodeExtra), node.def))
+    return failure;
   for (StringRef name :
        {"operandSegmentSizes", "resultSegmentSizes", "shape_invariant", "is_stateless", "Truncate"})
     if (!node.signature->findAttr(name))

@@ -202,9 +202,7 @@ private:
       if (group == attrs.end() || (node.claim != Node::Generated && entry.getNumArguments() == 0))
         continue;
       auto &members = *group->mutable_value()->mutable_list()->mutable_s();
-      members.erase(
-          llvm::remove_if(members, [&](StringRef member) { return !names.contains(member); }),
-          members.end());
+      llvm::erase_if(members, [&](StringRef member) { return !names.contains(member); });
       if (members.empty())
         attrs.erase(group);
     }

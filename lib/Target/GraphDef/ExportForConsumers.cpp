@@ -19,33 +19,23 @@ void separateIntegers(ModuleOp module) {
   });
 }
 
-static void omitUnstatedAttrs(DictionaryAttr unstated, NodeDefs &nodes) {
-  for (proto::NodeDef &node : nodes) {
+void omitUnstatedAttrs(ModuleOp module, proto::GraphDef &graph) {
+  auto unstated = module->getAttrOfType<DictionaryAttr>(kUnstatedAttrs);
+  if (!unstated)
+    return;
+  forEachNode(graph, [&](proto::NodeDef &node, StringRef) {
     auto names = unstated.getAs<ArrayAttr>(node.op());
-    if (!names)
-      continue;
-    Expected<const Signature &> signature = findSignature(node.op());
-    if (llvm::errorToBool(signature.takeError()))
-      continue;
+    const Signature *signature = names ? lookupSignature(node.op()) : nullptr;
+    if (!signature)
+      return;
     auto isUnstated = [&](const proto::AttrEntry &entry) {
       const proto::OpDef::Attr *declared = signature->findAttr(entry.key());
       return declared && declared->has_default_value() &&
              llvm::is_contained(names, StringAttr::get(names.getContext(), entry.key())) &&
              entry.value().SerializeAsString() == declared->default_value().SerializeAsString();
     };
-    AttrEntries &attrs = *node.mutable_attr();
-    attrs.erase(llvm::remove_if(attrs, isUnstated), attrs.end());
-  }
-}
-
-void omitUnstatedAttrs(ModuleOp module, proto::GraphDef &graph) {
-  auto unstated = module->getAttrOfType<DictionaryAttr>(kUnstatedAttrs);
-  if (!unstated)
-    return;
-  omitUnstatedAttrs(unstated, *graph.mutable_node());
-  for (int index : llvm::seq(graph.library().function_size()))
-    omitUnstatedAttrs(unstated,
-                      *graph.mutable_library()->mutable_function(index)->mutable_node_def());
+    llvm::erase_if(*node.mutable_attr(), isUnstated);
+  });
 }
 
 } // namespace mlir::tfx::graph

@@ -106,10 +106,8 @@ private:
     Origins origins;
     if (failed(exportModule(module, entry, graph, &origins)))
       return failure();
-    NodeOrder order(graph);
-    if (Error failure = runPasses(graph))
+    if (Error failure = keepOrderOfNodes(graph, [&] { return runPasses(graph); }))
       return emitError(module.getLoc(), toString(std::move(failure)));
-    order.restore(graph);
     ImportOptions options;
     options.graphAsFunction = true;
     options.controlOutputs = takeControlOutputs(graph);

@@ -3,18 +3,10 @@
 #include "ImportFunction.h"
 #include "tfx/Conversion/EntryNames.h"
 #include "tfx/Dialect/TFSavedModel.h"
+#include "tfx/Dialect/TFShapes.h"
 
 namespace mlir::tfx::graph {
 namespace {
-
-/// Whether `stated` allows each shape that `given` allows.
-bool isWithin(TensorType given, TensorType stated) {
-  return !stated.hasRank() ||
-         (given.hasRank() &&
-          llvm::all_of_zip(given.getShape(), stated.getShape(), [](int64_t size, int64_t bound) {
-            return size == bound || ShapedType::isDynamic(bound);
-          }));
-}
 
 class EntryImporter : public FunctionImporter {
 public:
@@ -66,7 +58,7 @@ private:
       if (input.shape)
         if (Error failure = converter.importTensorType(element, &*input.shape).moveInto(type))
           return failure;
-      contradictsGraph |= !isWithin(type, cast<TensorType>(body.getType(*tensor)));
+      contradictsGraph |= !TF::Shape::of(type).implies(TF::Shape::of(body.getType(*tensor)));
       if (Error failure = addFeed(*tensor, type, input.name))
         return failure;
       if (input.shape)

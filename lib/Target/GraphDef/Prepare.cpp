@@ -7,16 +7,6 @@
 namespace mlir::tfx::graph {
 namespace {
 
-/// Visits the nodes of the graph, for which `function` is empty, and those of its library.
-void forEachNode(proto::GraphDef &graph,
-                 function_ref<void(proto::NodeDef &node, StringRef function)> visit) {
-  for (proto::NodeDef &node : *graph.mutable_node())
-    visit(node, "");
-  for (proto::FunctionDef &function : *graph.mutable_library()->mutable_function())
-    for (proto::NodeDef &node : *function.mutable_node_def())
-      visit(node, function.signature().name());
-}
-
 bool isKnownByNodeName(const proto::NodeDef &node) {
   const Signature *signature = lookupSignature(node.op());
   const proto::AttrValue *name = findAttr(node.attr(), "shared_name");
@@ -80,11 +70,9 @@ Error upgradeLegacyGraph(proto::GraphDef &graph, const ImportOptions &options) {
   if (!hasControlFlow)
     return Error::success();
   keepExitNames(graph, options);
-  NodeOrder order(graph);
-  if (Error failure = runInTensorFlow({kFunctionalizeStep}, graph, "upgrading TF1 control flow"))
-    return failure;
-  order.restore(graph);
-  return Error::success();
+  return keepOrderOfNodes(graph, [&] {
+    return runInTensorFlow({kFunctionalizeStep}, graph, "upgrading TF1 control flow");
+  });
 }
 
 LogicalResult inferShapes(proto::GraphDef &graph, ModuleOp imported) {

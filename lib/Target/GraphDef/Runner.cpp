@@ -134,23 +134,19 @@ Error runGraphPasses(ArrayRef<std::string> names, proto::GraphDef &graph) {
   return Error::success();
 }
 
-NodeOrder::NodeOrder(const proto::GraphDef &graph) {
-  auto add = [&](StringRef function, const NodeDefs &nodes) {
-    llvm::StringMap<int> &body = positions[function];
-    for (int position = 0; position < nodes.size(); ++position)
-      body[nodes[position].name()] = position - nodes.size();
-  };
-  add("", graph.node());
-  for (const proto::FunctionDef &function : graph.library().function())
-    add(function.signature().name(), function.node_def());
-}
+Error keepOrderOfNodes(proto::GraphDef &graph, function_ref<Error()> change) {
+  // By function and then by node. They are negative, so that a new node's 0 comes last.
+  llvm::StringMap<llvm::StringMap<int>> positions;
+  int next = std::numeric_limits<int>::min();
+  forEachNode(graph, [&](proto::NodeDef &node, StringRef function) {
+    positions[function][node.name()] = next++;
+  });
+  if (Error failure = change())
+    return failure;
 
-void NodeOrder::restore(proto::GraphDef &graph) const {
   auto sortNodes = [&](StringRef function, NodeDefs &nodes) {
-    auto body = positions.find(function);
-    auto key = [&](const proto::NodeDef *node) {
-      return std::pair(body == positions.end() ? 0 : body->second.lookup(node->name()),
-                       StringRef(node->name()));
+    auto key = [&body = positions[function]](const proto::NodeDef *node) {
+      return std::pair(body.lookup(node->name()), StringRef(node->name()));
     };
     std::sort(nodes.pointer_begin(), nodes.pointer_end(),
               [&](auto *lhs, auto *rhs) { return key(lhs) < key(rhs); });
@@ -161,6 +157,7 @@ void NodeOrder::restore(proto::GraphDef &graph) const {
             [](auto *lhs, auto *rhs) { return lhs->signature().name() < rhs->signature().name(); });
   for (proto::FunctionDef &function : functions)
     sortNodes(function.signature().name(), *function.mutable_node_def());
+  return Error::success();
 }
 
 } // namespace graph

@@ -54,6 +54,17 @@ inline proto::AttrValue &setAttr(AttrEntries &entries, StringRef key) {
   return *found.mutable_value();
 }
 
+/// Visits the nodes of the graph, for which `function` is empty, and those of its library.
+inline void forEachNode(proto::GraphDef &graph,
+                        function_ref<void(proto::NodeDef &node, StringRef function)> visit) {
+  for (proto::NodeDef &node : *graph.mutable_node())
+    visit(node, "");
+  if (graph.has_library())
+    for (proto::FunctionDef &function : *graph.mutable_library()->mutable_function())
+      for (proto::NodeDef &node : *function.mutable_node_def())
+        visit(node, function.signature().name());
+}
+
 std::string toText(const google::protobuf::Message &message);
 
 /// With `findAnyType`, which gives the message that an `Any` names, unknown fields are skipped.

@@ -108,11 +108,9 @@ Expected<proto::MetaGraphDef &> chooseMetaGraph(proto::SavedModel &model,
                llvm::join(choices, ", "));
 }
 
-std::vector<std::string> getSignatureNames(const proto::MetaGraphDef &meta) {
-  std::vector<std::string> names;
-  for (const auto &entry : getSignatures(meta))
-    names.push_back(entry.first);
-  return names;
+SmallVector<std::string> getSignatureNames(const proto::MetaGraphDef &meta) {
+  Signatures signatures = getSignatures(meta);
+  return llvm::to_vector_of<std::string>(llvm::make_first_range(signatures));
 }
 
 Expected<std::vector<EntryPoint>> chooseEntryPoints(const proto::MetaGraphDef &meta,

@@ -162,7 +162,7 @@ private:
   /// An Identity in between makes that true of one output of a Switch, too.
   void waitFor(Node *node, Output predicate, proto::DataType dtype = proto::DT_BOOL) {
     Node *gate = subgraph.add(node->def->name() + "/taken", "Identity", predicate);
-    setAttr(*gate->edit().mutable_attr(), "T").set_type(dtype);
+    gate->set("T").set_type(dtype);
     node->controls.push_back(gate);
   }
 

@@ -21,10 +21,6 @@ bool staysOptional(const proto::NodeDef &node, std::optional<double> value, bool
          (findsInputs || name.contains_insensitive("train") || name.contains_insensitive("phase"));
 }
 
-void markOptional(Node *node, StringRef key) {
-  setAttr(*node->edit().mutable_attr(), kInputKey).set_s(key.str());
-}
-
 } // namespace
 
 bool Port::hasName(StringRef name) const {
@@ -104,14 +100,14 @@ void Plan::takeDefaults(PlannedFunction &function, ImportedModel &model) {
       return splitTensorName(port.tensor).first == name;
     });
     if (listed != entry.computedInputs.end()) {
-      markOptional(node, listed->key);
+      node->set(kInputKey).set_s(listed->key);
       continue;
     }
     const proto::Tensor *constant = findConstantDefault(*node->def, graph);
     std::optional<double> value = constant ? getScalar(*constant, converter) : std::nullopt;
     if (function.initializerType.empty() && staysOptional(*node->def, value, entry.findsInputs)) {
       entry.computedInputs.push_back({name, name});
-      markOptional(node, entry.computedInputs.back().key);
+      node->set(kInputKey).set_s(name);
       continue;
     }
 

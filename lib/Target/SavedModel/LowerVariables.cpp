@@ -33,10 +33,6 @@ bool returnsRef(const Node *node) {
   return !args.empty() && args[0].is_ref();
 }
 
-void setType(Node *node, StringRef attr, proto::DataType dtype) {
-  setAttr(*node->edit().mutable_attr(), attr).set_type(dtype);
-}
-
 /// Changes the op, and keeps the attributes that the new one has. `from` is now called `to`.
 void replaceOp(Node *node, const proto::NodeDef &old, StringRef op, StringRef from, StringRef to) {
   const proto::OpDef &signature = getSignature(op);
@@ -54,7 +50,7 @@ void replaceOp(Node *node, const proto::NodeDef &old, StringRef op, StringRef fr
 void retype(Node *node, proto::DataType dtype) {
   node->edit().set_op(withoutRef(node->getOp()).str());
   node->edit().clear_experimental_type();
-  setType(node, "T", dtype);
+  node->set("T").set_type(dtype);
   eraseAttr(node->edit(), "_output_shapes");
 }
 
@@ -130,9 +126,9 @@ private:
       if (operand == Use::kControl)
         continue;
       Node *pivot = subgraph.add(branch->def->name() + "/pivot", "Identity", user->inputs[operand]);
-      setType(pivot, "T", proto::DT_BOOL);
+      pivot->set("T").set_type(proto::DT_BOOL);
       Node *alias = subgraph.add(branch->def->name() + "/handle", "Identity", handle, pivot);
-      setType(alias, "T", proto::DT_RESOURCE);
+      alias->set("T").set_type(proto::DT_RESOURCE);
       user->edit();
       user->inputs[operand] = {alias};
     }
@@ -151,11 +147,11 @@ private:
     Node *handle = subgraph.add(variable->name() + "/handle", "VarHandleOp");
     makeHandle(handle, variable);
     read->reset("ReadVariableOp");
-    setType(read, "dtype", dtype);
+    read->set("dtype").set_type(dtype);
     read->inputs = {{handle}};
     read->variable = nullptr;
     if (getAttr(*variable, "shape").shape().dim_size() > 0)
-      *setAttr(*read->edit().mutable_attr(), "_output_shapes").mutable_list()->add_shape() =
+      *read->set("_output_shapes").mutable_list()->add_shape() =
           getAttr(*variable, "shape").shape();
   }
 
@@ -172,7 +168,7 @@ private:
         replaceOp(read, *read->def, "Identity", "dtype", "T");
       } else if (read->getOp() == "VariableShape") {
         replaceOp(read, *read->def, "Shape", "", "");
-        setType(read, "T", dtype);
+        read->set("T").set_type(dtype);
       } else if (read->getOp() == "ResourceGatherNd") {
         replaceOp(read, *read->def, "GatherNd", "dtype", "Tparams");
       } else {
@@ -185,11 +181,11 @@ private:
   /// The control edge puts the constant into the gather's loop.
   void addAxis(Node *gather) {
     Node *axis = subgraph.add(gather->def->name() + "/axis", "Const", {}, gather->inputs[0].node);
-    setType(axis, "dtype", proto::DT_INT64);
-    proto::Tensor &value = *setAttr(*axis->edit().mutable_attr(), "value").mutable_tensor();
+    axis->set("dtype").set_type(proto::DT_INT64);
+    proto::Tensor &value = *axis->set("value").mutable_tensor();
     value.set_dtype(proto::DT_INT64);
     value.add_int64_val(getAttr(*gather->def, "batch_dims").i());
-    setType(gather, "Taxis", proto::DT_INT64);
+    gather->set("Taxis").set_type(proto::DT_INT64);
     gather->inputs.push_back({axis});
   }
 
@@ -231,7 +227,7 @@ private:
       Output &input = user->inputs[operand];
       Node *read =
           subgraph.add(input.node->def->name() + "/value", "ReadVariableOp", input, getGate(user));
-      setType(read, "dtype", uses.getDtype());
+      read->set("dtype").set_type(uses.getDtype());
       user->edit();
       input = {read};
     }
@@ -262,7 +258,7 @@ private:
     Node *write = subgraph.add(node->def->name() + "/" + op, op, node->inputs, node->controls);
     replaceOp(write, *node->def, op, "T", "dtype");
     node->reset("Identity");
-    setType(node, "T", proto::DT_RESOURCE);
+    node->set("T").set_type(proto::DT_RESOURCE);
     node->inputs.truncate(1);
     node->controls = {write};
     return Error::success();

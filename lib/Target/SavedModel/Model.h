@@ -75,7 +75,7 @@ struct EntryPoint {
 
 Expected<proto::MetaGraphDef &> chooseMetaGraph(proto::SavedModel &model,
                                                 ArrayRef<std::string> tags);
-std::vector<std::string> getSignatureNames(const proto::MetaGraphDef &meta);
+SmallVector<std::string> getSignatureNames(const proto::MetaGraphDef &meta);
 /// Gives an entry without outputs if `options` names some and no signature is the default.
 Expected<std::vector<EntryPoint>> chooseEntryPoints(const proto::MetaGraphDef &meta,
                                                     const SavedModelOptions &options);

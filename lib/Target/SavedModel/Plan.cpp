@@ -33,7 +33,7 @@ void shareByName(std::deque<PlannedFunction> &functions) {
   for (const auto &[key, nodes] : resources)
     if (nodes.size() > 1 || isTable(*nodes[0]->def))
       for (Node *node : nodes)
-        setAttr(*node->edit().mutable_attr(), "shared_name").set_s(key.substr(key.find('\0') + 1));
+        node->set("shared_name").set_s(key.substr(key.find('\0') + 1));
 }
 
 Error inFunction(const PlannedFunction &function, Error failure) {
@@ -197,20 +197,19 @@ Error Plan::restoreTables() {
     subgraph.sink.controls.push_back(import);
     for (auto [part, tensor] : llvm::zip(std::array{"/keys", "/values"}, table->tensors)) {
       Node *variable = subgraph.add(name + part, "VarHandleOp");
-      setAttr(*variable->edit().mutable_attr(), "dtype").set_type(tensor.dtype);
-      setAttr(*variable->edit().mutable_attr(), "shape").mutable_shape()->set_unknown_rank(true);
+      variable->set("dtype").set_type(tensor.dtype);
+      variable->set("shape").mutable_shape()->set_unknown_rank(true);
       variable->variable = variable->def;
       restored[getStateKey(*variable->def)].tensors = {tensor};
 
       Node *read = subgraph.add(name + part + "/read", "ReadVariableOp", Output{variable});
-      setAttr(*read->edit().mutable_attr(), "dtype").set_type(tensor.dtype);
+      read->set("dtype").set_type(tensor.dtype);
       // TensorFlow's shape check wants a vector of keys, but a dense table saves a matrix.
       if (import->inputs.size() == 1 && (*handle)->getOp().contains("Dense")) {
         read = subgraph.add(name + "/any_keys", "PlaceholderWithDefault", Output{read});
         *read->edit().mutable_attr() = variable->def->attr();
       }
-      setAttr(*import->edit().mutable_attr(), import->inputs.size() == 1 ? "Tin" : "Tout")
-          .set_type(tensor.dtype);
+      import->set(import->inputs.size() == 1 ? "Tin" : "Tout").set_type(tensor.dtype);
       import->inputs.push_back({read});
     }
   }
@@ -321,12 +320,10 @@ Error Plan::make(proto::MetaGraphDef &meta, const ModelFiles &files,
     (void)all.UnsafeArenaReleaseLast();
   for (proto::FunctionDef &function : all)
     dropPlacement(*function.mutable_node_def());
-  auto &gradients = *def.mutable_library()->mutable_gradient();
-  auto isUnused = [&](const auto &gradient) {
+  llvm::erase_if(*def.mutable_library()->mutable_gradient(), [&](const auto &gradient) {
     return !reached.contains(library.lookup(gradient.function_name())) ||
            !reached.contains(library.lookup(gradient.gradient_func()));
-  };
-  gradients.erase(llvm::remove_if(gradients, isUnused), gradients.end());
+  });
   def.mutable_library()->clear_registered_gradients();
   def.clear_debug_info();
   return planVariables(constants, files);

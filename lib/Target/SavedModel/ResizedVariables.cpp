@@ -23,24 +23,24 @@ public:
     Output isInPlace = add("Equal", proto::DT_INT32, {presentSize, takenSize});
     Output start = add("SelectV2", proto::DT_INT32, {isInPlace, zero, presentSize});
     Output both = add("ConcatV2", dtype, {flatPresent, flatTaken, zero});
-    setAttr(*both.node->edit().mutable_attr(), "N").set_i(2);
+    both.node->set("N").set_i(2);
     Output seen = add("Slice", dtype, {both, start, takenSize});
-    setAttr(*seen.node->edit().mutable_attr(), "Index").set_type(proto::DT_INT32);
+    seen.node->set("Index").set_type(proto::DT_INT32);
     return add("Reshape", dtype, {seen, add("Shape", dtype, {taken})});
   }
 
 private:
   Output add(StringRef op, proto::DataType type, ArrayRef<Output> inputs) {
     Node *node = subgraph.add(name + "/seen/" + op, op, inputs);
-    setAttr(*node->edit().mutable_attr(), "T").set_type(type);
+    node->set("T").set_type(type);
     return {node};
   }
 
   /// The control edge puts the constant into the loop of `frame`.
   Output addConstant(int value, bool isVector, Node *frame) {
     Node *node = subgraph.add(name + "/seen/Const", "Const", {}, frame);
-    setAttr(*node->edit().mutable_attr(), "dtype").set_type(proto::DT_INT32);
-    proto::Tensor &tensor = *setAttr(*node->edit().mutable_attr(), "value").mutable_tensor();
+    node->set("dtype").set_type(proto::DT_INT32);
+    proto::Tensor &tensor = *node->set("value").mutable_tensor();
     tensor.set_dtype(proto::DT_INT32);
     tensor.add_int_val(value);
     if (isVector)
@@ -83,7 +83,7 @@ void keepReplacedTensors(Subgraph &subgraph, const VariableUses &uses) {
       continue;
     // Unlike an Identity, this op does not count as passing the variable on.
     Node *read = subgraph.add(name + "/take", "StopGradient", source, addGate(subgraph, forwarder));
-    setAttr(*read->edit().mutable_attr(), "T").set_type(uses.getDtype());
+    read->set("T").set_type(uses.getDtype());
     twin->inputs[0] = {read};
     if (source.node == uses.variable && read->controls.empty())
       takenAtStart.push_back(read);

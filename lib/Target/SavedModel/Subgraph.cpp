@@ -24,9 +24,7 @@ const proto::AttrValue &getAttr(const proto::NodeDef &node, StringRef name) {
 }
 
 void eraseAttr(proto::NodeDef &node, StringRef name) {
-  graph::AttrEntries &attrs = *node.mutable_attr();
-  attrs.erase(llvm::remove_if(attrs, [&](const auto &entry) { return entry.key() == name; }),
-              attrs.end());
+  llvm::erase_if(*node.mutable_attr(), [&](const auto &entry) { return entry.key() == name; });
 }
 
 bool isStateful(const proto::NodeDef &node) {

@@ -80,6 +80,7 @@ struct Node {
   StringRef getOp() const { return def->op(); }
   /// Call this before changing the edges, too. The model's own node stays as it is.
   proto::NodeDef &edit();
+  proto::AttrValue &set(StringRef attr) { return setAttr(*edit().mutable_attr(), attr); }
   /// Makes this a node of another op, without attributes.
   proto::NodeDef &reset(StringRef op);
 
