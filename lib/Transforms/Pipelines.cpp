@@ -14,10 +14,7 @@ struct FreezeFlags : PassPipelineOptions<FreezeFlags> {
       cl::desc("Keep mutable tensors instead of failing (default: false)")};
 };
 
-struct InferenceFlags : PassPipelineOptions<InferenceFlags> {
-  Option<bool> allowMutableTensors{
-      *this, "allow-mutable-tensors",
-      cl::desc("Keep mutable tensors instead of failing (default: false)")};
+struct InferenceFlags : FreezeFlags {
   Option<std::string> target{
       *this, "for", cl::desc("The program that takes the graph, such as opencv (default: none)")};
 };

@@ -59,9 +59,7 @@ bool isPlainCopy(Value copy, Value source) {
 }
 
 bool arePlainCopies(ValueRange copies, ValueRange sources) {
-  return copies.size() == sources.size() && llvm::all_of(llvm::zip(copies, sources), [](auto pair) {
-           return std::apply(isPlainCopy, pair);
-         });
+  return llvm::all_of_zip(copies, sources, isPlainCopy);
 }
 
 bool onlyRelays(tf_executor::IslandOp island) {

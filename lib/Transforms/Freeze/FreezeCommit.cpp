@@ -10,9 +10,7 @@ static DenseSet<Operation *> findNeededOriginals(ModuleOp module,
   for (Operation &op : *module.getBody())
     if (!originals.contains(&op))
       roots.push_back(&op);
-  DenseSet<Operation *> needed;
-  needed.insert_range(getReachableFunctions(roots));
-  return needed;
+  return {llvm::from_range, getReachableFunctions(roots)};
 }
 
 void commit(ModuleOp module, std::deque<Specialization> &specializations) {

@@ -10,28 +10,19 @@ namespace mlir::tfx {
 
 namespace {
 
-func::FuncOp findCallee(Attribute name, const SymbolTable &symbols) {
-  return symbols.lookup<func::FuncOp>(cast<SymbolRefAttr>(name).getRootReference());
-}
-
-/// A call can stand for no other function.
-bool givesTensors(Attribute name, const SymbolTable &symbols) {
-  return llvm::all_of(findCallee(name, symbols).getResultTypes(), llvm::IsaPred<TensorType>);
-}
-
-void fillWithCall(Region &region, Attribute name, const SymbolTable &symbols, bool takesArguments,
-                  ValueRange captured) {
+void fillWithCall(Region &region, const OpFlow::Call &call, func::FuncOp callee) {
   Operation *op = region.getParentOp();
   OpBuilder builder(op);
   Block *block = builder.createBlock(&region);
-  if (takesArguments)
+  ValueRange operands = call.operands;
+  if (isa<TF::WhileRegionOp>(op)) {
     for (Type type : op->getResultTypes())
       block->addArgument(type, op->getLoc());
-  func::FuncOp callee = findCallee(name, symbols);
-  auto call = TF::LegacyCallOp::create(builder, op->getLoc(), callee.getResultTypes(),
-                                       takesArguments ? block->getArguments() : captured,
-                                       cast<SymbolRefAttr>(name), BoolAttr());
-  TF::YieldOp::create(builder, op->getLoc(), call.getResults());
+    operands = block->getArguments();
+  }
+  auto made = TF::LegacyCallOp::create(builder, op->getLoc(), callee.getResultTypes(), operands,
+                                       call.callee, BoolAttr());
+  TF::YieldOp::create(builder, op->getLoc(), made.getResults());
 }
 
 struct ControlFlowToRegions : impl::ControlFlowToRegionsPassBase<ControlFlowToRegions> {
@@ -41,17 +32,16 @@ struct ControlFlowToRegions : impl::ControlFlowToRegionsPassBase<ControlFlowToRe
       for (StringRef name :
            {"device", "_noinline", "_XlaMustCompile", "tf._noinline", "tf._XlaMustCompile"})
         op->removeDiscardableAttr(name);
-      SmallVector<Attribute> callees;
-      if (auto choice = dyn_cast<TF::IfOp>(op))
-        callees = {choice.getThenBranchAttr(), choice.getElseBranchAttr()};
-      else if (auto choice = dyn_cast<TF::CaseOp>(op))
-        callees.assign(choice.getBranches().getValue());
-      else if (auto loop = dyn_cast<TF::WhileOp>(op))
-        callees = {loop.getCondAttr(), loop.getBodyAttr()};
-      else
+      if (!isa<TF::IfOp, TF::CaseOp, TF::WhileOp>(op))
         return;
-      if (!llvm::all_of(callees, [&](Attribute name) { return givesTensors(name, symbols); }))
-        return;
+      OpFlow flow(op);
+      SmallVector<func::FuncOp> callees;
+      for (const OpFlow::Call &call : flow.calls) {
+        callees.push_back(symbols.lookup<func::FuncOp>(call.callee.getRootReference()));
+        // A call can stand for no other function.
+        if (!llvm::all_of(callees.back().getResultTypes(), llvm::IsaPred<TensorType>))
+          return;
+      }
 
       bool isLoop = isa<TF::WhileOp>(op);
       OperationState state(op->getLoc(), (op->getName().getStringRef() + "Region").str(),
@@ -63,9 +53,8 @@ struct ControlFlowToRegions : impl::ControlFlowToRegionsPassBase<ControlFlowToRe
       for (size_t count = 0; count < callees.size(); ++count)
         state.addRegion();
       Operation *made = OpBuilder(op).create(state);
-      for (auto [region, callee] : llvm::zip(made->getRegions(), callees))
-        fillWithCall(region, callee, symbols, isLoop,
-                     isLoop ? ValueRange() : op->getOperands().drop_front());
+      for (auto [region, call, callee] : llvm::zip(made->getRegions(), flow.calls, callees))
+        fillWithCall(region, call, callee);
       op->replaceAllUsesWith(made);
       op->erase();
     });

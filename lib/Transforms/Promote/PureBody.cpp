@@ -1,8 +1,8 @@
 // Copies a function's ops in order, and keeps track of each variable's value on the way.
 
 #include "PureCopies.h"
+#include "Transforms/Utils/Editing.h"
 #include "mlir/IR/IRMapping.h"
-#include "mlir/IR/TypeUtilities.h"
 #include "tfx/Dialect/TFArrayOps.h"
 #include "tfx/Dialect/ValueAttributes.h"
 #include "llvm/ADT/SetOperations.h"
@@ -95,18 +95,10 @@ private:
     return std::nullopt;
   }
 
-  Value castTo(Value value, Type type, Location loc) {
-    if (value.getType() == type)
-      return value;
-    if (failed(verifyCompatibleShape(value.getType(), type)))
-      value = castTo(value, UnrankedTensorType::get(getElementTypeOrSelf(type)), loc);
-    return TF::CastOp::create(builder, loc, type, value, BoolAttr());
-  }
-
   Values castTo(ValueRange values, TypeRange types, Location loc) {
     Values casts;
     for (auto [value, type] : llvm::zip(values, types))
-      casts.push_back(castTo(value, type, loc));
+      casts.push_back(castAnyShape(builder, loc, value, type));
     return casts;
   }
 
@@ -117,7 +109,7 @@ private:
 
   Value read(unsigned variable, Type type, Operation *user) {
     if (Value value = variables[variable].value)
-      return castTo(value, type, user->getLoc());
+      return castAnyShape(builder, user->getLoc(), value, type);
     fail(user) << "'" << user->getName() << "' needs the value of a variable that may be "
                << "unassigned or destroyed";
     return TF::CastOp::create(builder, user->getLoc(), type, makeTrue(user->getLoc()), BoolAttr());
@@ -165,7 +157,7 @@ private:
     auto next = values.begin();
     for (Value original : originals)
       if (!isHandle(original))
-        replace(original, castTo(*next++, original.getType(), original.getLoc()));
+        replace(original, castAnyShape(builder, original.getLoc(), *next++, original.getType()));
   }
 
   //===--------------------------------------------------------------------===//

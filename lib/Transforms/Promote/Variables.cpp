@@ -3,6 +3,7 @@
 #include "mlir/IR/TypeUtilities.h"
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Dialect/Queries.h"
+#include "tfx/Dialect/TFShapes.h"
 
 namespace mlir::tfx::promote {
 
@@ -35,13 +36,12 @@ void VariableUse::addSubtypeOf(Value handle) {
 static TensorType combine(TensorType lhs, TensorType rhs, bool narrow) {
   Type element = lhs.getElementType() == rhs.getElementType() ? lhs.getElementType()
                                                               : tf_type::getPlainElementType(lhs);
-  if (!lhs.hasRank() || !rhs.hasRank() || lhs.getRank() != rhs.getRank())
-    return narrow ? (lhs.hasRank() ? lhs : rhs).cloneWith(std::nullopt, element)
-                  : UnrankedTensorType::get(element);
-  SmallVector<int64_t> shape;
-  for (auto [left, right] : llvm::zip(lhs.getShape(), rhs.getShape()))
-    shape.push_back(narrow || left == right ? std::max(left, right) : ShapedType::kDynamic);
-  return RankedTensorType::get(shape, element);
+  auto shape = TF::Shape::of(lhs);
+  if (narrow)
+    shape.narrow(TF::Shape::of(rhs));
+  else
+    shape.widen(TF::Shape::of(rhs));
+  return shape.toType(element);
 }
 
 TensorType VariableUse::findType(function_ref<InFlightDiagnostic()> describe) const {

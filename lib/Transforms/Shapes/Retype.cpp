@@ -1,6 +1,7 @@
 // Gives values the types that were found, and keeps the ops around them valid.
 
 #include "Refinement.h"
+#include "Transforms/Utils/Editing.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFDevice.h"
@@ -26,12 +27,6 @@ static Type getRefinedType(Type type, const State &state) {
 }
 
 static Type withoutShape(Type type) { return UnrankedTensorType::get(getElementTypeOrSelf(type)); }
-
-static Value convert(OpBuilder &builder, Location loc, Value value, Type type) {
-  if (!tf_type::areCastCompatible(value.getType(), type))
-    value = convert(builder, loc, value, withoutShape(type));
-  return TF::CastOp::create(builder, loc, type, value, BoolAttr());
-}
 
 static bool takesAnyShape(Operation *op) {
   if (isa<tf_device::ReturnOp>(op))
@@ -82,7 +77,7 @@ bool Refinement::require(OpOperand &use, Type type) {
     return false;
   }
   OpBuilder builder(use.getOwner());
-  use.set(convert(builder, use.getOwner()->getLoc(), value, type));
+  use.set(castAnyShape(builder, use.getOwner()->getLoc(), value, type));
   return true;
 }
 
@@ -226,7 +221,8 @@ void Refinement::fitCall(Operation *op) {
       auto uses = llvm::to_vector(llvm::make_pointer_range(result.getUses()));
       result.setType(isExact ? type : withoutShape(type));
       OpBuilder builder(op->getBlock(), ++op->getIterator());
-      Value converted = uses.empty() ? nullptr : convert(builder, op->getLoc(), result, expected);
+      Value converted =
+          uses.empty() ? nullptr : castAnyShape(builder, op->getLoc(), result, expected);
       for (OpOperand *use : uses)
         use->set(converted);
     }

@@ -55,16 +55,15 @@ struct Scope {
   DenseSet<Key, KeyInfo> ops;
 };
 
-bool mergeInRegions(Operation *parent, const Scope *outer);
+void mergeInRegions(Operation *parent, const Scope *outer);
 
-bool mergeInBlock(Block &block, const Scope *outer) {
+void mergeInBlock(Block &block, const Scope *outer) {
   auto isRead = [](auto &effect) { return isa<MemoryEffects::Read>(effect.getEffect()); };
   auto isWrite = [](auto &effect) { return isa<MemoryEffects::Write>(effect.getEffect()); };
   Scope pure{outer, {}};
   Scope readsSinceWrite;
-  bool changed = false;
   for (Operation &op : llvm::make_early_inc_range(block)) {
-    changed |= mergeInRegions(&op, &pure);
+    mergeInRegions(&op, &pure);
     auto effects = getEffectsRecursively(&op);
     if (!effects || llvm::any_of(*effects, isWrite))
       readsSinceWrite = {};
@@ -81,22 +80,17 @@ bool mergeInBlock(Block &block, const Scope *outer) {
       first->setLoc(op.getLoc());
     op.replaceAllUsesWith(first);
     op.erase();
-    changed = true;
   }
-  return changed;
 }
 
-bool mergeInRegions(Operation *parent, const Scope *outer) {
-  bool changed = false;
+void mergeInRegions(Operation *parent, const Scope *outer) {
   for (Region &region : parent->getRegions())
     for (Block &block : region)
-      changed |= mergeInBlock(
-          block, parent->mightHaveTrait<OpTrait::IsIsolatedFromAbove>() ? nullptr : outer);
-  return changed;
+      mergeInBlock(block, parent->mightHaveTrait<OpTrait::IsIsolatedFromAbove>() ? nullptr : outer);
 }
 
 } // namespace
 
-bool mergeEqualOps(ModuleOp module) { return mergeInRegions(module, nullptr); }
+void mergeEqualOps(ModuleOp module) { mergeInRegions(module, nullptr); }
 
 } // namespace mlir::tfx

@@ -1,4 +1,4 @@
-// The work of the passes of the same names. Each returns whether it changed the module.
+// The work of the passes of the same names. A result says whether the module changed.
 
 #ifndef TFX_LIB_TRANSFORMS_SIMPLIFY_SIMPLIFY_H
 #define TFX_LIB_TRANSFORMS_SIMPLIFY_SIMPLIFY_H
@@ -19,7 +19,7 @@ struct InliningBudget {
 
 bool inlineCalls(ModuleOp module, InliningBudget &budget);
 bool shareWeights(ModuleOp module);
-bool mergeEqualOps(ModuleOp module);
+void mergeEqualOps(ModuleOp module);
 bool removeUnusedValues(ModuleOp module, bool dropsUnobservedWrites);
 
 /// Whether a module should hold `value` only once. Smaller constants are shapes, axes and factors,

@@ -1,6 +1,7 @@
 #include "Editing.h"
 
 #include "mlir/IR/PatternMatch.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "tfx/Conversion/EntryNames.h"
 #include "tfx/Dialect/TF.h"
@@ -159,6 +160,14 @@ Value castIfNeeded(OpBuilder &builder, Location loc, Value value, Type type) {
   if (value.getType() == type)
     return value;
   return TF::CastOp::create(builder, loc, type, value, builder.getBoolAttr(false));
+}
+
+Value castAnyShape(OpBuilder &builder, Location loc, Value value, Type type) {
+  if (value.getType() == type)
+    return value;
+  if (failed(verifyCompatibleShape(value.getType(), type)))
+    value = castAnyShape(builder, loc, value, UnrankedTensorType::get(getElementTypeOrSelf(type)));
+  return TF::CastOp::create(builder, loc, type, value, BoolAttr());
 }
 
 } // namespace mlir::tfx

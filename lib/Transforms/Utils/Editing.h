@@ -29,6 +29,9 @@ void retargetCall(Operation *call, StringRef attribute, StringAttr from, StringA
 /// `value` with the compatible `type`, through a new `tf.Cast` if need be.
 Value castIfNeeded(OpBuilder &builder, Location loc, Value value, Type type);
 
+/// The same for shapes that may contradict, which go by way of an unranked type.
+Value castAnyShape(OpBuilder &builder, Location loc, Value value, Type type);
+
 } // namespace mlir::tfx
 
 #endif // TFX_LIB_TRANSFORMS_UTILS_EDITING_H

@@ -56,10 +56,7 @@ Shape oneHot(ShapeQuery &query) {
 }
 
 Shape pack(ShapeQuery &query) {
-  Shape shape;
-  for (const TensorFacts &operand : query.operands)
-    shape = query.same(shape, operand.shape);
-  return insertAxis(query, shape, query.number("axis"), std::ssize(query.operands));
+  return insertAxis(query, sameAsAll(query), query.number("axis"), std::ssize(query.operands));
 }
 
 Shape unpack(ShapeQuery &query) {

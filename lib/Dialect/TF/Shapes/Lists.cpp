@@ -131,19 +131,16 @@ Shape listElementShape(ShapeQuery &query) {
 
 // AddN and ZerosLike also take lists, as gradients of loops do.
 Shape sum(ShapeQuery &query) {
-  Shape shape;
   TensorFacts lists = query.operand(0);
-  for (const TensorFacts &operand : query.operands) {
-    shape = query.same(shape, operand.shape);
+  for (const TensorFacts &operand : query.operands)
     lists.widen(operand);
-  }
   if (lists.content) {
     Content list = *lists.content;
     if (list.item)
       list.item = TensorFacts{list.item->shape};
     giveList(query, list);
   }
-  return shape;
+  return sameAsAll(query);
 }
 
 } // namespace mlir::TF::shapes

@@ -25,6 +25,7 @@ Shape part(const Shape &shape, int64_t begin, int64_t end = std::numeric_limits<
 Shape broadcastOf(ShapeQuery &query, const Shape &lhs, const Shape &rhs);
 
 ShapeRule broadcast;
+ShapeRule sameAsAll;
 Shape gatherFrom(ShapeQuery &query, const Shape &params, int64_t axis);
 Shape gatherNdFrom(ShapeQuery &query, const Shape &params);
 
