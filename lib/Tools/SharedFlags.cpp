@@ -9,8 +9,8 @@
 
 namespace mlir::tfx {
 
-SharedFlags::SharedFlags()
-    : extraOps("extra-ops", llvm::cl::value_desc("file"),
+SharedFlags::SharedFlags(llvm::cl::OptionCategory &category)
+    : extraOps("extra-ops", llvm::cl::value_desc("file"), llvm::cl::cat(category),
                llvm::cl::desc("An OpList, binary or text, with the signatures of custom ops")) {
   llvm::cl::SetVersionPrinter([](raw_ostream &os) {
     os << "tfx-opt " TFX_VERSION "\nMLIR " LLVM_VERSION_STRING
@@ -33,6 +33,12 @@ std::string SharedFlags::printExtraOps() const {
   if (!extraOps.empty())
     google::protobuf::TextFormat::PrintToString(graph::getExtraOps(), &text);
   return text;
+}
+
+std::vector<std::string> getNames(const llvm::cl::list<std::string> &list) {
+  std::vector<std::string> names(list.begin(), list.end());
+  std::erase(names, "");
+  return names;
 }
 
 } // namespace mlir::tfx

@@ -42,9 +42,7 @@ public:
           llvm::any_of(model.innerInputs, [&](StringRef name) { return isSameTensor(name, key); });
       (isInner ? innerShapes : outerShapes).push_back(getFirstKey(key) + ":" + shape);
     }
-    if (flags.dropAsserts && failed(runPasses(module, [](OpPassManager &manager) {
-          manager.addPass(createDropAssertsPass());
-        })))
+    if (flags.dropAsserts && failed(runPass(module, createDropAssertsPass())))
       return failure();
     countVariables();
     inferCutShapes(outerShapes);
@@ -86,9 +84,7 @@ private:
   LogicalResult setShapes(const SmallVector<std::string> &shapes) {
     for (StringRef entry : shapes)
       openCutInput(entry.rsplit(':').first, entry.rsplit(':').second);
-    return runPasses(module, [&](OpPassManager &manager) {
-      manager.addPass(createSetInputShapesPass({.shapes = shapes}));
-    });
+    return runPass(module, createSetInputShapesPass({.shapes = shapes}));
   }
 
   /// A frozen graph seldom states its shapes. Those at the cuts follow from the part that went.
@@ -164,8 +160,7 @@ private:
     cut.inputs.assign(model.innerInputs.begin(), model.innerInputs.end());
     if (!model.innerOutputs.empty())
       cut.outputs.assign(options.outputs.begin(), options.outputs.end());
-    if (failed(runPasses(
-            module, [&](OpPassManager &manager) { manager.addPass(createCutGraphPass(cut)); })))
+    if (failed(runPass(module, createCutGraphPass(cut))))
       return failure();
     if (areAllThere)
       countVariables();
@@ -240,6 +235,10 @@ LogicalResult runPasses(ModuleOp module, Pipeline addPasses) {
   manager.enableVerifier(false);
   addPasses(manager);
   return manager.run(module);
+}
+
+LogicalResult runPass(ModuleOp module, std::unique_ptr<Pass> pass) {
+  return runPasses(module, [&](OpPassManager &manager) { manager.addPass(std::move(pass)); });
 }
 
 LogicalResult loadModel(const ModelFlags &flags, const ModelFiles &files, SavedModelOptions options,

@@ -13,6 +13,7 @@ using Pipeline = function_ref<void(OpPassManager &)>;
 
 /// Does not verify between the passes, which would take as long as they do.
 LogicalResult runPasses(ModuleOp module, Pipeline addPasses);
+LogicalResult runPass(ModuleOp module, std::unique_ptr<Pass> pass);
 
 struct LoadedModel : ImportedModel {
   /// If the model was cut at an inner name: the module before that, whose nodes have those names.

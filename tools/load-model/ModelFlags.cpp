@@ -1,26 +1,12 @@
 #include "ModelFlags.h"
 
+#include "tfx/Passes.h"
+#include "tfx/Tools/SharedFlags.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace mlir::tfx {
 
 using llvm::createStringError;
-
-static std::vector<std::string> getNames(const cl::list<std::string> &list) {
-  std::vector<std::string> names(list.begin(), list.end());
-  std::erase(names, "");
-  return names;
-}
-
-static bool isShape(StringRef text) {
-  int64_t elements = 1;
-  return text.empty() || llvm::all_of(llvm::split(text, 'x'), [&](StringRef size) {
-           int64_t number = 0;
-           return size == "?" || size == "-1" ||
-                  (!size.getAsInteger(10, number) && number >= 0 &&
-                   !llvm::MulOverflow(elements, number, elements));
-         });
-}
 
 /// What the user meant by `(None, 224, 3)` and the like, or else an example.
 static std::string suggestShape(StringRef text) {
@@ -28,7 +14,7 @@ static std::string suggestShape(StringRef text) {
   llvm::SplitString(text, sizes, "xX*,;: ()[]");
   std::ranges::replace(sizes, "None", "?");
   std::string shape = llvm::join(sizes, "x");
-  return !shape.empty() && isShape(shape) ? shape : "1x224x224x3";
+  return !shape.empty() && isInputShape(shape) ? shape : "1x224x224x3";
 }
 
 llvm::Error ModelFlags::readOptions(SavedModelOptions &options) const {
@@ -55,7 +41,7 @@ llvm::Expected<std::vector<std::pair<std::string, std::string>>> ModelFlags::rea
     auto [key, shape] = text.rsplit(text.contains('=') ? '=' : ':');
     if (key == text)
       std::tie(key, shape) = std::pair("", text);
-    if (key.empty() || !text.contains('=') || !isShape(shape))
+    if (key.empty() || !text.contains('=') || !isInputShape(shape))
       return createStringError("--input-shape: '" + text + "' is not like " +
                                (key.empty() ? "x" : key) + "=" + suggestShape(shape));
     key.consume_back(":0");

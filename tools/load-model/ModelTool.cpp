@@ -11,8 +11,7 @@ int runModelTool(int argc, char **argv, StringRef overview, ModelFlags &flags,
                  cl::OptionCategory &ownFlags,
                  function_ref<LogicalResult(const ModelFiles &, MLIRContext &)> run) {
   llvm::InitLLVM init(argc, argv);
-  SharedFlags sharedFlags;
-  cl::getRegisteredOptions().lookup("extra-ops")->addCategory(flags.category);
+  SharedFlags sharedFlags(flags.category);
   cl::HideUnrelatedOptions({&flags.category, &ownFlags});
   cl::ParseCommandLineOptions(argc, argv, overview);
   ModelFiles files;

@@ -28,8 +28,7 @@ std::vector<NamedNode> findGraphNodes(ModuleOp module) {
   // Inference may drop nodes, and may fail on a part of the graph that the user will cut away.
   OwningOpRef<ModuleOp> copy = module.clone();
   ScopedDiagnosticHandler quiet(module.getContext(), [](Diagnostic &) { return success(); });
-  if (failed(runPasses(
-          *copy, [](OpPassManager &manager) { manager.addPass(createShapeInferencePass()); })))
+  if (failed(runPass(*copy, createShapeInferencePass())))
     return nodes;
   llvm::StringMap<Operation *> inferred;
   for (Operation *op : getNodes(copy->lookupSymbol<func::FuncOp>("main")))

@@ -92,12 +92,10 @@ public:
       name.consume_back(":0");
       cuts[name.str()] = name;
     }
-    return success(succeeded(runPasses(uncut,
-                                       [&](OpPassManager &manager) {
-                                         manager.addPass(createFreezeAssetsPass(
-                                             {.savedModelDir = summary.files.locateAsset("")}));
-                                       })) &&
-                   succeeded(add(uncut, Format::Binary, {}, cuts)));
+    if (failed(runPass(uncut,
+                       createFreezeAssetsPass({.savedModelDir = summary.files.locateAsset("")}))))
+      return failure();
+    return add(uncut, Format::Binary, {}, cuts);
   }
 
   json::Array programs;

@@ -42,10 +42,6 @@ struct Flags : ModelFlags {
                               cl::desc("Check with these inputs, by key"), cl::cat(forResult)};
 };
 
-void addPipeline(const Flags &flags, OpPassManager &manager) {
-  buildInferencePipeline(manager, {.allowMutableTensors = true, .target = flags.target});
-}
-
 llvm::Error checkFlags(const Flags &flags, const Output &output, const ModelFiles &files) {
   if (output.isGraphDef() && !llvm::all_equal(flags.signatures))
     return createStringError("a GraphDef holds one signature, but --signature names several; `-o "
@@ -62,9 +58,8 @@ LogicalResult refuseVariables(const Flags &flags, ModuleOp module) {
                                   "--allow-mutable-tensors to keep it as a variable";
   std::vector<std::string> kept = findKeptVariables(module);
   // The pass shows where each is written.
-  if (kept.empty() || failed(runPasses(module, [&](OpPassManager &manager) {
-        manager.addPass(createFreezeGlobalTensorsPass({.mutableAdvice = kAdvice}));
-      })))
+  if (kept.empty() ||
+      failed(runPass(module, createFreezeGlobalTensorsPass({.mutableAdvice = kAdvice}))))
     return success(kept.empty());
   return report(flags.model,
                 createStringError("these variables cannot be frozen: " + llvm::join(kept, ", ") +
@@ -99,7 +94,9 @@ LogicalResult writeResult(const Output &output, Summary &summary) {
 }
 
 LogicalResult freeze(const Flags &flags, const ModelFiles &files, MLIRContext &context) {
-  auto simplify = [&](OpPassManager &manager) { addPipeline(flags, manager); };
+  auto simplify = [&](OpPassManager &manager) {
+    buildInferencePipeline(manager, {.allowMutableTensors = true, .target = flags.target});
+  };
   LoadedModel model;
   SavedModelOptions options;
   if (flags.listNodes) {
@@ -126,11 +123,9 @@ LogicalResult freeze(const Flags &flags, const ModelFiles &files, MLIRContext &c
   // With its state as ports, a classifier is no longer what TensorFlow Serving takes for one.
   for (const StateVariable &variable : state)
     model.signatures[variable.signature].method.clear();
-  if (!flags.target.empty() && failed(runPasses(*model.module, [&](OpPassManager &manager) {
-        LegalizePassOptions legalize;
-        legalize.target = flags.target;
-        manager.addPass(createLegalizePass(legalize));
-      })))
+  LegalizePassOptions legalize;
+  legalize.target = flags.target;
+  if (!flags.target.empty() && failed(runPass(*model.module, createLegalizePass(legalize))))
     return failure();
 
   Summary summary{files, model, state};

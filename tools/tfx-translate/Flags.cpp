@@ -1,5 +1,6 @@
 #include "Flags.h"
 
+#include "tfx/Tools/SharedFlags.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -59,12 +60,6 @@ llvm::Error parseDtype(StringRef text, ImportOptions::Input &input) {
 }
 
 } // namespace
-
-std::vector<std::string> getNames(const cl::list<std::string> &list) {
-  std::vector<std::string> given(list.begin(), list.end());
-  std::erase(given, "");
-  return given;
-}
 
 StringRef Flags::getSplitMarker() const {
   return splitMarker.empty() && splitMarker.getNumOccurrences() != 0 ? kDefaultSplitMarker

@@ -112,9 +112,6 @@ struct Flags {
   llvm::Error readImportOptions(ImportOptions &options) const;
 };
 
-/// Without the empty entries.
-std::vector<std::string> getNames(const cl::list<std::string> &list);
-
 } // namespace mlir::tfx
 
 #endif // TFX_TRANSLATE_FLAGS_H

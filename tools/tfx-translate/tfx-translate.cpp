@@ -166,8 +166,7 @@ LogicalResult exportFile(const Flags &flags, MLIRContext &context) {
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   Flags flags;
-  SharedFlags sharedFlags;
-  cl::getRegisteredOptions().lookup("extra-ops")->addCategory(flags.general);
+  SharedFlags sharedFlags(flags.general);
   registerAsmPrinterCLOptions();
   registerMLIRContextCLOptions();
   cl::HideUnrelatedOptions({&flags.general, &flags.forGraph, &flags.forModel, &flags.forExport});

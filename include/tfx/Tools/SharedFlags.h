@@ -9,7 +9,7 @@ namespace mlir::tfx {
 /// `--extra-ops` and `--version`. Make one before the command line is parsed.
 class SharedFlags {
 public:
-  SharedFlags();
+  explicit SharedFlags(llvm::cl::OptionCategory &category = llvm::cl::getGeneralCategory());
 
   /// Call this after parsing. It prints its errors.
   LogicalResult apply();
@@ -20,6 +20,9 @@ public:
 private:
   llvm::cl::list<std::string> extraOps;
 };
+
+/// Without the empty entries.
+std::vector<std::string> getNames(const llvm::cl::list<std::string> &list);
 
 } // namespace mlir::tfx
 

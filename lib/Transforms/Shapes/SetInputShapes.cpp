@@ -138,6 +138,8 @@ struct SetInputShapes : impl::SetInputShapesPassBase<SetInputShapes> {
 
 } // namespace
 
+bool isInputShape(StringRef text) { return parseShape(text).has_value(); }
+
 std::string shapes::getInputName(Value input) {
   Inputs keys;
   Inputs nodes;
