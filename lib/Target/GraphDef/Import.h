@@ -27,6 +27,20 @@ struct Origins {
 OwningOpRef<ModuleOp> importModule(const proto::GraphDef &graph, Location loc,
                                    const ImportOptions &options, const Origins *origins);
 
+/// Makes a Placeholder of each LegacyFedInput node.
+Error convertLegacyFedInputs(proto::GraphDef &graph, const ImportOptions &options);
+
+/// Names the resources that are known only by their nodes, and turns TF1 control flow into If and
+/// While. Only the latter needs tfx-graph-runner.
+Error upgradeLegacyGraph(proto::GraphDef &graph, const ImportOptions &options);
+
+/// Gives the nodes the shapes that TensorFlow infers in `imported`, which is the graph's module.
+LogicalResult inferShapes(proto::GraphDef &graph, ModuleOp imported);
+
+/// The stack that made each node, by `node` or `node@function`.
+llvm::StringMap<LocationAttr> importSourceLocations(const proto::GraphDebugInfo &info,
+                                                    MLIRContext *context);
+
 /// Whether the graph is so old that a Placeholder's empty shape means an unknown one.
 inline bool isLegacyGraph(const proto::GraphDef &graph) {
   constexpr int kLastLegacyProducer = 21;

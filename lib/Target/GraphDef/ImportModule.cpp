@@ -1,6 +1,4 @@
 #include "ImportFunction.h"
-#include "Prepare.h"
-#include "SourceLocations.h"
 #include "mlir/IR/Verifier.h"
 #include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TF.h"

@@ -1,4 +1,4 @@
-#include "Prepare.h"
+// What an import does to a GraphDef first, when its options ask for it.
 
 #include "Export.h"
 #include "Runner.h"

@@ -1,8 +1,4 @@
-#include "SourceLocations.h"
-
-#include "mlir/IR/BuiltinAttributes.h"
-
-#include <map>
+#include "Import.h"
 
 namespace mlir::tfx::graph {
 

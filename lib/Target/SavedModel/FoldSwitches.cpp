@@ -1,7 +1,7 @@
 // A TF1 model keeps its training branch behind a flag that callers of the signature cannot set: a
 // default, or a variable. The branch must go, as it writes the moving statistics.
 
-#include "Predicates.h"
+#include "Plan.h"
 #include "Variables.h"
 
 namespace mlir::tfx::saved_model {

@@ -1,6 +1,5 @@
 #include "Plan.h"
 
-#include "Predicates.h"
 #include "Target/GraphDef/Import.h"
 #include "Variables.h"
 #include "llvm/Support/FileSystem.h"

@@ -2,7 +2,6 @@
 #define TFX_LIB_TARGET_SAVEDMODEL_PLAN_H
 
 #include "Restore.h"
-#include "Values.h"
 
 namespace mlir::tfx::saved_model {
 
@@ -37,6 +36,24 @@ Error cutEntryPoint(EntryPoint &entry, const proto::MetaGraphDef &meta, const No
 
 /// Drops the control edges that would still run what fed the inputs that are cuts.
 void dropWhatFedCuts(Subgraph &subgraph, const NodesByName &graph);
+
+/// Takes one element, which fills a static shape, or a list: `1,2` or nested as in JSON.
+Expected<ElementsAttr> parseValue(StringRef text, TensorType type);
+
+/// A scalar flag or real number, if a double holds it exactly.
+std::optional<double> getScalar(ElementsAttr value);
+std::optional<double> getScalar(const proto::Tensor &tensor, graph::Converter &converter);
+
+/// The scalars that follow from constants and from `variables`, which is by `getStateKey`. A
+/// variable's value also stands for its handle.
+DenseMap<Node *, double> findKnownScalars(const Subgraph &subgraph,
+                                          const llvm::StringMap<double> &variables,
+                                          graph::Converter &converter);
+
+/// Removes the branches that constants rule out, and those that the saved values of variables do,
+/// which `readSaved` gives by `getStateKey`. The subgraphs are all that can write the variables.
+void foldSwitches(ArrayRef<Subgraph *> subgraphs, graph::Converter &converter,
+                  function_ref<std::optional<double>(StringRef)> readSaved, bool dropsAssertGuards);
 
 /// What to import of a MetaGraph, worked out on its nodes. Of the checkpoint it reads only scalars.
 class Plan {

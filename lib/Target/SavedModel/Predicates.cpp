@@ -1,6 +1,6 @@
-#include "Predicates.h"
+// What the conditions of a TF1 graph are known to be before it runs.
 
-#include "Values.h"
+#include "Plan.h"
 #include "llvm/ADT/StringSwitch.h"
 
 namespace mlir::tfx::saved_model {

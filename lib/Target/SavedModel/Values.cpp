@@ -1,5 +1,6 @@
-#include "Values.h"
+// Values that the reader needs to know itself.
 
+#include "Plan.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "tfx/Graph/GraphDef.h"
 #include "llvm/ADT/APSInt.h"
