@@ -65,8 +65,6 @@ void OpFlow::loop(StringRef condAttribute, StringRef bodyAttribute) {
   calls.push_back({bodyAttribute, callee(bodyAttribute), op->getOperands(), slots, slots});
 }
 
-void OpFlow::loop(Region &, Region &) { branchBetweenRegions(); }
-
 // As in a functional loop, a position stands for every value that it holds in any of the regions.
 void OpFlow::branchBetweenRegions() {
   auto branch = cast<RegionBranchOpInterface>(op);

@@ -39,7 +39,6 @@ public:
   /// Each function that `attribute` names takes `operands` and gives the op's results.
   void call(StringRef attribute, OperandRange operands);
   void loop(StringRef condAttribute, StringRef bodyAttribute);
-  void loop(Region &cond, Region &body);
 
   SmallVector<Edge, 1> edges;
   SmallVector<Call, 1> calls;

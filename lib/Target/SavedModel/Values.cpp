@@ -3,7 +3,6 @@
 #include "Plan.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "tfx/Graph/GraphDef.h"
-#include "llvm/ADT/APSInt.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 

@@ -8,7 +8,7 @@
 #include "tfx/Analysis/CallSites.h"
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Dialect/Queries.h"
-#include "tfx/Dialect/TF.h"
+#include "tfx/Dialect/TFType.h"
 #include "llvm/ADT/GraphTraits.h"
 #include "llvm/ADT/SCCIterator.h"
 
