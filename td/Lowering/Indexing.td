@@ -71,12 +71,13 @@ def LowerInvertPermutation : Lower<TF_InvertPermutationOp,
   [(Reduce<"i"> Zero, (Plus (SoFar), (Choose (Eq (AsType<I64> (Of<"k"> $x)), (Pos<"i">)), (Pos<"k">), Zero)),
                 (Over<"i"> $x))]>;
 
-// Each row is the last one that is meant for it.
+// Each row is the last one that is meant for it, or zeros.
 def LowerDynamicStitch : Lower<TF_DynamicStitchOp,
   [(Grouped:$rows (Blank $matched), (Index<1>)),
    (Joined:$places (Map<TF_ReshapeOp> (FirstHalf $inputs), (Indices<[-1]>)), (Index<0>)),
    (Joined:$flat (Map<TF_ReshapeOp> (SecondHalf $inputs), (Indices<[-1]>)), (Index<0>)),
    (View:$data $flat, (Concat (ShapeOf $places), (Slice<1, 1> (ShapeOf $rows)))),
    (Eq:$isMeant (AsType<I64> (Of<"k"> $places)), (Pos<"r">)),
-   (Reduce<"r">:$last Zero, (Larger (SoFar), (Choose $isMeant, (Pos<"k">), Zero)), (Over<"r"> $rows)),
-   (Each<"ri"> (Pick $data, (Of<"r"> $last), (Pos<"i">)), (Over<"ri"> $rows))]>;
+   (Reduce<"r">:$last (Num<"-1">), (Larger (SoFar), (Choose $isMeant, (Pos<"k">), (Num<"-1">))), (Over<"r"> $rows)),
+   (Of<"r">:$place $last),
+   (Each<"ri"> (Choose (Ge $place, Zero), (Pick $data, $place, (Pos<"i">)), Zero), (Over<"ri"> $rows))]>;
