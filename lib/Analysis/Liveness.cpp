@@ -30,14 +30,14 @@ Liveness::Liveness(ModuleOp module, const CallSites &sites, bool dropsWrites)
 void Liveness::propagate() {
   while (!pending.empty()) {
     auto [subject, aspect] = pending.pop_back_val();
-    unsigned index = std::exchange(facts[subject][aspect], kHolds);
+    unsigned index = std::exchange(knowledge[subject][aspect], kHolds);
     for (; index != kEndOfList && index != kHolds; index = implications[index].next)
       pending.push_back(implications[index].consequence);
   }
 }
 
 void Liveness::imply(Fact cause, Fact consequence) {
-  unsigned next = std::exchange(facts[cause.first][cause.second], implications.size());
+  unsigned next = std::exchange(knowledge[cause.first][cause.second], implications.size());
   implications.push_back({consequence, next});
 }
 

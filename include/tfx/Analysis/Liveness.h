@@ -55,13 +55,13 @@ private:
   void imply(Fact cause, Fact consequence);
   void tie(Fact lhs, Fact rhs);
   void propagate();
-  bool holds(Fact fact) const { return facts.lookup(fact.first)[fact.second] == kHolds; }
+  bool holds(Fact fact) const { return knowledge.lookup(fact.first)[fact.second] == kHolds; }
 
   const CallSites &sites;
   bool dropsWrites;
   /// The head of each fact's list, or `kHolds`. The key is the bare pointer, whose hash keeps
   /// neighbours in the IR close: a large module's table does not fit in the cache.
-  DenseMap<const void *, std::array<unsigned, NumAspects>> facts;
+  DenseMap<const void *, std::array<unsigned, NumAspects>> knowledge;
   SmallVector<Implication> implications{Implication{}};
   SmallVector<Fact> pending;
   /// The values that depend on a function's arguments, and those that depend on a variable.

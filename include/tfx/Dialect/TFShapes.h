@@ -44,10 +44,10 @@ struct Shape : SmallVector<int64_t, 6> {
 
 struct Content;
 
-struct TensorFacts {
+struct ValueKnowledge {
   /// What `type` says.
-  static TensorFacts of(Type type);
-  static TensorFacts of(ElementsAttr constant);
+  static ValueKnowledge of(Type type);
+  static ValueKnowledge of(ElementsAttr constant);
 
   /// The elements of an integer tensor. There are none if their number is unknown or large.
   Shape getIntegers() const;
@@ -56,8 +56,8 @@ struct TensorFacts {
   ElementsAttr getConstant() const { return isPartial ? nullptr : value; }
 
   /// Keeps only what `other` says too.
-  void widen(const TensorFacts &other);
-  bool operator==(const TensorFacts &other) const;
+  void widen(const ValueKnowledge &other);
+  bool operator==(const ValueKnowledge &other) const;
 
   Shape shape = {};
   /// Numbers, or null.
@@ -77,7 +77,7 @@ struct Content {
   /// The `element_shape` is the scalar -1.
   bool allowsAnyRank = false;
   /// What holds for all that was put in a list. Absent if nothing was.
-  std::optional<TensorFacts> item = std::nullopt;
+  std::optional<ValueKnowledge> item = std::nullopt;
   int64_t length = kOpen;
   /// Some places may be unset, and read as zeros.
   bool hasGaps = false;
@@ -88,14 +88,14 @@ struct Content {
 class ShapeQuery {
 public:
   /// Runs the rule of `op`. Without one, nothing is known of the results.
-  ShapeQuery(Operation *op, ArrayRef<TensorFacts> operands);
+  ShapeQuery(Operation *op, ArrayRef<ValueKnowledge> operands);
   /// For an op with one result that is still to be built.
-  ShapeQuery(ShapeRule *rule, ArrayRef<TensorFacts> operands, AttributeFinder attributes);
+  ShapeQuery(ShapeRule *rule, ArrayRef<ValueKnowledge> operands, AttributeFinder attributes);
 
   /// Runs the op's folder too, for results of at most `maxBytes`.
   void fold(uint64_t maxBytes);
 
-  const TensorFacts &operand(size_t index) const;
+  const ValueKnowledge &operand(size_t index) const;
   const Shape &shape(size_t index) const { return operand(index).shape; }
   /// The shape of an operand that must have this rank.
   Shape shape(size_t index, int64_t rank);
@@ -120,8 +120,8 @@ public:
 
   /// Null for an op that is still to be built.
   Operation *op = nullptr;
-  ArrayRef<TensorFacts> operands;
-  SmallVector<TensorFacts, 1> results;
+  ArrayRef<ValueKnowledge> operands;
+  SmallVector<ValueKnowledge, 1> results;
   std::string misfit;
   /// The op cannot fail, and gives its first operand if it gives anything.
   bool changesNothing = false;

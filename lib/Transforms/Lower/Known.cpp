@@ -56,49 +56,52 @@ Value fail(OpBuilder &builder, Location loc, const Twine &fault) {
   return drr::index(builder, loc, 0);
 }
 
-static TF::TensorFacts findFacts(Value value, DenseMap<Value, TF::TensorFacts> &found) {
+static TF::ValueKnowledge findKnowledge(Value value, DenseMap<Value, TF::ValueKnowledge> &found) {
   constexpr size_t kMaxValues = 200;
   constexpr int64_t kMaxElements = 1024;
   if (ElementsAttr constant = TF::getConstantTensor(value))
-    return TF::TensorFacts::of(constant);
-  auto [entry, isNew] = found.try_emplace(value, TF::TensorFacts::of(value.getType()));
+    return TF::ValueKnowledge::of(constant);
+  auto [entry, isNew] = found.try_emplace(value, TF::ValueKnowledge::of(value.getType()));
   Operation *op = value.getDefiningOp();
   if (!isNew || found.size() > kMaxValues || !isa_and_nonnull<TF::ShapeRuleOpInterface>(op) ||
       !elementOf(value).isInteger() ||
       (entry->second.shape.isStatic() && entry->second.shape.countElements() > kMaxElements))
     return entry->second;
-  SmallVector<TF::TensorFacts, 4> operands;
+  SmallVector<TF::ValueKnowledge, 4> operands;
   for (Value operand : op->getOperands())
-    operands.push_back(findFacts(operand, found));
+    operands.push_back(findKnowledge(operand, found));
   TF::ShapeQuery query(op, operands);
   query.fold(kMaxElements * sizeof(int64_t));
-  TF::TensorFacts &facts = query.results[cast<OpResult>(value).getResultNumber()];
-  facts.shape.narrow(TF::Shape::of(value.getType()));
-  return found[value] = facts;
+  TF::ValueKnowledge &knowledge = query.results[cast<OpResult>(value).getResultNumber()];
+  knowledge.shape.narrow(TF::Shape::of(value.getType()));
+  return found[value] = knowledge;
 }
 
-TF::TensorFacts findFacts(Value value) {
-  DenseMap<Value, TF::TensorFacts> found;
-  return findFacts(value, found);
+TF::ValueKnowledge findKnowledge(Value value) {
+  DenseMap<Value, TF::ValueKnowledge> found;
+  return findKnowledge(value, found);
 }
 
 bool hasProvenShapes(Operation *op) {
   if (!isa<TF::ShapeRuleOpInterface>(op))
     return true;
-  auto operands = llvm::map_to_vector(op->getOperands(), [](Value one) { return findFacts(one); });
+  auto operands =
+      llvm::map_to_vector(op->getOperands(), [](Value one) { return findKnowledge(one); });
   TF::ShapeQuery query(op, operands);
-  return llvm::all_of_zip(
-      query.results, op->getResultTypes(),
-      [](const TF::TensorFacts &facts, Type type) { return facts.shape == TF::Shape::of(type); });
+  return llvm::all_of_zip(query.results, op->getResultTypes(),
+                          [](const TF::ValueKnowledge &knowledge, Type type) {
+                            return knowledge.shape == TF::Shape::of(type);
+                          });
 }
 
 std::optional<Sizes> findKnown(Value value) {
-  TF::Shape integers = findFacts(value).getIntegers();
+  TF::Shape integers = findKnowledge(value).getIntegers();
   return integers.isStatic() ? std::optional(Sizes(integers)) : std::nullopt;
 }
 
 Value known(OpBuilder &builder, Location loc, Value value) {
-  ElementsAttr constant = TF::getConstantTensor(value) ? nullptr : findFacts(value).getConstant();
+  ElementsAttr constant =
+      TF::getConstantTensor(value) ? nullptr : findKnowledge(value).getConstant();
   return constant ? TF::ConstOp::create(builder, loc, constant) : value;
 }
 

@@ -111,7 +111,7 @@ static OpFoldResult toOffset(OpBuilder &builder, Location loc, Value element, in
 
 /// Also of a vector that is only partly known.
 static Value entryOf(OpBuilder &builder, Location loc, Value vector, int64_t entry) {
-  TF::Shape integers = findFacts(vector).getIntegers();
+  TF::Shape integers = findKnowledge(vector).getIntegers();
   if (entry < std::ssize(integers) && integers[entry] != TF::kOpen)
     return integer(builder, loc, integers[entry]);
   return convert(builder, loc, pick(builder, loc, vector, integer(builder, loc, entry)),
@@ -214,9 +214,9 @@ namespace {
 
 struct Slice {
   Slice(Operation *op, Value whole) : op(op), whole(whole) {
-    SmallVector<TF::TensorFacts, 4> operands = {TF::TensorFacts::of(whole.getType())};
+    SmallVector<TF::ValueKnowledge, 4> operands = {TF::ValueKnowledge::of(whole.getType())};
     for (Value bound : op->getOperands().slice(1, 3))
-      operands.push_back(findFacts(bound));
+      operands.push_back(findKnowledge(bound));
     TF::ShapeQuery query(op, operands);
     shape = TF::shapes::resolveStridedSlice(query, spans);
   }

@@ -47,7 +47,7 @@ Type elementOf(Value value);
 /// Reports the fault, and returns a stand-in so that the pattern can go on.
 Value fail(OpBuilder &builder, Location loc, const Twine &fault);
 
-TF::TensorFacts findFacts(Value value);
+TF::ValueKnowledge findKnowledge(Value value);
 /// With a fault if they are not known.
 Sizes getKnown(OpBuilder &builder, Value value);
 /// Counts a negative axis from the end.

@@ -14,6 +14,7 @@ constexpr uint64_t kMaxValueBytes = 4 << 10;
 
 Evaluation::Evaluation(Program &program, func::FuncOp function, ArrayRef<State> arguments)
     : program(program) {
+  states.reserve(function.getNumArguments() + function.front().getOperations().size());
   pass(function.getArguments(), arguments);
   results = run(function.getBody());
   if (!function.getBody().hasOneBlock() || !isa<func::ReturnOp>(function.front().back()))
@@ -113,10 +114,10 @@ void Evaluation::visit(Operation *op) {
 void Evaluation::visitWithRule(Operation *op) {
   if (op->hasTrait<OpTrait::ConstantLike>()) {
     if (ElementsAttr constant = TF::getConstantTensor(op->getResult(0))) {
-      auto facts = TF::TensorFacts::of(constant);
+      auto knowledge = TF::ValueKnowledge::of(constant);
       if (constant.size() * tf_type::getElementBytes(constant.getElementType()) > kMaxValueBytes)
-        facts.value = nullptr;
-      return define(op->getResult(0), {facts, facts.shape});
+        knowledge.value = nullptr;
+      return define(op->getResult(0), {knowledge, knowledge.shape});
     }
   }
   if (auto user = dyn_cast<VariableAccessOpInterface>(op); user && op->getNumResults() == 0)
@@ -126,7 +127,7 @@ void Evaluation::visitWithRule(Operation *op) {
 
   State common;
   bool isAllProven = true;
-  SmallVector<TF::TensorFacts, 4> operands;
+  SmallVector<TF::ValueKnowledge, 4> operands;
   for (Value operand : op->getOperands()) {
     State state = get(operand);
     common.isStale |= state.isStale;
@@ -138,8 +139,8 @@ void Evaluation::visitWithRule(Operation *op) {
   proven.fold(kMaxValueBytes);
   std::optional<TF::ShapeQuery> believed;
   if (!isAllProven) {
-    for (auto [facts, operand] : llvm::zip(operands, op->getOperands()))
-      facts.shape = get(operand).believed;
+    for (auto [knowledge, operand] : llvm::zip(operands, op->getOperands()))
+      knowledge.shape = get(operand).believed;
     believed.emplace(op, operands);
   }
   bool hasConflict = !(believed ? *believed : proven).misfit.empty() || !proven.misfit.empty();
@@ -147,16 +148,16 @@ void Evaluation::visitWithRule(Operation *op) {
     findings[op] = {proven.misfit, hasConflict, proven.changesNothing, false, std::nullopt, {}};
   hasMisfit |= !proven.misfit.empty();
 
-  for (auto [index, result, facts] : llvm::enumerate(op->getResults(), proven.results)) {
+  for (auto [index, result, knowledge] : llvm::enumerate(op->getResults(), proven.results)) {
     State state = common;
-    state.believed = facts.shape;
+    state.believed = knowledge.shape;
     if (believed)
       state.believed.narrow(believed->results[index].shape);
     if (isa<TF::VarHandleOp>(op) || op->getName().getStringRef().starts_with("tf.Placeholder")) {
-      program.forgetIfReshaped(facts);
-      state.input = facts.content ? nullptr : result;
+      program.forgetIfReshaped(knowledge);
+      state.input = knowledge.content ? nullptr : result;
     }
-    state.proven = std::move(facts);
+    state.proven = std::move(knowledge);
     define(result, std::move(state));
   }
 }

@@ -20,7 +20,7 @@ struct State {
   bool operator==(const State &other) const;
 
   /// What follows from inputs, constants and variables. Only this is folded, or found not to fit.
-  TF::TensorFacts proven = {};
+  TF::ValueKnowledge proven = {};
   /// With what the types of the file add. It becomes the value's type.
   TF::Shape believed = {};
   /// An input that the value depends on, for messages.
@@ -59,7 +59,7 @@ public:
   /// Finds the variables that are assigned other shapes than their types say.
   void findReshapedVariables();
   void noteAssignment(const State &handle, const State &value);
-  void forgetIfReshaped(TF::TensorFacts &handle) const;
+  void forgetIfReshaped(TF::ValueKnowledge &handle) const;
 
   bool hasBudget() const { return budget > 0; }
   void spend() { --budget; }

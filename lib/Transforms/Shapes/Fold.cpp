@@ -62,15 +62,15 @@ static bool isWorthAConstant(Operation *op, ElementsAttr value) {
 static ElementsAttr findSettledSizes(Operation *op, const Evaluation &evaluation) {
   if (op->getName().getStringRef() != "tf.Reshape")
     return nullptr;
-  TF::TensorFacts facts = evaluation.get(op->getOperand(1)).proven;
-  TF::Shape sizes = facts.getIntegers();
-  if (!facts.value || facts.value.getShapedType().getRank() != 1 ||
+  TF::ValueKnowledge knowledge = evaluation.get(op->getOperand(1)).proven;
+  TF::Shape sizes = knowledge.getIntegers();
+  if (!knowledge.value || knowledge.value.getShapedType().getRank() != 1 ||
       llvm::count(sizes, TF::kOpen) != 1 ||
       llvm::count_if(sizes, [](int64_t size) { return size <= 0; }) != 1)
     return nullptr;
   std::ranges::replace(sizes, TF::kOpen, -1);
-  facts.setIntegers(cast<RankedTensorType>(facts.value.getType()), sizes);
-  return facts.getConstant();
+  knowledge.setIntegers(cast<RankedTensorType>(knowledge.value.getType()), sizes);
+  return knowledge.getConstant();
 }
 
 void Refinement::simplify(Operation *op) {

@@ -71,9 +71,9 @@ const Program::Summary &Program::summarize(func::FuncOp function, const States &
 States Program::getInputs(func::FuncOp function) const {
   States inputs;
   for (Value argument : function.getArguments()) {
-    auto facts = TF::TensorFacts::of(argument.getType());
-    forgetIfReshaped(facts);
-    inputs.push_back({facts, facts.shape, facts.content ? nullptr : argument});
+    auto knowledge = TF::ValueKnowledge::of(argument.getType());
+    forgetIfReshaped(knowledge);
+    inputs.push_back({knowledge, knowledge.shape, knowledge.content ? nullptr : argument});
   }
   return inputs;
 }
@@ -103,7 +103,7 @@ void Program::noteAssignment(const State &handle, const State &value) {
       reshaped.push_back(variable->declared);
 }
 
-void Program::forgetIfReshaped(TF::TensorFacts &handle) const {
+void Program::forgetIfReshaped(TF::ValueKnowledge &handle) const {
   if (handle.content && llvm::is_contained(reshaped, handle.content->declared))
     handle.content = nullptr;
 }

@@ -21,17 +21,18 @@ static bool canBePartial(Type element) {
 }
 
 ElementsAttr Folding::elements(size_t operand) {
-  const TensorFacts &facts = query.operand(operand);
-  if (facts.getConstant())
-    return facts.value;
+  const ValueKnowledge &knowledge = query.operand(operand);
+  if (knowledge.getConstant())
+    return knowledge.value;
   Type element = getElementTypeOrSelf(query.op->getOperand(operand));
   if (!canBePartial(element) || !canBePartial(type.getElementType()) ||
-      type.getNumElements() > kMaxRank || !facts.shape.isStatic() || !facts.getIntegers().isRanked)
+      type.getNumElements() > kMaxRank || !knowledge.shape.isStatic() ||
+      !knowledge.getIntegers().isRanked)
     return {};
   isPartial = true;
-  return facts.value
-             ? facts.value
-             : DenseElementsAttr::get(facts.shape.toType(element),
+  return knowledge.value
+             ? knowledge.value
+             : DenseElementsAttr::get(knowledge.shape.toType(element),
                                       APInt::getSignedMinValue(element.getIntOrFloatBitWidth()));
 }
 
@@ -43,18 +44,18 @@ bool Folding::isWorthIt(bool isSplat) const {
   // A weight that other ops use too would be held twice. One repeated value takes no room, so it
   // pays only for a result that is one too.
   uint64_t freed = 0;
-  for (auto [operand, facts] : llvm::zip(query.op->getOperands(), query.operands))
-    if (facts.value && (folders::isSplat(facts.value) ? isSplat : operand.hasOneUse()))
-      freed += facts.value.size() * folders::widthOf(facts.value);
+  for (auto [operand, knowledge] : llvm::zip(query.op->getOperands(), query.operands))
+    if (knowledge.value && (folders::isSplat(knowledge.value) ? isSplat : operand.hasOneUse()))
+      freed += knowledge.value.size() * folders::widthOf(knowledge.value);
   return bytes <=
          std::max(type.getRank() > 1 ? kSmallBytes : kSmallVectorBytes, kMaxGrowth * freed);
 }
 
 ElementsAttr Folding::fromIntegers(ArrayRef<int64_t> numbers) {
-  TensorFacts facts;
-  facts.setIntegers(type, numbers);
-  isPartial = facts.isPartial;
-  return facts.value;
+  ValueKnowledge knowledge;
+  knowledge.setIntegers(type, numbers);
+  isPartial = knowledge.isPartial;
+  return knowledge.value;
 }
 
 ElementsAttr Folding::fromBytes(bool isSplat, function_ref<bool(MutableArrayRef<char>)> fill) {
@@ -69,7 +70,7 @@ ElementsAttr Folding::fromBytes(bool isSplat, function_ref<bool(MutableArrayRef<
   if (element.isInteger(1))
     return DenseElementsAttr::get(type, ArrayRef(SmallVector<bool>(blob.getData())));
   // MLIR would hash a dense attribute, copy it, and never free it.
-  for (const TensorFacts &operand : query.operands)
+  for (const ValueKnowledge &operand : query.operands)
     if (auto source = dyn_cast_or_null<DenseResourceElementsAttr>(operand.value);
         source && blob.getData().size() > kSmallVectorBytes)
       return DenseResourceElementsAttr::get(type, (source.getRawHandle().getKey() + "_").str(),
@@ -79,19 +80,19 @@ ElementsAttr Folding::fromBytes(bool isSplat, function_ref<bool(MutableArrayRef<
 
 static void foldResults(ShapeQuery &query, std::optional<uint64_t> maxBytes) {
   auto declared = dyn_cast<FolderOpInterface>(query.op);
-  for (auto [index, facts] : llvm::enumerate(query.results)) {
+  for (auto [index, knowledge] : llvm::enumerate(query.results)) {
     Type element = getElementTypeOrSelf(query.op->getResult(index));
-    if (!declared || facts.value || !facts.shape.isStatic() || !element.isIntOrFloat())
+    if (!declared || knowledge.value || !knowledge.shape.isStatic() || !element.isIntOrFloat())
       continue;
     Folding folding{query, static_cast<unsigned>(index),
-                    RankedTensorType::get(facts.shape, element), maxBytes};
+                    RankedTensorType::get(knowledge.shape, element), maxBytes};
     ElementsAttr value = declared.getFolder()(folding);
     if (!value || value.getType() != folding.type)
       continue;
-    facts.value = value;
-    facts.isPartial = folding.isPartial;
-    if (facts.isPartial)
-      facts.setIntegers(folding.type, facts.getIntegers());
+    knowledge.value = value;
+    knowledge.isPartial = folding.isPartial;
+    if (knowledge.isPartial)
+      knowledge.setIntegers(folding.type, knowledge.getIntegers());
   }
 }
 
@@ -99,20 +100,20 @@ void ShapeQuery::fold(uint64_t maxBytes) { foldResults(*this, maxBytes); }
 
 /// The type of an op's result may be a stale claim of a file, so this follows only constants and
 /// inputs, through a few copies. Shape inference proves more.
-static TensorFacts prove(Value value, int maxDepth) {
+static ValueKnowledge prove(Value value, int maxDepth) {
   if (ElementsAttr constant = getConstantTensor(value))
-    return TensorFacts::of(constant);
+    return ValueKnowledge::of(constant);
   if (tf_type::isRef(value.getType()))
     return {};
   Operation *op = value.getDefiningOp();
   if (!op) {
     auto function = dyn_cast_or_null<FunctionOpInterface>(value.getParentBlock()->getParentOp());
     bool isInput = function && function.isPublic() && value.getParentBlock()->isEntryBlock();
-    return isInput ? TensorFacts::of(value.getType()) : TensorFacts();
+    return isInput ? ValueKnowledge::of(value.getType()) : ValueKnowledge();
   }
   if (maxDepth == 0 || (!isa<CastOp, IdentityOp>(op) && op->getName().getStringRef() != "tf.Shape"))
     return {};
-  TensorFacts operand = {prove(op->getOperand(0), maxDepth - 1).shape};
+  ValueKnowledge operand = {prove(op->getOperand(0), maxDepth - 1).shape};
   ShapeQuery query(op, operand);
   if (!isa<CastOp>(op))
     query.fold(kSmallBytes);
@@ -124,21 +125,21 @@ LogicalResult foldOp(Operation *op, ArrayRef<Attribute> operands,
   constexpr int kMaxCopies = 8;
   // An island's operands also say when it runs, in which frame, and whether it is dead.
   auto island = op->getParentOfType<tf_executor::IslandOp>();
-  SmallVector<TensorFacts, 4> facts;
+  SmallVector<ValueKnowledge, 4> knowledge;
   for (auto [operand, folded] : llvm::zip(op->getOperands(), operands)) {
     ElementsAttr constant = getFoldedTensor(folded);
     if ((!constant && !canBePartial(getElementTypeOrSelf(op->getResult(0)))) ||
         tf_type::isRef(operand.getType()) ||
         (island && !island.getBody().isAncestor(operand.getParentRegion())))
       return failure();
-    facts.push_back(constant ? TensorFacts::of(constant) : prove(operand, kMaxCopies));
+    knowledge.push_back(constant ? ValueKnowledge::of(constant) : prove(operand, kMaxCopies));
   }
-  ShapeQuery query(op, facts);
+  ShapeQuery query(op, knowledge);
   foldResults(query, std::nullopt);
   for (auto [result, type] : llvm::zip(query.results, op->getResultTypes()))
     if (!result.getConstant() || !tf_type::areCastCompatible(result.value.getType(), type))
       return failure();
-  for (const TensorFacts &result : query.results)
+  for (const ValueKnowledge &result : query.results)
     results.push_back(placeLike(op, result.value));
   return success(!results.empty());
 }

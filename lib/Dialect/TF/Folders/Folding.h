@@ -12,7 +12,7 @@ namespace mlir::TF {
 class Folding {
 public:
   /// The operand's numbers, or null. Short integer tensors may have open elements, as
-  /// `TensorFacts::isPartial` says, which the result must then have in their places.
+  /// `ValueKnowledge::isPartial` says, which the result must then have in their places.
   ElementsAttr elements(size_t operand);
   /// Null unless every element is known.
   ElementsAttr constant(size_t operand) const { return query.operand(operand).getConstant(); }

@@ -49,7 +49,7 @@ Shape sizesIn2(ShapeQuery &query) { return query.integers(2); }
 
 Shape sameAsAll(ShapeQuery &query) {
   Shape shape;
-  for (const TensorFacts &operand : query.operands)
+  for (const ValueKnowledge &operand : query.operands)
     shape = query.same(shape, operand.shape);
   return shape;
 }

@@ -97,9 +97,9 @@ Shape transpose(ShapeQuery &query) {
   return shape;
 }
 
-static Shape concatenate(ShapeQuery &query, ArrayRef<TensorFacts> parts, int64_t axis) {
+static Shape concatenate(ShapeQuery &query, ArrayRef<ValueKnowledge> parts, int64_t axis) {
   int64_t rank = kOpen;
-  for (const TensorFacts &each : parts)
+  for (const ValueKnowledge &each : parts)
     rank = query.same(rank, each.shape.rank());
   Shape shape = Shape::open(rank);
   if (rank == 0 || !query.misfit.empty())
@@ -108,7 +108,7 @@ static Shape concatenate(ShapeQuery &query, ArrayRef<TensorFacts> parts, int64_t
   if (axis == kOpen)
     return shape;
   int64_t length = 0;
-  for (const TensorFacts &each : parts) {
+  for (const ValueKnowledge &each : parts) {
     Shape others = each.shape.isRanked ? each.shape : Shape::open(rank);
     length = plus(length, std::exchange(others[axis], kOpen));
     shape = query.same(shape, others);

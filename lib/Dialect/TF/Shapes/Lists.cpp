@@ -8,7 +8,7 @@ namespace {
 /// What is known of a list from elsewhere.
 Content getList(const ShapeQuery &query, size_t operand = 0) {
   const auto &content = query.operand(operand).content;
-  return content ? *content : Content{.item = TensorFacts(), .hasGaps = true};
+  return content ? *content : Content{.item = ValueKnowledge(), .hasGaps = true};
 }
 
 Shape giveList(ShapeQuery &query, Content list) {
@@ -28,7 +28,7 @@ Shape getDeclaredShape(const Content &list) {
   return shape;
 }
 
-Content addItem(Content list, TensorFacts item) {
+Content addItem(Content list, ValueKnowledge item) {
   // A loop could nest lists without end.
   if (const Content *inner = item.content.get(); inner && inner->item && inner->item->content)
     item.content = nullptr;
@@ -41,14 +41,14 @@ Content addItem(Content list, TensorFacts item) {
 }
 
 /// What an op reads that has its own `element_shape` at `operand`.
-TensorFacts readItem(const ShapeQuery &query, size_t operand) {
+ValueKnowledge readItem(const ShapeQuery &query, size_t operand) {
   Content list = getList(query);
   Content asked = declareList(query, operand);
   Shape zeros = getDeclaredShape(list);
   zeros.narrow(getDeclaredShape(asked));
   if (!list.item)
     return {zeros};
-  TensorFacts item = *list.item;
+  ValueKnowledge item = *list.item;
   if (!list.hasGaps)
     return item;
   // Zeros take their shape from the items that are set, unless it is declared in full.
@@ -131,13 +131,13 @@ Shape listElementShape(ShapeQuery &query) {
 
 // AddN and ZerosLike also take lists, as gradients of loops do.
 Shape sum(ShapeQuery &query) {
-  TensorFacts lists = query.operand(0);
-  for (const TensorFacts &operand : query.operands)
+  ValueKnowledge lists = query.operand(0);
+  for (const ValueKnowledge &operand : query.operands)
     lists.widen(operand);
   if (lists.content) {
     Content list = *lists.content;
     if (list.item)
-      list.item = TensorFacts{list.item->shape};
+      list.item = ValueKnowledge{list.item->shape};
     giveList(query, list);
   }
   return sameAsAll(query);

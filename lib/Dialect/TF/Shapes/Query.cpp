@@ -14,7 +14,7 @@ static ShapeRule *findRule(const OpSignature *signature) {
   return signature && (signature->flags & OpSignature::Elementwise) ? shapes::broadcast : nullptr;
 }
 
-ShapeQuery::ShapeQuery(Operation *op, ArrayRef<TensorFacts> operands)
+ShapeQuery::ShapeQuery(Operation *op, ArrayRef<ValueKnowledge> operands)
     : op(op), operands(operands), results(op->getNumResults()) {
   if (auto declared = dyn_cast<ShapeRuleOpInterface>(op))
     run(declared.getShapeRule());
@@ -22,7 +22,8 @@ ShapeQuery::ShapeQuery(Operation *op, ArrayRef<TensorFacts> operands)
     run(findRule(findSignatureOf(op)));
 }
 
-ShapeQuery::ShapeQuery(ShapeRule *rule, ArrayRef<TensorFacts> operands, AttributeFinder attributes)
+ShapeQuery::ShapeQuery(ShapeRule *rule, ArrayRef<ValueKnowledge> operands,
+                       AttributeFinder attributes)
     : operands(operands), results(1), attributes(attributes) {
   run(rule);
 }
@@ -31,7 +32,7 @@ void ShapeQuery::run(ShapeRule *rule) {
   if (!rule)
     return;
   Shape others = rule(*this);
-  for (TensorFacts &result : results) {
+  for (ValueKnowledge &result : results) {
     if (!result.shape.isRanked)
       result.shape = others;
     for (int64_t size : result.shape)
@@ -45,13 +46,13 @@ void ShapeQuery::run(ShapeRule *rule) {
       result = {};
   }
   if (!misfit.empty()) {
-    llvm::fill(results, TensorFacts());
+    llvm::fill(results, ValueKnowledge());
     changesNothing = false;
   }
 }
 
-const TensorFacts &ShapeQuery::operand(size_t index) const {
-  static const TensorFacts unknown;
+const ValueKnowledge &ShapeQuery::operand(size_t index) const {
+  static const ValueKnowledge unknown;
   return index < operands.size() ? operands[index] : unknown;
 }
 
@@ -127,7 +128,7 @@ int64_t ShapeQuery::axis(int64_t axis, int64_t rank) {
 }
 
 /// A builder trusts its operands' types, and sees constants through copies and islands.
-static TensorFacts describe(Value value) {
+static ValueKnowledge describe(Value value) {
   // The bound keeps a long chain linear.
   constexpr int kMaxCopies = 8;
   Value source = value;
@@ -136,7 +137,7 @@ static TensorFacts describe(Value value) {
     // The verifier may not have seen the producer yet.
     if (producer->hasTrait<OpTrait::ConstantLike>())
       if (auto constant = dyn_cast_or_null<ElementsAttr>(producer->getAttr("value")))
-        return TensorFacts::of(constant);
+        return ValueKnowledge::of(constant);
     if (isa<tf_executor::IslandOp>(producer) && producer->getNumRegions() == 1 &&
         !producer->getRegion(0).empty() && !producer->getRegion(0).front().empty())
       producer = &producer->getRegion(0).front().back();
@@ -147,7 +148,7 @@ static TensorFacts describe(Value value) {
       break;
     source = producer->getOperand(index);
   }
-  return TensorFacts::of(value.getType());
+  return ValueKnowledge::of(value.getType());
 }
 
 Type inferResultType(const OpSignature &signature, ShapeRule *rule, ValueRange operands,
@@ -173,8 +174,8 @@ Type inferResultType(const OpSignature &signature, ShapeRule *rule, ValueRange o
       llvm::all_of(operands.getTypes(),
                    [&](Type type) { return type == first || Shape::of(type).rank() == 0; }))
     return first;
-  SmallVector<TensorFacts, 4> facts(llvm::map_range(operands, describe));
-  return ShapeQuery(rule, facts, attributes).results[0].shape.toType(element);
+  SmallVector<ValueKnowledge, 4> knowledge(llvm::map_range(operands, describe));
+  return ShapeQuery(rule, knowledge, attributes).results[0].shape.toType(element);
 }
 
 Type narrowType(Type type, Type inferred) {

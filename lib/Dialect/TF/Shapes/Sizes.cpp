@@ -18,7 +18,7 @@ static Shape getShapeAttribute(ShapeQuery &query) {
 Shape placeholder(ShapeQuery &query) {
   if (!query.op)
     return getShapeAttribute(query);
-  query.results[0] = TensorFacts::of(query.op->getResult(0).getType());
+  query.results[0] = ValueKnowledge::of(query.op->getResult(0).getType());
   Shape &shape = query.results[0].shape;
   Shape allowed = getShapeAttribute(query);
   // In an old graph, a scalar shape stands for any.
@@ -63,7 +63,7 @@ static int64_t countSteps(ArrayRef<double> bounds) {
 
 Shape range(ShapeQuery &query) {
   SmallVector<double, 3> reals;
-  for (const TensorFacts &operand : query.operands)
+  for (const ValueKnowledge &operand : query.operands)
     if (auto real = dyn_cast_or_null<DenseFPElementsAttr>(operand.value); real && real.size() == 1)
       if (real.getElementType().isF32() || real.getElementType().isF64())
         reals.push_back((*real.begin()).convertToDouble());

@@ -4,12 +4,12 @@
 
 namespace mlir::TF::shapes {
 
-static Shape shapeOfVariable(const TensorFacts &handle) {
+static Shape shapeOfVariable(const ValueKnowledge &handle) {
   return handle.content ? handle.content->declared : Shape();
 }
 
 Shape variableHandle(ShapeQuery &query) {
-  query.results[0].content = TensorFacts::of(query.op->getResult(0).getType()).content;
+  query.results[0].content = ValueKnowledge::of(query.op->getResult(0).getType()).content;
   return Shape::scalar();
 }
 

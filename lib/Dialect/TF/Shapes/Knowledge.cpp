@@ -52,11 +52,11 @@ bool Shape::implies(const Shape &other) const {
   return both.narrow(other) && both == *this;
 }
 
-TensorFacts TensorFacts::of(Type type) {
-  TensorFacts facts{Shape::of(type)};
+ValueKnowledge ValueKnowledge::of(Type type) {
+  ValueKnowledge knowledge{Shape::of(type)};
   if (TensorType variable = tf_type::getHandleSubtype(type))
-    facts.content = std::make_shared<Content>(Content{Shape::of(variable)});
-  return facts;
+    knowledge.content = std::make_shared<Content>(Content{Shape::of(variable)});
+  return knowledge;
 }
 
 static bool holdsNumbers(ElementsAttr value) {
@@ -71,11 +71,11 @@ static bool holdsNumbers(ElementsAttr value) {
                   : isWhole || width == 1;
 }
 
-TensorFacts TensorFacts::of(ElementsAttr constant) {
+ValueKnowledge ValueKnowledge::of(ElementsAttr constant) {
   return {Shape::of(constant.getType()), holdsNumbers(constant) ? constant : nullptr};
 }
 
-Shape TensorFacts::getIntegers() const {
+Shape ValueKnowledge::getIntegers() const {
   int64_t count = shape.countElements();
   if (!value || !value.getElementType().isInteger() || count > kMaxIntegers)
     return Shape::open(count);
@@ -94,7 +94,7 @@ Shape TensorFacts::getIntegers() const {
   return numbers;
 }
 
-void TensorFacts::setIntegers(RankedTensorType type, ArrayRef<int64_t> numbers) {
+void ValueKnowledge::setIntegers(RankedTensorType type, ArrayRef<int64_t> numbers) {
   value = nullptr;
   isPartial = false;
   Type element = type.getElementType();
@@ -114,7 +114,7 @@ void TensorFacts::setIntegers(RankedTensorType type, ArrayRef<int64_t> numbers) 
   isPartial = llvm::is_contained(numbers, kOpen);
 }
 
-void TensorFacts::widen(const TensorFacts &other) {
+void ValueKnowledge::widen(const ValueKnowledge &other) {
   if (value != other.value || isPartial != other.isPartial) {
     Shape common = getIntegers();
     common.widen(other.getIntegers());
@@ -140,7 +140,7 @@ void TensorFacts::widen(const TensorFacts &other) {
   }
 }
 
-bool TensorFacts::operator==(const TensorFacts &other) const {
+bool ValueKnowledge::operator==(const ValueKnowledge &other) const {
   return shape == other.shape && value == other.value && isPartial == other.isPartial &&
          (content == other.content || (content && other.content && *content == *other.content));
 }
