@@ -14,7 +14,7 @@ endfunction()
 
 tfx_proto(Graph Proto graph)
 tfx_library(Graph ${generated} FOLDERS GraphDef Proto
-  LINK TFXConversion MLIRAsmParser protobuf::libprotobuf Threads::Threads)
+  LINK TFXConversion protobuf::libprotobuf Threads::Threads)
 
 # LevelDB reads a checkpoint's index, and ISA-L computes its CRC32C. They are linked by name, so that
 # users of the installed package need them only for this library.

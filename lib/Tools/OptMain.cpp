@@ -18,6 +18,8 @@
 
 #ifdef __GLIBC__
 #include <malloc.h>
+#include <sys/mman.h>
+#include <unistd.h>
 #endif
 
 namespace mlir::tfx {
@@ -45,12 +47,17 @@ bool isSet(StringRef name) {
 }
 
 /// Each weight passes through temporary strings of megabytes, which glibc would map and unmap one
-/// by one. docs/performance.md gives the gain.
-void keepFreedMemory() {
+/// by one. So they come from one large heap, in huge pages. docs/performance.md gives the gain.
+void avoidPageFaults() {
 #ifdef __GLIBC__
   constexpr int kLargestThreshold = 32 << 20;
+  constexpr int kHeapStep = 256 << 20;
   mallopt(M_MMAP_THRESHOLD, kLargestThreshold);
-  mallopt(M_TRIM_THRESHOLD, 2 * kLargestThreshold);
+  mallopt(M_TOP_PAD, kHeapStep);
+  void *start = sbrk(0);
+  llvm::deallocate_buffer(llvm::allocate_buffer(kLargestThreshold / 2, 1), kLargestThreshold / 2,
+                          1);
+  madvise(start, kHeapStep, MADV_HUGEPAGE);
 #endif
 }
 
@@ -85,7 +92,7 @@ void printHelp(StringRef tool) {
 int optMain(int argc, char **argv, DialectRegistry &registry) {
   llvm::InitLLVM init(argc, argv);
   llvm::setBugReportMsg("Please report this crash, with the input and the stack trace below.\n");
-  keepFreedMemory();
+  avoidPageFaults();
   registerDialects(registry);
   registerLoweredDialects(registry);
   registerPasses();

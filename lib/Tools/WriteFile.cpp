@@ -47,6 +47,7 @@ static llvm::Error replaceFile(StringRef path, Writer write) {
   if (mode)
     code = fs::setPermissions(descriptor, *mode);
   llvm::raw_fd_ostream os(descriptor, /*shouldClose=*/false);
+  os.SetBufferSize(size_t{1} << 16);
   llvm::Error error = write(os);
   code = llvm::sys::Process::SafelyCloseFileDescriptor(descriptor);
   return error ? std::move(error)

@@ -16,6 +16,10 @@ using Args = ArrayRef<OpSignature::Arg>;
 using TiedTypes = SmallVector<std::pair<const OpSignature::Arg *, Type>, 2>;
 
 LogicalResult verifyValue(Operation *op, const OpSignature::Arg &arg, Type type, TiedTypes &tied) {
+  // Most values repeat a type that has passed already.
+  for (auto [first, firstType] : tied)
+    if (type == firstType && first->typeAttr == arg.typeAttr && first->dtypes == arg.dtypes)
+      return success();
   if (!tf_type::isTensorOf(type, arg.dtypes) && (arg.dtypes || !isa<TensorType>(type)))
     return op->emitOpError("does not allow ") << type << " for '" << arg.name << "'";
   if (!(arg.flags & OpSignature::Tied))
@@ -23,8 +27,7 @@ LogicalResult verifyValue(Operation *op, const OpSignature::Arg &arg, Type type,
   for (auto [first, firstType] : tied) {
     if (StringRef(first->typeAttr) != arg.typeAttr)
       continue;
-    if (type == firstType ||
-        tf_type::getPlainElementType(type) == tf_type::getPlainElementType(firstType))
+    if (tf_type::getPlainElementType(type) == tf_type::getPlainElementType(firstType))
       return success();
     return op->emitOpError("needs one element type for '")
            << first->name << "' and '" << arg.name << "', but has " << firstType << " and " << type;
