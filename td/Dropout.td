@@ -5,8 +5,8 @@ include "Dialect/TF/TFMathOps.td"
 include "Dialect/TF/TFOps.td"
 include "mlir/IR/PatternBase.td"
 
-def IsZero : Constraint<CPred<"isScalar($0, 0)">>;
-def IsOne : Constraint<CPred<"isScalar($0, 1)">>;
+def IsZero : Constraint<CPred<"drr::isNumber($0, 0)">>;
+def IsOne : Constraint<CPred<"drr::isNumber($0, 1)">>;
 // The noise does not broadcast the value to a larger shape.
 def IsNoiseFor : Constraint<CPred<"isNoiseFor($0, $1)">>;
 

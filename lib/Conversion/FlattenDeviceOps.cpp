@@ -1,8 +1,8 @@
-#include "LaunchedFunction.h"
+#include "StraightLine.h"
+#include "tfx/Conversion/Lowering.h"
 #include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFDevice.h"
-#include "tfx/Dialect/TFExecutor.h"
 #include "tfx/Passes.h"
 
 namespace mlir::tfx {
@@ -16,13 +16,12 @@ using namespace tf_device;
 
 void reportGraph(tf_executor::GraphOp graph) {
   auto function = graph->getParentOfType<func::FuncOp>();
-  auto nodes = graph.getBody().front().without_terminator();
-  auto other = llvm::find_if_not(nodes, llvm::IsaPred<tf_executor::IslandOp>);
+  Operation *other = findObstacle(graph);
   if (isWholeGraph(function))
     emitError(function.getLoc(),
               "this graph does not say what to run; import it with "
               "-tf-input-arrays, -tf-output-arrays and -tf-control-output-arrays");
-  else if (other != nodes.end())
+  else if (other && other->getParentOp() == graph)
     emitError(other->getLoc(), "'")
         << other->getName() << "' is TF1 control flow, which a plain function cannot hold; build "
         << "the model with tf.compat.v1.enable_control_flow_v2()";
@@ -37,7 +36,6 @@ void flatten(Operation *op) {
     return rewriter.replaceOp(op, TF::StatefulPartitionedCallOp::create(
                                       rewriter, op->getLoc(), op->getResultTypes(),
                                       op->getOperands(), op->getAttrOfType<SymbolRefAttr>("func"),
-                                      rewriter.getStringAttr(""), rewriter.getStringAttr(""),
                                       rewriter.getStringAttr("")));
   Operation *end = op->getRegion(0).front().getTerminator();
   rewriter.inlineBlockBefore(end->getBlock(), op);
@@ -78,4 +76,16 @@ struct FlattenDeviceOps : impl::FlattenDeviceOpsPassBase<FlattenDeviceOps> {
 };
 
 } // namespace
+
+LogicalResult verifyLaunchedFunction(Operation *op, SymbolTableCollection &symbols) {
+  if (!isa<ClusterFuncOp, LaunchFuncOp>(op))
+    return success();
+  auto name = op->getAttrOfType<SymbolRefAttr>("func");
+  auto callee = symbols.lookupNearestSymbolFrom<func::FuncOp>(op, name);
+  if (callee && callee.getNumArguments() == op->getNumOperands())
+    return success();
+  return emitError(op->getLoc(), "there is no function ")
+         << name << " with " << op->getNumOperands() << " arguments";
+}
+
 } // namespace mlir::tfx

@@ -56,9 +56,9 @@ public:
       return failure();
     if (!bound.all() && !bound.empty())
       return emitError(function.getLoc(), "an initializer can take only bound inputs");
-    IslandOp call = addNode<TF::StatefulPartitionedCallOp>(
-        "init/" + function.getSymName(), steps, function.getResultTypes(), handles,
-        SymbolRefAttr::get(function), nullptr, nullptr, nullptr);
+    IslandOp call = addNode<TF::StatefulPartitionedCallOp>("init/" + function.getSymName(), steps,
+                                                           function.getResultTypes(), handles,
+                                                           SymbolRefAttr::get(function));
     steps = {call.getControl()};
     // Where that is not legal, the call stays.
     InlinerInterface inliner(builder.getContext());

@@ -31,6 +31,27 @@ std::string makeNodeName(StringRef wish, bool isInternal) {
   return legal.empty() ? "node" : legal.str();
 }
 
+std::string listNearestNames(StringRef name, ArrayRef<StringRef> names, size_t limit) {
+  // People leave out scopes, so a name counts by its nearest run of as many steps.
+  auto findDistance = [&](StringRef other) {
+    SmallVector<StringRef> steps;
+    other.split(steps, '/');
+    size_t count = std::min(name.count('/') + 1, steps.size());
+    unsigned least = std::numeric_limits<unsigned>::max();
+    for (size_t first = 0; first + count <= steps.size(); ++first) {
+      StringRef run(steps[first].begin(), steps[first + count - 1].end() - steps[first].begin());
+      unsigned distance = run.edit_distance_insensitive(name);
+      least = std::min(least, run.contains_insensitive(name) ? std::min(distance, 1U) : distance);
+    }
+    return std::tuple(least, other.size(), other);
+  };
+  auto ranked = llvm::map_to_vector(names, findDistance);
+  llvm::sort(ranked);
+  ranked.erase(llvm::unique(ranked), ranked.end());
+  auto getName = [](const auto &entry) { return std::get<2>(entry); };
+  return llvm::join(llvm::map_range(ArrayRef(ranked).take_front(limit), getName), ", ");
+}
+
 bool isWholeGraph(func::FuncOp function) {
   return function.getSymName() == "main" && !function->hasAttr(tf_saved_model::kEntryFunction) &&
          !tf_saved_model::isExported(function) &&

@@ -1,4 +1,3 @@
-#include "mlir/IR/DialectResourceBlobManager.h"
 #include "tfx/Conversion/Lowering.h"
 #include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/Queries.h"
@@ -25,18 +24,13 @@ static std::string computeFingerprint(ModuleOp module) {
   // To print the weights would take far longer than to hash them.
   module->print(os,
                 OpPrintingFlags().printGenericOpForm().useLocalScope().elideLargeElementsAttrs(0));
-  auto add = [&](ArrayRef<char> bytes) {
-    os << llvm::xxh3_64bits(StringRef(bytes.data(), bytes.size())) << ',';
-  };
+  auto add = [&](StringRef bytes) { os << llvm::xxh3_64bits(bytes) << ','; };
   module.walk([&](Operation *op) {
     for (NamedAttribute attr : op->getAttrDictionary()) {
       if (auto strings = dyn_cast<DenseStringElementsAttr>(attr.getValue()))
-        for (StringRef one : strings.getRawStringData())
-          add({one.data(), one.size()});
-      else if (auto dense = dyn_cast<DenseElementsAttr>(attr.getValue()))
-        add(dense.getRawData());
-      else if (auto resource = dyn_cast<DenseResourceElementsAttr>(attr.getValue()))
-        add(resource.getData());
+        llvm::for_each(strings.getRawStringData(), add);
+      else if (isa<DenseElementsAttr, DenseResourceElementsAttr>(attr.getValue()))
+        add(tf_type::getRawBytes(cast<ElementsAttr>(attr.getValue())));
     }
   });
   return llvm::utohexstr(llvm::xxh3_64bits(text), /*LowerCase=*/true);

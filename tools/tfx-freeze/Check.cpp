@@ -106,10 +106,8 @@ private:
 };
 
 LogicalResult runScript(const std::string &folder, json::Object &found) {
-  SmallString<256> script(
-      llvm::sys::fs::getMainExecutable("", reinterpret_cast<void *>(&runScript)));
-  llvm::sys::path::remove_filename(script);
-  llvm::sys::path::append(script, "tfx-freeze-check");
+  std::string self = llvm::sys::fs::getMainExecutable("", reinterpret_cast<void *>(&runScript));
+  std::string script = (llvm::sys::path::parent_path(self) + "/tfx-freeze-check").str();
   std::string why;
   // Standard output may be the result.
   int status = llvm::sys::ExecuteAndWait(script, {script, folder}, std::nullopt,

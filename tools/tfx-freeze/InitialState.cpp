@@ -1,7 +1,6 @@
 // An `.npz` file is a zip archive, here without compression, of one `.npy` file for each array.
 
 #include "State.h"
-#include "mlir/IR/DialectResourceBlobManager.h"
 #include "tfx/Dialect/TFType.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -27,8 +26,8 @@ char getKind(Type element) {
 /// Empty if NumPy has no such array.
 std::string encodeArray(ElementsAttr value) {
   auto dense = dyn_cast_or_null<DenseIntOrFPElementsAttr>(value);
-  auto resource = dyn_cast_or_null<DenseResourceElementsAttr>(value);
-  if (!(dense || resource) || !getKind(value.getElementType()))
+  if (!(dense || isa_and_nonnull<DenseResourceElementsAttr>(value)) ||
+      !getKind(value.getElementType()))
     return "";
   std::string shape;
   for (int64_t size : value.getShapedType().getShape())
@@ -44,7 +43,7 @@ std::string encodeArray(ElementsAttr value) {
     llvm::append_range(bytes, dense.getValues<bool>());
   else
     for (int64_t copies = dense && dense.isSplat() ? dense.size() : 1; copies > 0; --copies)
-      llvm::append_range(bytes, dense ? dense.getRawData() : resource.getData());
+      bytes += tf_type::getRawBytes(value);
   return bytes;
 }
 

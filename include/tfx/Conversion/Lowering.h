@@ -12,6 +12,9 @@ namespace mlir::tfx {
 /// become calls of new functions, and `func` and `arith` ops become `tf` ops.
 LogicalResult lowerToGraphOps(ModuleOp module);
 
+/// A `cluster_func` or `launch_func` need not fit its function, but the call that replaces it must.
+LogicalResult verifyLaunchedFunction(Operation *op, SymbolTableCollection &symbols);
+
 /// Marks the island of the node `init`.
 inline constexpr llvm::StringLiteral kInitNode = "tfx.init";
 

@@ -24,6 +24,9 @@ inline StringRef getNodeName(Location loc) { return getQualifiedNodeName(loc).sp
 /// `wish` as TensorFlow allows it. Only its own internal nodes may start with an underscore.
 std::string makeNodeName(StringRef wish, bool isInternal = false);
 
+/// For a message: those of `names` that a user may have meant, with commas between them.
+std::string listNearestNames(StringRef name, ArrayRef<StringRef> names, size_t limit);
+
 /// Whether `function` is a GraphDef that was imported without feeds or fetches.
 bool isWholeGraph(func::FuncOp function);
 

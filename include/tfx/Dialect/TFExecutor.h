@@ -20,6 +20,10 @@ OperandRange getDataOperands(Operation *node);
 /// Whether the graph has TF1 control flow, where a value belongs to a frame and may be dead.
 bool hasTF1ControlFlow(GraphOp graph);
 
+enum class ShortForm : uint8_t { Unary, Switch, Merge };
+ParseResult parseNode(OpAsmParser &parser, OperationState &state, ShortForm form);
+void printNode(OpAsmPrinter &printer, Operation *node, ShortForm form);
+
 } // namespace mlir::tf_executor
 
 #endif // TFX_DIALECT_TFEXECUTOR_H

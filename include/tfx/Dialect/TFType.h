@@ -44,6 +44,9 @@ bool areCastCompatible(Type lhs, Type rhs);
 /// Whether `value` stands for a tensor whose content was left out of the file.
 bool isElided(ElementsAttr value);
 
+/// What a resource or a dense tensor of numbers stores, which for a splat is one element.
+StringRef getRawBytes(ElementsAttr value);
+
 /// The attribute that holds the fields of a NodeDef that MLIR has no place for.
 inline constexpr llvm::StringLiteral kNodeExtra = "_tfx_extra";
 

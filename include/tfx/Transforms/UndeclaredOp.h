@@ -35,9 +35,9 @@ struct OpDescription {
 std::pair<unsigned, unsigned> findSegment(Operation *op, ArrayRef<StringRef> entries,
                                           unsigned index, unsigned total, StringRef sizesName);
 
-/// Of `arguments`, the last are the attributes `names`.
-Operation *createUndeclared(OpBuilder &builder, Location loc, const OpDescription &op,
-                            ArrayRef<StringRef> names, ArrayRef<Argument> arguments);
+/// Makes any op, and infers its result types. Of `arguments`, the last are the attributes `names`.
+Operation *create(OpBuilder &builder, Location loc, const OpDescription &op,
+                  ArrayRef<StringRef> names, ArrayRef<Argument> arguments);
 
 /// A tensor of `element`, in the shape of `values` if they all have the same.
 Type getCommonShape(Type element, ValueRange values);
@@ -75,8 +75,8 @@ public:
   }
   template <typename... Arguments>
   static UndeclaredOp create(OpBuilder &builder, Location loc, const Arguments &...arguments) {
-    return UndeclaredOp(createUndeclared(builder, loc, description, description.attributes,
-                                         {argument(arguments)...}));
+    return UndeclaredOp(
+        drr::create(builder, loc, description, description.attributes, {argument(arguments)...}));
   }
 
 private:

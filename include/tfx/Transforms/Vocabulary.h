@@ -68,14 +68,11 @@ Value constant(OpBuilder &builder, Location loc, Attribute attribute, Value like
 
 Value convert(OpBuilder &builder, Location loc, Value value, Type element);
 
-/// Makes `op`, which has one result and infers its type. Of `arguments`, the last are the
-/// attributes `names`; any other attribute has its default.
-Value create(OpBuilder &builder, Location loc, const OpDescription &op, ArrayRef<StringRef> names,
-             ArrayRef<Argument> arguments);
+/// `create`, for an op with one result.
 template <typename... Arguments>
 Value createWith(OpBuilder &builder, Location loc, const OpDescription &op,
                  ArrayRef<StringRef> names, Arguments... arguments) {
-  return create(builder, loc, op, names, {argument(arguments)...});
+  return create(builder, loc, op, names, {argument(arguments)...})->getResult(0);
 }
 
 /// Like `create`, once for each position in the lists among `arguments`.

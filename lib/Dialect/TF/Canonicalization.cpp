@@ -88,9 +88,9 @@ size_t chooseBranch(Operation *op, size_t count) {
 SmallVector<Value, 4> callChosenBranch(PatternRewriter &rewriter, Operation *op) {
   SmallVector<tfx::OpFlow::Call, 1> branches = tfx::OpFlow(op).calls;
   tfx::OpFlow::Call chosen = branches[chooseBranch(op, branches.size())];
-  StringAttr none = rewriter.getStringAttr("");
-  auto call = StatefulPartitionedCallOp::create(rewriter, op->getLoc(), op->getResultTypes(),
-                                                chosen.operands, chosen.callee, none, none, none);
+  auto call =
+      StatefulPartitionedCallOp::create(rewriter, op->getLoc(), op->getResultTypes(),
+                                        chosen.operands, chosen.callee, rewriter.getStringAttr(""));
   call->setDiscardableAttrs(getPlacement(op));
   return call.getResults();
 }

@@ -1,33 +1,8 @@
-// How control and values go through IfRegion, CaseRegion and WhileRegion.
+// How control and values go through WhileRegion.
 
 #include "tfx/Dialect/TF.h"
 
 namespace mlir::TF {
-
-using Successors = SmallVectorImpl<RegionSuccessor>;
-
-static void addBranches(Operation *op, RegionBranchPoint point, Successors &successors) {
-  if (!point.isParent())
-    return successors.push_back({op, op->getResults()});
-  for (Region &region : op->getRegions())
-    successors.emplace_back(&region);
-}
-
-void IfRegionOp::getSuccessorRegions(RegionBranchPoint point, Successors &successors) {
-  addBranches(*this, point, successors);
-}
-
-void CaseRegionOp::getSuccessorRegions(RegionBranchPoint point, Successors &successors) {
-  addBranches(*this, point, successors);
-}
-
-bool IfRegionOp::areTypesCompatible(Type lhs, Type rhs) {
-  return tf_type::areCastCompatible(lhs, rhs);
-}
-
-bool CaseRegionOp::areTypesCompatible(Type lhs, Type rhs) {
-  return tf_type::areCastCompatible(lhs, rhs);
-}
 
 bool WhileRegionOp::areTypesCompatible(Type lhs, Type rhs) {
   return getShapeInvariant()
@@ -38,7 +13,8 @@ bool WhileRegionOp::areTypesCompatible(Type lhs, Type rhs) {
 OperandRange WhileRegionOp::getEntrySuccessorOperands(RegionSuccessor) { return getInput(); }
 
 // If `cond` yields only the condition, the loop's values pass it by.
-void WhileRegionOp::getSuccessorRegions(RegionBranchPoint point, Successors &successors) {
+void WhileRegionOp::getSuccessorRegions(RegionBranchPoint point,
+                                        SmallVectorImpl<RegionSuccessor> &successors) {
   Operation *condition = &getCond().front().back();
   bool isAtCondition = point.getTerminatorPredecessorOrNull() == condition;
   bool condForwards = condition->getNumOperands() > 1;

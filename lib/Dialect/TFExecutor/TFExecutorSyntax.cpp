@@ -24,6 +24,10 @@ NodeTypes switchNTypes(Type type, size_t outputs) {
   return {{type, scalarInteger(type, 32)}, SmallVector<Type>(outputs, type)};
 }
 
+auto getTypesOf(ShortForm form) {
+  return std::array{unaryTypes, switchTypes, mergeTypes}[static_cast<size_t>(form)];
+}
+
 bool hasTypes(Operation *node, const NodeTypes &types) {
   return llvm::equal(getDataOperands(node).getTypes(), types.operands) &&
          llvm::equal(ValueRange(node->getResults()).drop_back().getTypes(), types.results);
@@ -61,17 +65,6 @@ void printNodeEnd(OpAsmPrinter &printer, Operation *node, bool isShort,
   else
     printer.printFunctionalType(node);
   printer.printOptionalAttrDict(node->getAttrs(), elided);
-}
-
-ParseResult parseNode(OpAsmParser &parser, OperationState &state, NodeTypes (*shortForm)(Type)) {
-  Operands operands;
-  return failure(parser.parseOperandList(operands) ||
-                 parseNodeEnd(parser, state, operands, shortForm));
-}
-
-void printNode(OpAsmPrinter &printer, Operation *node, NodeTypes (*shortForm)(Type)) {
-  printer << ' ' << node->getOperands();
-  printNodeEnd(printer, node, hasTypes(node, shortForm(node->getOperand(0).getType())));
 }
 
 /// Parses the one block of a graph or an island, and returns its terminator.
@@ -138,31 +131,18 @@ void IslandOp::print(OpAsmPrinter &printer) {
   printer.printGenericOp(wrapped);
 }
 
-ParseResult SwitchOp::parse(OpAsmParser &parser, OperationState &state) {
-  return parseNode(parser, state, switchTypes);
+ParseResult parseNode(OpAsmParser &parser, OperationState &state, ShortForm form) {
+  Operands operands;
+  return failure(parser.parseOperandList(operands) ||
+                 parseNodeEnd(parser, state, operands, getTypesOf(form)));
 }
 
-void SwitchOp::print(OpAsmPrinter &printer) { printNode(printer, *this, switchTypes); }
-
-ParseResult MergeOp::parse(OpAsmParser &parser, OperationState &state) {
-  return parseNode(parser, state, mergeTypes);
-}
-
-void MergeOp::print(OpAsmPrinter &printer) { printNode(printer, *this, mergeTypes); }
-
-ParseResult LoopCondOp::parse(OpAsmParser &parser, OperationState &state) {
-  return parseNode(parser, state, unaryTypes);
-}
-
-void LoopCondOp::print(OpAsmPrinter &printer) { printNode(printer, *this, unaryTypes); }
-
-ParseResult ExitOp::parse(OpAsmParser &parser, OperationState &state) {
-  return parseNode(parser, state, unaryTypes);
+void printNode(OpAsmPrinter &printer, Operation *node, ShortForm form) {
+  printer << ' ' << node->getOperands();
+  printNodeEnd(printer, node, hasTypes(node, getTypesOf(form)(node->getOperand(0).getType())));
 }
 
 bool ExitOp::fitsCustomSyntax() { return getData().getType() == getOutput().getType(); }
-
-void ExitOp::print(OpAsmPrinter &printer) { printNode(printer, *this, unaryTypes); }
 
 // Without operands, the parser would take the results of the next op for them.
 bool ControlTriggerOp::fitsCustomSyntax() {

@@ -123,6 +123,13 @@ bool isElided(ElementsAttr value) {
   return resource && !resource.getRawHandle().getBlob();
 }
 
+StringRef getRawBytes(ElementsAttr value) {
+  if (auto dense = dyn_cast<DenseIntOrFPElementsAttr>(value))
+    return llvm::toStringRef(dense.getRawData());
+  auto resource = dyn_cast<DenseResourceElementsAttr>(value);
+  return resource ? llvm::toStringRef(resource.getData()) : "";
+}
+
 Attribute ShapeAttr::parse(AsmParser &parser, Type) {
   if (parser.parseLess())
     return {};

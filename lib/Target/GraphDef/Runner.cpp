@@ -1,6 +1,7 @@
 #include "Runner.h"
 
 #include "Target/Proto/Signatures.h"
+#include "tfx/Conversion/Nodes.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -23,10 +24,8 @@ std::map<std::string, std::shared_ptr<const GraphPass>> &registeredPasses() {
 std::string findRunner() {
   if (std::optional<std::string> chosen = llvm::sys::Process::GetEnv("TFX_GRAPH_RUNNER"))
     return *chosen;
-  SmallString<256> path(fs::getMainExecutable("", reinterpret_cast<void *>(&findRunner)));
-  llvm::sys::path::remove_filename(path);
-  llvm::sys::path::append(path, "tfx-graph-runner");
-  return path.str().str();
+  std::string self = fs::getMainExecutable("", reinterpret_cast<void *>(&findRunner));
+  return (llvm::sys::path::parent_path(self) + "/tfx-graph-runner").str();
 }
 
 Error unknownPass(ArrayRef<std::string> names, StringRef listing) {
@@ -36,13 +35,8 @@ Error unknownPass(ArrayRef<std::string> names, StringRef listing) {
   const auto *unknown =
       llvm::find_if(names, [&](StringRef name) { return !llvm::is_contained(known, name); });
   StringRef name = unknown == names.end() ? names.front() : *unknown;
-  auto distance = [&](StringRef other) {
-    return std::pair(other.contains_insensitive(name) ? 0 : other.edit_distance_insensitive(name),
-                     other);
-  };
-  llvm::sort(known, [&](StringRef lhs, StringRef rhs) { return distance(lhs) < distance(rhs); });
   return error("could not find pass {0}; the nearest names are {1}", name,
-               llvm::join(ArrayRef(known).take_front(3), ", "));
+               listNearestNames(name, known, 3));
 }
 
 } // namespace

@@ -1,5 +1,4 @@
 #include "Converter.h"
-#include "mlir/IR/DialectResourceBlobManager.h"
 #include "llvm/Support/CheckedArithmetic.h"
 
 #include <bit>
@@ -200,8 +199,7 @@ Error Converter::exportTensor(ElementsAttr value, proto::Tensor &tensor) {
     return Error::success();
   }
   auto dense = dyn_cast<DenseIntOrFPElementsAttr>(value);
-  auto resource = dyn_cast<DenseResourceElementsAttr>(value);
-  if (!dense && !resource)
+  if (!dense && !isa<DenseResourceElementsAttr>(value))
     return error("a GraphDef cannot hold this kind of tensor attribute");
   if (value.empty())
     return Error::success();
@@ -220,14 +218,11 @@ Error Converter::exportTensor(ElementsAttr value, proto::Tensor &tensor) {
   std::string &content = *tensor.mutable_tensor_content();
   if (dense && value.getElementType().isInteger(1)) {
     llvm::append_range(content, dense.getValues<bool>());
-  } else if (isSplat) {
-    content.reserve(size);
-    content.assign(dense.getRawData().data(), dense.getRawData().size());
-    while (content.size() < size)
-      content.append(content, 0, size - content.size());
   } else {
-    ArrayRef<char> bytes = dense ? dense.getRawData() : resource.getData();
-    content.assign(bytes.data(), bytes.size());
+    content.reserve(size);
+    content = tf_type::getRawBytes(value);
+    while (isSplat && content.size() < size)
+      content.append(content, 0, size - content.size());
   }
   return content.size() == size ? Error::success()
                                 : error("the size of the constant contradicts its shape");

@@ -3,8 +3,6 @@
 #include "tfx/Graph/DetachedWeights.h"
 
 #include "Converter.h"
-#include "mlir/IR/DialectResourceBlobManager.h"
-#include "llvm/Support/LEB128.h"
 
 namespace mlir::tfx {
 namespace {
@@ -15,13 +13,8 @@ constexpr size_t kMinDetachedBytes = 1024;
 
 /// Empty unless the attribute holds the tensor as a GraphDef does.
 StringRef getContent(ElementsAttr value) {
-  ArrayRef<char> bytes;
-  if (auto dense = dyn_cast<DenseIntOrFPElementsAttr>(value))
-    bytes = dense.getRawData();
-  else if (auto resource = dyn_cast<DenseResourceElementsAttr>(value))
-    bytes = resource.getData();
   size_t size = value.getNumElements() * tf_type::getElementBytes(value.getElementType());
-  return bytes.size() == size ? StringRef(bytes.data(), size) : StringRef();
+  return tf_type::getRawBytes(value).size() == size ? tf_type::getRawBytes(value) : "";
 }
 
 /// A message in binary form, some of whose bytes are elsewhere. Fields may come in any order, so
@@ -35,10 +28,7 @@ public:
   size_t size() const { return text.size() + insertedBytes; }
 
   Encoding &add(int field, const Encoding &value) {
-    constexpr int kLengthDelimited = 2;
-    llvm::raw_string_ostream os(text);
-    llvm::encodeULEB128(field << 3 | kLengthDelimited, os);
-    llvm::encodeULEB128(value.size(), os);
+    text += graph::encodeFieldStart(field, value.size());
     for (auto [offset, bytes] : value.inserts)
       inserts.emplace_back(text.size() + offset, bytes);
     insertedBytes += value.insertedBytes;

@@ -1,6 +1,7 @@
 #include "Support.h"
 #include "tfx/Graph/GraphDef.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/LEB128.h"
 
 #include <google/protobuf/io/tokenizer.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
@@ -12,6 +13,15 @@ using google::protobuf::Message;
 using google::protobuf::TextFormat;
 using graph::error;
 using graph::kMaxMessageBytes;
+
+std::string graph::encodeFieldStart(uint64_t field, uint64_t size) {
+  constexpr uint64_t kLengthDelimited = 2;
+  std::string bytes;
+  llvm::raw_string_ostream os(bytes);
+  llvm::encodeULEB128(field << 3 | kLengthDelimited, os);
+  llvm::encodeULEB128(size, os);
+  return bytes;
+}
 
 std::string graph::toText(const Message &message) {
   TextFormat::Printer printer;

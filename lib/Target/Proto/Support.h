@@ -65,6 +65,9 @@ inline void forEachNode(proto::GraphDef &graph,
         visit(node, function.signature().name());
 }
 
+/// What comes before a field of `size` bytes in the binary form.
+std::string encodeFieldStart(uint64_t field, uint64_t size);
+
 std::string toText(const google::protobuf::Message &message);
 
 /// With `findAnyType`, which gives the message that an `Any` names, unknown fields are skipped.

@@ -1,6 +1,7 @@
 // Starting and ending an entry point at other tensors than its signature's.
 
 #include "Plan.h"
+#include "tfx/Conversion/Nodes.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace mlir::tfx {
@@ -193,28 +194,10 @@ void dropWhatFedCuts(Subgraph &subgraph, const NodesByName &graph) {
 
 llvm::Error reportUnknownNode(StringRef name, std::vector<StringRef> names,
                               ArrayRef<std::string> outputKeys) {
-  constexpr size_t kShownNames = 8;
-  // People leave out scopes, so a name counts by its nearest run of as many steps.
-  auto findDistance = [&](StringRef other) {
-    SmallVector<StringRef> steps;
-    other.split(steps, '/');
-    size_t count = std::min(name.count('/') + 1, steps.size());
-    unsigned least = std::numeric_limits<unsigned>::max();
-    for (size_t first = 0; first + count <= steps.size(); ++first) {
-      StringRef run(steps[first].begin(), steps[first + count - 1].end() - steps[first].begin());
-      unsigned distance = run.edit_distance_insensitive(name);
-      least = std::min(least, run.contains_insensitive(name) ? std::min(distance, 1U) : distance);
-    }
-    return std::tuple(least, other.size(), other);
-  };
-  auto ranked = llvm::map_to_vector(names, findDistance);
-  llvm::sort(ranked);
-  auto nearest = llvm::map_to_vector(ArrayRef(ranked).take_front(kShownNames),
-                                     [](const auto &entry) { return std::get<2>(entry); });
   return graph::error("there is no node '{0}'{1}{2}; the nearest names are: {3}. "
                       "`tfx-freeze --list-nodes` shows all",
                       name, outputKeys.empty() ? "" : "; the signature's outputs are: ",
-                      llvm::join(outputKeys, ", "), llvm::join(nearest, ", "));
+                      llvm::join(outputKeys, ", "), listNearestNames(name, names, 8));
 }
 
 } // namespace mlir::tfx

@@ -3,7 +3,6 @@
 #include "Subgraph.h"
 #include "tfx/SavedModel/FrozenModel.h"
 #include "llvm/Support/DataExtractor.h"
-#include "llvm/Support/LEB128.h"
 
 #include <filesystem>
 #include <set>
@@ -15,16 +14,6 @@ using namespace saved_model;
 namespace {
 
 constexpr llvm::StringLiteral kWriter = "tfx-freeze";
-constexpr uint64_t kLengthDelimited = 2;
-
-/// What comes before a field of `size` bytes.
-std::string encodeFieldStart(uint64_t field, uint64_t size) {
-  std::string bytes;
-  llvm::raw_string_ostream os(bytes);
-  llvm::encodeULEB128(field << 3 | kLengthDelimited, os);
-  llvm::encodeULEB128(size, os);
-  return bytes;
-}
 
 std::string encodeVersion() {
   proto::SavedModel model;
@@ -125,10 +114,10 @@ llvm::Error FrozenModel::write(raw_ostream &os) const {
   size_t total = 0;
   Error failure = weights->write(graph, os, [&](size_t size) {
     std::string head = meta.SerializeAsString() +
-                       encodeFieldStart(proto::MetaGraphDef::kGraphDefFieldNumber, size);
+                       graph::encodeFieldStart(proto::MetaGraphDef::kGraphDefFieldNumber, size);
     std::string start =
         encodeVersion() +
-        encodeFieldStart(proto::SavedModel::kMetaGraphsFieldNumber, head.size() + size);
+        graph::encodeFieldStart(proto::SavedModel::kMetaGraphsFieldNumber, head.size() + size);
     total = start.size() + head.size() + size;
     os << start << head;
   });

@@ -1,6 +1,7 @@
 // Which patterns are on, and in what order they are tried.
 
 #include "PatternInfo.h"
+#include "tfx/Conversion/Nodes.h"
 #include "tfx/Transforms/Decompose.h"
 
 #include <set>
@@ -162,22 +163,18 @@ private:
     if (named.empty())
       emitError(loc) << user << " names '" << name
                      << "', which is no decomposed op, pattern or family; the nearest are: "
-                     << llvm::join(findNearest(name), ", ");
+                     << findNearest(name);
     return named;
   }
 
-  SmallVector<StringRef> findNearest(StringRef name) {
-    constexpr size_t kShown = 4;
-    std::set<std::pair<unsigned, StringRef>> byDistance;
+  std::string findNearest(StringRef name) {
+    SmallVector<StringRef> alike;
     for (Candidate &candidate : candidates)
       for (StringRef known : candidate.names)
         if (!known.empty() && known.contains('/') == name.contains('/') &&
             known.contains('.') == name.contains('.') && known != candidate.info.getFile())
-          byDistance.emplace(
-              known.contains_insensitive(name) ? 1 : known.edit_distance_insensitive(name), known);
-    auto nearest = llvm::to_vector(llvm::make_second_range(byDistance));
-    nearest.truncate(std::min(nearest.size(), kShown));
-    return {nearest.begin(), nearest.end()};
+          alike.push_back(known);
+    return listNearestNames(name, alike, 4);
   }
 
   MLIRContext *context;

@@ -73,8 +73,7 @@ Values testEachIndex(OpBuilder &builder, Operation *op) {
   SmallVector<OpFlow::Call, 1> branches = OpFlow(op).calls;
   auto call = [&](const OpFlow::Call &branch) {
     return TF::StatefulPartitionedCallOp::create(builder, loc, op->getResultTypes(),
-                                                 branch.operands, branch.callee, nullptr, nullptr,
-                                                 nullptr)
+                                                 branch.operands, branch.callee)
         .getResults();
   };
   OpBuilder::InsertionGuard outside(builder);

@@ -33,7 +33,7 @@ Values map(OpBuilder &builder, Location loc, const OpDescription &op, ArrayRef<S
     for (Argument &each : members)
       if (const auto *list = std::get_if<ValueRange>(&each))
         each = argument((*list)[position]);
-    mapped.push_back(create(builder, loc, op, names, members));
+    mapped.push_back(create(builder, loc, op, names, members)->getResult(0));
   }
   return mapped;
 }

@@ -1,5 +1,7 @@
 #include "tfx/Transforms/UndeclaredOp.h"
 
+#include "mlir/Interfaces/InferTypeOpInterface.h"
+
 namespace mlir::tfx::drr {
 
 std::pair<unsigned, unsigned> findSegment(Operation *op, ArrayRef<StringRef> entries,
@@ -25,8 +27,8 @@ std::pair<unsigned, unsigned> findSegment(Operation *op, ArrayRef<StringRef> ent
   return {first, std::clamp<int64_t>(lengths[index], 0, total - first)};
 }
 
-Operation *createUndeclared(OpBuilder &builder, Location loc, const OpDescription &op,
-                            ArrayRef<StringRef> names, ArrayRef<Argument> arguments) {
+Operation *create(OpBuilder &builder, Location loc, const OpDescription &op,
+                  ArrayRef<StringRef> names, ArrayRef<Argument> arguments) {
   OperationState state(loc, op.name);
   SmallVector<ValueRange> operands;
   SmallVector<int32_t> sizes;
@@ -41,7 +43,12 @@ Operation *createUndeclared(OpBuilder &builder, Location loc, const OpDescriptio
       state.addAttribute(key, attribute);
   if (op.hasOperandSegments)
     state.addAttribute("operandSegmentSizes", builder.getDenseI32ArrayAttr(sizes));
-  state.addTypes(op.inferTypes(builder, operands));
+  if (op.inferTypes)
+    state.addTypes(op.inferTypes(builder, operands));
+  else // The inference of `tf` ops never fails.
+    (void)state.name.getInterface<InferTypeOpInterface>()->inferReturnTypes(
+        builder.getContext(), loc, state.operands,
+        state.attributes.getDictionary(builder.getContext()), nullptr, {}, state.types);
   return builder.create(state);
 }
 

@@ -1,4 +1,4 @@
-// The words that make constants, conversions and other ops.
+// The words that make constants and conversions.
 
 #include "tfx/Transforms/Vocabulary.h"
 
@@ -100,29 +100,6 @@ Value convert(OpBuilder &builder, Location loc, Value value, Type element) {
   Type type = cast<TensorType>(value.getType()).cloneWith(std::nullopt, element);
   return value.getType() == type ? value
                                  : TF::CastOp::create(builder, loc, type, value, BoolAttr());
-}
-
-//===----------------------------------------------------------------------===//
-// Any op
-//===----------------------------------------------------------------------===//
-
-Value create(OpBuilder &builder, Location loc, const OpDescription &op, ArrayRef<StringRef> names,
-             ArrayRef<Argument> arguments) {
-  if (op.inferTypes)
-    return createUndeclared(builder, loc, op, names, arguments)->getResult(0);
-  OperationState state(loc, op.name);
-  for (const Argument &operand : arguments.drop_back(names.size())) {
-    const auto *list = std::get_if<ValueRange>(&operand);
-    state.addOperands(list ? *list : ValueRange(std::get<Value>(operand)));
-  }
-  for (auto [key, value] : llvm::zip(names, arguments.take_back(names.size())))
-    if (Attribute attribute = std::get<Attribute>(value))
-      state.addAttribute(key, attribute);
-  // The inference of `tf` ops never fails.
-  (void)state.name.getInterface<InferTypeOpInterface>()->inferReturnTypes(
-      builder.getContext(), loc, state.operands,
-      state.attributes.getDictionary(builder.getContext()), nullptr, {}, state.types);
-  return builder.create(state)->getResult(0);
 }
 
 } // namespace mlir::tfx::drr

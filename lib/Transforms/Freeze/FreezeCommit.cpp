@@ -3,16 +3,6 @@
 
 namespace mlir::tfx::freeze {
 
-/// The originals that some copy, or some code that was not specialised, still refers to.
-static DenseSet<Operation *> findNeededOriginals(ModuleOp module,
-                                                 const DenseSet<Operation *> &originals) {
-  SmallVector<Operation *> roots;
-  for (Operation &op : *module.getBody())
-    if (!originals.contains(&op))
-      roots.push_back(&op);
-  return {llvm::from_range, getReachableFunctions(roots)};
-}
-
 void commit(ModuleOp module, std::deque<Specialization> &specializations) {
   DenseSet<Operation *> originals;
   SmallVector<func::FuncOp> copies;
@@ -29,8 +19,10 @@ void commit(ModuleOp module, std::deque<Specialization> &specializations) {
       originals.insert(specialization.original);
   }
 
-  // The first copy of an original that goes takes over its name.
-  DenseSet<Operation *> needed = findNeededOriginals(module, originals);
+  // An original goes if nothing else refers to it, and its first copy takes over its name.
+  auto others = llvm::filter_to_vector(llvm::make_pointer_range(*module.getBody()),
+                                       [&](Operation *op) { return !originals.contains(op); });
+  DenseSet<Operation *> needed(llvm::from_range, getReachableFunctions(others));
   DenseMap<StringAttr, StringAttr> names;
   for (auto [specialization, copy] : llvm::zip(specializations, copies)) {
     if (!originals.erase(specialization.original) || needed.contains(specialization.original))

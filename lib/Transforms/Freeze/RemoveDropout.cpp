@@ -6,6 +6,7 @@
 #include "tfx/Dialect/TFMathOps.h"
 #include "tfx/Dialect/TFRandomOps.h"
 #include "tfx/Passes.h"
+#include "tfx/Transforms/Vocabulary.h"
 
 namespace mlir::tfx {
 
@@ -14,15 +15,10 @@ namespace mlir::tfx {
 
 namespace {
 
-bool isScalar(Value value, double number) {
-  auto constant = dyn_cast_or_null<DenseFPElementsAttr>(TF::getConstantTensor(value));
-  return constant && constant.getType().getRank() == 0 &&
-         (*constant.begin()).convertToDouble() == number;
-}
-
 Value skipScaleByOne(Value value) {
   Operation *op = value.getDefiningOp();
-  return isa_and_nonnull<TF::MulOp, TF::RealDivOp, TF::DivOp>(op) && isScalar(op->getOperand(1), 1)
+  return isa_and_nonnull<TF::MulOp, TF::RealDivOp, TF::DivOp>(op) &&
+                 drr::isNumber(op->getOperand(1), 1)
              ? op->getOperand(0)
              : value;
 }
@@ -30,7 +26,7 @@ Value skipScaleByOne(Value value) {
 bool isNoiseFor(Value noise, Value x) {
   // TF1 spells out the range: `noise * (1 - 0) + 0`.
   Operation *op = noise.getDefiningOp();
-  if (isa_and_nonnull<TF::AddOp, TF::AddV2Op>(op) && isScalar(op->getOperand(1), 0))
+  if (isa_and_nonnull<TF::AddOp, TF::AddV2Op>(op) && drr::isNumber(op->getOperand(1), 0))
     noise = op->getOperand(0);
   op = skipScaleByOne(noise).getDefiningOp();
   if (!isa_and_nonnull<TF::RandomUniformOp>(op))

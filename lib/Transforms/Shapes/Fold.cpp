@@ -1,6 +1,7 @@
 // Replaces what was found to be constant, to change nothing, or never to run.
 
 #include "Refinement.h"
+#include "Transforms/Simplify/Simplify.h"
 #include "mlir/IR/Iterators.h"
 #include "mlir/Rewrite/PatternApplicator.h"
 #include "tfx/Conversion/Nodes.h"
@@ -51,10 +52,9 @@ void Refinement::eraseDeadNodes(GraphOp graph) {
 
 /// A copy of a larger constant would hold a weight twice.
 static bool isWorthAConstant(Operation *op, ElementsAttr value) {
-  constexpr int64_t kMaxCopiedElements = 8;
   if (auto cast = dyn_cast<TF::CastOp>(op))
     return !tf_type::areCastCompatible(cast.getX().getType(), cast.getType());
-  return isa<TF::FolderOpInterface>(op) || value.size() <= kMaxCopiedElements;
+  return isa<TF::FolderOpInterface>(op) || !isWeight(value);
 }
 
 /// The sizes of a Reshape with -1 for the only one that is open, which the kernel works out; or

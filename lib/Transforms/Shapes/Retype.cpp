@@ -3,6 +3,7 @@
 #include "Refinement.h"
 #include "Transforms/Utils/Editing.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "tfx/Conversion/EntryNames.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFDevice.h"
 
@@ -41,14 +42,8 @@ static void eraseShapeAttributes(Operation *op) {
     op->removeDiscardableAttr(name);
   if (isa<TF::IfOp, TF::CaseOp, TF::WhileOp>(op))
     op->removeDiscardableAttr("output_shapes");
-  if (auto function = dyn_cast<func::FuncOp>(op); function && function.getArgAttrsAttr()) {
-    SmallVector<DictionaryAttr> all;
-    for (NamedAttrList attrs : function.getArgAttrsAttr().getAsRange<DictionaryAttr>()) {
-      attrs.erase("tf._output_shapes");
-      all.push_back(attrs.getDictionary(op->getContext()));
-    }
-    function.setAllArgAttrs(all);
-  }
+  if (isa<func::FuncOp>(op))
+    dropAttrs(op, [](StringRef name) { return name == "tf._output_shapes"; });
 }
 
 void Refinement::retype(Value value, Type type) {

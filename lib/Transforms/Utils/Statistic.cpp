@@ -4,30 +4,20 @@
 #include <mutex>
 
 namespace mlir::tfx {
-namespace {
 
-struct Totals {
-  std::mutex mutex;
-  /// By pass, then by name and description.
-  std::map<StringRef, std::map<std::pair<StringRef, StringRef>, uint64_t>> counts;
-};
-
-Totals &totals() {
-  static Totals instance;
-  return instance;
-}
-
-} // namespace
+static std::mutex mutex;
+/// By pass, then by name and description.
+static std::map<StringRef, std::map<std::pair<StringRef, StringRef>, uint64_t>> totals;
 
 void Statistic::operator+=(uint64_t count) {
-  std::scoped_lock lock(totals().mutex);
-  totals().counts[pass][{name, description}] += count;
+  std::scoped_lock lock(mutex);
+  totals[pass][{name, description}] += count;
 }
 
 void printStatistics(raw_ostream &os) {
-  std::scoped_lock lock(totals().mutex);
+  std::scoped_lock lock(mutex);
   os << "Pass statistics report\n";
-  for (const auto &[pass, counts] : totals().counts) {
+  for (const auto &[pass, counts] : totals) {
     os << pass << '\n';
     for (const auto &[label, count] : counts)
       os << "  (S) " << count << ' ' << label.first << " - " << label.second << '\n';

@@ -77,6 +77,10 @@ def TF_PartitionedCallOp : TF_CallOp<"PartitionedCall", TF_PartitionAttributes> 
 
 def TF_StatefulPartitionedCallOp : TF_CallOp<"StatefulPartitionedCall", TF_PartitionAttributes> {
   let summary = "PartitionedCall, for a function with side effects";
+  let builders = [OpBuilder<
+      (ins "::mlir::TypeRange":$output, "::mlir::ValueRange":$args, "::mlir::SymbolRefAttr":$f,
+           CArg<"::mlir::StringAttr", "{}">:$eachSetting),
+      "build($_builder, $_state, output, args, f, eachSetting, eachSetting, eachSetting);">];
 }
 
 def TF_LegacyCallOp
@@ -139,7 +143,22 @@ class TF_RegionOp<string mnemonic, list<string> methods, list<Trait> traits = []
   let results = (outs Variadic<TF_Tensor>:$output);
 }
 
-def TF_IfRegionOp : TF_RegionOp<"IfRegion", [], [NoRegionArguments]> {
+class TF_BranchesOp<string mnemonic> : TF_RegionOp<mnemonic, [], [NoRegionArguments]> {
+  let extraClassDefinition = [{
+    void $cppClass::getSuccessorRegions(RegionBranchPoint point,
+                                        SmallVectorImpl<RegionSuccessor> &successors) {
+      if (!point.isParent())
+        return successors.push_back({*this, getResults()});
+      for (Region &region : (*this)->getRegions())
+        successors.emplace_back(&region);
+    }
+    bool $cppClass::areTypesCompatible(Type lhs, Type rhs) {
+      return tf_type::areCastCompatible(lhs, rhs);
+    }
+  }];
+}
+
+def TF_IfRegionOp : TF_BranchesOp<"IfRegion"> {
   let summary = "Runs one of two regions";
   let arguments = (ins TF_Tensor:$cond, BoolAttr:$is_stateless,
                        OptionalAttr<StrAttr>:$_then_func_name,
@@ -147,7 +166,7 @@ def TF_IfRegionOp : TF_RegionOp<"IfRegion", [], [NoRegionArguments]> {
   let regions = (region SizedRegion<1>:$then_branch, SizedRegion<1>:$else_branch);
 }
 
-def TF_CaseRegionOp : TF_RegionOp<"CaseRegion", [], [NoRegionArguments]> {
+def TF_CaseRegionOp : TF_BranchesOp<"CaseRegion"> {
   let summary = "Runs the region at an index, or the last one if there is none";
   let arguments = (ins TF_TensorOf<[DT_INT32]>:$branch_index, BoolAttr:$is_stateless);
   let regions = (region VariadicRegion<SizedRegion<1>>:$branches);

@@ -41,6 +41,18 @@ class Executor_Op<string mnemonic, list<Trait> traits = []>
 class Executor_Node<string mnemonic, list<Trait> traits = []>
     : Executor_Op<mnemonic, traits # [HasParent<"GraphOp">]>;
 
+// Its text is `OPERANDS : TYPE`, where `form` says which types that one stands for.
+class Executor_ShortNode<string mnemonic, string form, list<Trait> traits = []>
+    : Executor_Node<mnemonic, traits> {
+  let hasCustomAssemblyFormat = 1;
+  let extraClassDefinition = !subst("FORM", "ShortForm::" # form, [{
+    ParseResult $cppClass::parse(OpAsmParser &parser, OperationState &state) {
+      return parseNode(parser, state, FORM);
+    }
+    void $cppClass::print(OpAsmPrinter &printer) { printNode(printer, *this, FORM); }
+  }]);
+}
+
 def Executor_GraphOp : Executor_Op<"graph", [
     SingleBlockImplicitTerminator<"FetchOp">, NoRegionArguments,
     Flows<[Forward<"getFetch().getFetches().take_front(getNumResults())", "getResults()">]>]> {
@@ -83,13 +95,12 @@ def Executor_YieldOp : Executor_Op<"yield", [Terminator, HasParent<"IslandOp">]>
   let assemblyFormat = "($fetches^ `:` type($fetches))? attr-dict";
 }
 
-def Executor_SwitchOp : Executor_Node<"Switch", [
+def Executor_SwitchOp : Executor_ShortNode<"Switch", "Switch", [
     Executor_Carries<"falseOutput">, Executor_Carries<"trueOutput">]> {
   let summary = "Sends `data` to one output; the other is dead";
   let arguments = (ins AnyType:$data, Executor_Predicate:$predicate,
                        Variadic<Executor_Control>:$controlInputs);
   let results = (outs AnyType:$falseOutput, AnyType:$trueOutput, Executor_Control:$control);
-  let hasCustomAssemblyFormat = 1;
 }
 
 def Executor_SwitchNOp : Executor_Node<"_SwitchN", [GenericUnlessFitsSyntax]> {
@@ -101,11 +112,10 @@ def Executor_SwitchNOp : Executor_Node<"_SwitchN", [GenericUnlessFitsSyntax]> {
   let hasVerifier = 1;
 }
 
-def Executor_MergeOp : Executor_Node<"Merge", [Executor_ControlsLast]> {
+def Executor_MergeOp : Executor_ShortNode<"Merge", "Merge", [Executor_ControlsLast]> {
   let summary = "Returns the first live input, and its index";
   let arguments = (ins Variadic<AnyType>:$inputs_and_control);
   let results = (outs AnyTensor:$output, TensorOf<[I32]>:$value_index, Executor_Control:$control);
-  let hasCustomAssemblyFormat = 1;
   let hasVerifier = 1;
 }
 
@@ -119,11 +129,10 @@ def Executor_EnterOp : Executor_Node<"Enter", [Executor_Carries<"output">]> {
 }
 
 def Executor_ExitOp
-    : Executor_Node<"Exit", [Executor_Carries<"output">, GenericUnlessFitsSyntax]> {
+    : Executor_ShortNode<"Exit", "Unary", [Executor_Carries<"output">, GenericUnlessFitsSyntax]> {
   let summary = "Passes `data` out of a loop's frame";
   let arguments = (ins AnyType:$data, Variadic<Executor_Control>:$controlInputs);
   let results = (outs AnyType:$output, Executor_Control:$control);
-  let hasCustomAssemblyFormat = 1;
 }
 
 def Executor_NextIterationSourceOp : Executor_Node<"NextIteration.Source"> {
@@ -149,11 +158,10 @@ def Executor_ControlTriggerOp : Executor_Node<"ControlTrigger", [GenericUnlessFi
   let assemblyFormat = "$controlInputs attr-dict";
 }
 
-def Executor_LoopCondOp : Executor_Node<"LoopCond"> {
+def Executor_LoopCondOp : Executor_ShortNode<"LoopCond", "Unary"> {
   let summary = "Marks `input` as a loop's condition";
   let arguments = (ins Executor_Predicate:$input, Variadic<Executor_Control>:$controlInputs);
   let results = (outs TensorOf<[I1]>:$output, Executor_Control:$control);
-  let hasCustomAssemblyFormat = 1;
 }
 
 #endif // TFX_DIALECT_TFEXECUTOR_TD
