@@ -23,7 +23,7 @@ std::string getKey(DictionaryAttr attrs) {
   return cast<StringAttr>(attrs.getAs<ArrayAttr>(kIndexPath)[0]).str();
 }
 
-ModelSignature describe(func::FuncOp function) {
+ModelSignature getModelSignature(func::FuncOp function) {
   ModelSignature signature{cast<StringAttr>(getExportedNames(function)[0]).str(), function};
   for (auto [index, type] : llvm::enumerate(function.getArgumentTypes())) {
     if (!function.getArgAttr(index, kIndexPath))
@@ -118,7 +118,7 @@ std::string readPathFromVariable(proto::NodeDef &path, StringRef fingerprint, Gr
 
 std::vector<ModelSignature> getModelSignatures(ModuleOp module) {
   std::vector<ModelSignature> signatures;
-  llvm::transform(getSignatureFunctions(module), std::back_inserter(signatures), describe);
+  llvm::transform(getSignatureFunctions(module), std::back_inserter(signatures), getModelSignature);
   llvm::sort(signatures, [](const ModelSignature &lhs, const ModelSignature &rhs) {
     return std::pair(lhs.name != kDefaultSignature, lhs.name) <
            std::pair(rhs.name != kDefaultSignature, rhs.name);

@@ -117,13 +117,17 @@ def batch_blocks(wish: Wish) -> Sketch:
     return Sketch(tuple(shape), {"input": tuple(shape)}, values)
 
 
-def along_channels(wish: Wish) -> Sketch:
+def along_channels(wish: Wish) -> Sketch | None:
     layouts = next(
         attr for attr in wish.op.attr if attr.name == "data_format"
     ).allowed_values.list.s
     layout = wish.choose("data_format", [text.decode() for text in layouts])
     rank = max(len(wish.shape), 2) if wish.op.name == "BiasAdd" else len(layout)
     image = wish.of_rank(rank)
+    # The kernel merges two of five axes, and does not split them again if x is empty. No valid
+    # program has that result's type.
+    if wish.op.name == "FusedBatchNormGradV3" and rank == 5 and 0 in image:
+        return None
     vectors = "bias scale offset mean variance reserve_space_1 reserve_space_2"
     channels: Shape = (image[-1 if layout.endswith("C") else 1],)
     shapes = dict.fromkeys(vectors.split(), channels)
