@@ -37,8 +37,8 @@ class Files:
 
 
 class Models:
-    def __init__(self, maker):
-        self.maker = maker
+    def __init__(self, maker, op_seed=1):
+        self.maker, self.op_seed = maker, op_seed
 
     def names(self):
         return [f"models/{self.maker}/{name}" for name in script(self.maker)["CASES"]]
@@ -47,6 +47,7 @@ class Models:
         path = name.rpartition("/")[2]
         tf.keras.backend.clear_session()
         tf.keras.utils.set_random_seed(1)
+        tf.random.set_seed(self.op_seed)
         script(self.maker)["CASES"][path](path)
         return path
 
@@ -68,7 +69,8 @@ TABLE = [
     (Models("zoo.py"), zoo_models.static_and_lowered),
     (Models("deployment.py"), by_name(deployment_models)),
     (Models("make_models.py"), by_name(made_models, made_models.check_signature)),
-    (Models("defaults.py"), by_name(default_models)),
+    # These state what ops with no seed give.
+    (Models("defaults.py", op_seed=None), by_name(default_models)),
     (Files("published/*/"), published.keeps_its_values),
     (Files("corpus/train_*.mlir"), pure_steps.same_when_pure),
     (Files("corpus/train_*.mlir"), corpus.decomposes),
