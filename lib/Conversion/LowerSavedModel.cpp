@@ -119,7 +119,7 @@ public:
 
 private:
   template <typename Op, typename... Arguments>
-  IslandOp addNode(const Twine &name, ValueRange controls, Arguments... arguments) {
+  IslandOp addNode(const Twine &name, ValueRange controls, const Arguments &...arguments) {
     return wrapInIsland(Op::create(builder, locate(name), arguments...), controls);
   }
 

@@ -31,7 +31,7 @@ LogicalResult SharedFlags::apply() {
 std::string SharedFlags::printExtraOps() const {
   std::string text;
   if (!extraOps.empty())
-    google::protobuf::TextFormat::PrintToString(graph::getExtraOps(), &text);
+    (void)google::protobuf::TextFormat::PrintToString(graph::getExtraOps(), &text);
   return text;
 }
 

@@ -23,8 +23,10 @@ def dense_layers(count):
 %size{i}:2 = "tf.Unpack"(%shape{i}) : ({INTEGERS}) -> ({INTEGERS}, {INTEGERS})
 %new{i} = "tf.Pack"(%size{i}#0, %rest{i}) : ({INTEGERS}, {index}) -> {INTEGERS}
 %flat{i} = "tf.Reshape"(%x{i}, %new{i}) : ({ANY}, {INTEGERS}) -> {ANY}
-%product{i} = "tf.MatMul"(%flat{i}, %w{i}) {{transpose_a = false, transpose_b = false}} : ({ANY}, {weight}) -> {ANY}
-%sum{i} = "tf.BiasAdd"(%product{i}, %b{i}) {{data_format = "NHWC"}} : ({ANY}, tensor<8xf32>) -> {ANY}
+%product{i} = "tf.MatMul"(%flat{i}, %w{i}) {{transpose_a = false, transpose_b = false}}
+  : ({ANY}, {weight}) -> {ANY}
+%sum{i} = "tf.BiasAdd"(%product{i}, %b{i}) {{data_format = "NHWC"}}
+  : ({ANY}, tensor<8xf32>) -> {ANY}
 %x{i + 1} = "tf.Relu"(%sum{i}) : ({ANY}) -> {ANY}
 """
     return module(body, count)

@@ -80,7 +80,7 @@ def may_match(toolchain: Toolchain, file: Path, op: str) -> bool:
     """Whether the file names the op, or could by another word or by a name that it builds."""
     text, record = file.read_text(), f"TF_{op.removesuffix('Op')}Op"
     has_word = f"= {record};" in toolchain.tablegen.read_vocabulary()
-    return has_word or op in text or "!cast<Op>" in text
+    return has_word or any(word in text for word in (op, "!cast<Op>", "Twin<"))
 
 
 def gather(

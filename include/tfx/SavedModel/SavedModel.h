@@ -116,7 +116,7 @@ ImportedModel importSavedModel(const ModelFiles &files, Location loc,
                                const SavedModelOptions &options = {});
 
 /// The error for a node that does not exist, with those of `names` that are most like it.
-llvm::Error reportUnknownNode(StringRef name, std::vector<StringRef> names,
+llvm::Error reportUnknownNode(StringRef name, ArrayRef<StringRef> names,
                               ArrayRef<std::string> outputKeys);
 
 } // namespace mlir::tfx

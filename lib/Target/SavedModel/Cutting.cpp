@@ -50,7 +50,7 @@ public:
     if (!findCallsOf(name).empty())
       return error("the node '{0}' is inside a function, where only tfx-freeze can cut", name);
     auto keys = llvm::map_to_vector(entry.outputs, [](const Port &port) { return port.key; });
-    return reportUnknownNode(name, {graph.keys().begin(), graph.keys().end()}, keys);
+    return reportUnknownNode(name, llvm::to_vector_of<StringRef>(graph.keys()), keys);
   }
 
 private:
@@ -192,7 +192,7 @@ void dropWhatFedCuts(Subgraph &subgraph, const NodesByName &graph) {
 
 } // namespace saved_model
 
-llvm::Error reportUnknownNode(StringRef name, std::vector<StringRef> names,
+llvm::Error reportUnknownNode(StringRef name, ArrayRef<StringRef> names,
                               ArrayRef<std::string> outputKeys) {
   return graph::error("there is no node '{0}'{1}{2}; the nearest names are: {3}. "
                       "`tfx-freeze --list-nodes` shows all",
