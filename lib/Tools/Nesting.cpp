@@ -73,7 +73,8 @@ private:
       break;
     case '#':
     case '!':
-      visitAlias(position - 1);
+      if (open.empty() || !aliases.empty())
+        visitAlias(position - 1);
       break;
     case '\n':
       // An op ends the aliases before it.

@@ -36,7 +36,7 @@ LogicalResult verifyValue(Operation *op, const OpSignature::Arg &arg, Type type,
   return success();
 }
 
-LogicalResult verifyValues(Operation *op, Args args, TypeRange types, StringRef what,
+LogicalResult verifyValues(Operation *op, Args args, ArrayRef<Type> types, StringRef what,
                            TiedTypes &tied) {
   size_t lists = llvm::count_if(args, [](const auto &arg) { return arg.isList(); });
   size_t singles = args.size() - lists;
@@ -120,14 +120,17 @@ bool shapesFit(Operation *op, TypeRange operands, const OpSignature &signature) 
 LogicalResult verifySignature(Operation *op, const OpSignature &signature) {
   if (!(signature.flags & OpSignature::Verified))
     return success();
+  // A TypeRange would call into MLIR for each element.
+  SmallVector<Type, 12> operands(op->getOperandTypes());
+  SmallVector<Type, 2> results(op->getResultTypes());
   TiedTypes tied;
-  if (failed(verifyValues(op, signature.inputs, op->getOperandTypes(), "operand", tied)) ||
-      failed(verifyValues(op, signature.outputs, op->getResultTypes(), "result", tied)))
+  if (failed(verifyValues(op, signature.inputs, operands, "operand", tied)) ||
+      failed(verifyValues(op, signature.outputs, results, "result", tied)))
     return failure();
   for (const OpSignature::Attr &attr : signature.attrs)
     if (failed(verifyAttribute(op, attr)))
       return failure();
-  if (shapesFit(op, op->getOperandTypes(), signature))
+  if (llvm::all_equal(llvm::concat<Type>(operands, results)) || shapesFit(op, operands, signature))
     return success();
   return op->emitOpError(signature.flags & OpSignature::KeepsShape
                              ? "keeps the shape of its operand, so cannot turn "

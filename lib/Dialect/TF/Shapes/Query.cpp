@@ -157,14 +157,16 @@ Type inferResultType(const OpSignature &signature, ShapeRule *rule, ValueRange o
   if (operands.empty())
     return {};
   const OpSignature::Arg &result = *signature.outputs.begin();
-  Type element = IntegerType::get(operands[0].getContext(), 1);
+  Type element;
   for (auto [input, operand] : llvm::zip(signature.inputs, operands)) {
     if (input.dtype == result.dtype && StringRef(input.typeAttr) == result.typeAttr) {
       element = cast<TensorType>(operand.getType()).getElementType();
       break;
     }
   }
-  if (auto ref = dyn_cast<tf_type::RefType>(element))
+  if (!element)
+    element = IntegerType::get(operands[0].getContext(), 1);
+  else if (auto ref = dyn_cast<tf_type::RefType>(element))
     element = ref.getValueType();
 
   rule = rule ? rule : findRule(&signature);
