@@ -73,8 +73,7 @@ private:
       break;
     case '#':
     case '!':
-      if (open.empty() || !aliases.empty())
-        visitAlias(position - 1);
+      visitAlias(position - 1);
       break;
     case '\n':
       // An op ends the aliases before it.

@@ -1,11 +1,10 @@
 #include "tfx/Tools/SharedFlags.h"
 
 #include "Target/Proto/Signatures.h"
+#include "Target/Proto/Support.h"
 #include "tfx/Graph/GraphDef.h"
 #include "tfx/Tools/Files.h"
 #include "llvm/Config/llvm-config.h"
-
-#include <google/protobuf/text_format.h>
 
 namespace mlir::tfx {
 
@@ -29,10 +28,7 @@ LogicalResult SharedFlags::apply() {
 }
 
 std::string SharedFlags::printExtraOps() const {
-  std::string text;
-  if (!extraOps.empty())
-    (void)google::protobuf::TextFormat::PrintToString(graph::getExtraOps(), &text);
-  return text;
+  return extraOps.empty() ? "" : graph::toText(graph::getExtraOps());
 }
 
 std::vector<std::string> getNames(const llvm::cl::list<std::string> &list) {
