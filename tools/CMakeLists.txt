@@ -30,8 +30,6 @@ tfx_tool_parts(TFXLoadModel load-model TFXTools TFXSavedModel)
 tfx_tool_parts(TFXFreezeParts tfx-freeze TFXLoadModel)
 tfx_tool(tfx-freeze TFXFreezeParts)
 tfx_export_for_plugins(tfx-freeze)
-configure_file(tfx-freeze/tfx-freeze-check ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/tfx-freeze-check COPYONLY)
-install(PROGRAMS tfx-freeze/tfx-freeze-check TYPE BIN)
 
 tfx_tool_parts(TFXLowerParts tfx-lower TFXLoadModel)
 tfx_tool(tfx-lower TFXLowerParts)

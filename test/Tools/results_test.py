@@ -244,7 +244,7 @@ def test_sample(path):
     assert Path("unchecked.pb").exists()
     np.savez("good.npz", words=["1.5", "2"], y=[3, 4])
     summary = json.loads(call(path, "--sample=good.npz", "--json", "-o", "checked.pb")[1])
-    assert summary["check"] == {"largest_difference": 0, "calls": 3}
+    assert summary["check"] == {"largest_difference": 0, "calls": 3, "ran_in": ["TensorFlow"]}
     np.savez("bad.npz", words=["one"])
     refused("the original refuses the sample", path, "--check", "--sample=bad.npz")
 

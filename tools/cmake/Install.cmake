@@ -22,27 +22,28 @@ install(DIRECTORY include/ ${PROJECT_BINARY_DIR}/include/ TYPE INCLUDE
         FILES_MATCHING PATTERN "*.h" PATTERN "*.h.inc")
 install(DIRECTORY td DESTINATION ${CMAKE_INSTALL_DATADIR}/tfx FILES_MATCHING PATTERN "*.td")
 
-function(configure_pattern_scripts folder)
+function(configure_scripts folder)
   set(main_module check_main)
   configure_file(tools/tfx-check ${folder}/tfx-check @ONLY)
   set(main_module plugin)
   configure_file(tools/tfx-check ${folder}/tfx-compile-patterns @ONLY)
+  configure_file(tools/tfx-compare ${folder}/tfx-compare @ONLY)
 endfunction()
 
 # They run from the build tree, and from the package wherever that is unpacked.
 set(check_python ${PROJECT_SOURCE_DIR}/tools)
 set(check_td ${PROJECT_SOURCE_DIR}/td)
 set(check_headers ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include)
-configure_pattern_scripts(${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+configure_scripts(${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 file(RELATIVE_PATH data ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/tfx)
 file(RELATIVE_PATH check_headers ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 set(check_python ${data}/python)
 set(check_td ${data}/td)
-configure_pattern_scripts(installed)
-install(PROGRAMS ${PROJECT_BINARY_DIR}/installed/tfx-check
+configure_scripts(installed)
+install(PROGRAMS ${PROJECT_BINARY_DIR}/installed/tfx-check ${PROJECT_BINARY_DIR}/installed/tfx-compare
                  ${PROJECT_BINARY_DIR}/installed/tfx-compile-patterns TYPE BIN)
 install(FILES lib/Dialect/TF/OpSignatures.inc DESTINATION ${CMAKE_INSTALL_DATADIR}/tfx/lib/Dialect/TF)
-install(DIRECTORY tools/tfx_patterns DESTINATION ${CMAKE_INSTALL_DATADIR}/tfx/python
+install(DIRECTORY tools/tfx_compare tools/tfx_patterns DESTINATION ${CMAKE_INSTALL_DATADIR}/tfx/python
         FILES_MATCHING PATTERN "*.py" PATTERN __pycache__ EXCLUDE)
 
 include(CMakePackageConfigHelpers)

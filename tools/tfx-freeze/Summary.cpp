@@ -1,5 +1,6 @@
 #include "Summary.h"
 
+#include "load-model/Check.h"
 #include "load-model/ModelTool.h"
 #include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TFSavedModel.h"
@@ -51,38 +52,16 @@ void printPort(StringRef role, const ModelPort &port, raw_ostream &os) {
        << describeTensor(port.type) << (port.isOptional ? ", optional" : "") << '\n';
 }
 
-json::Value orNull(StringRef text) { return text.empty() ? nullptr : toJson(text); }
-
-json::Array toArray(const auto &texts) { return json::Array(llvm::map_range(texts, toJson)); }
-
-json::Array toJsonPorts(ArrayRef<ModelPort> ports) {
-  json::Array all;
-  for (const ModelPort &port : ports) {
-    json::Array sizes;
-    for (int64_t size : port.type.hasRank() ? port.type.getShape() : ArrayRef<int64_t>())
-      sizes.push_back(ShapedType::isDynamic(size) ? json::Value(nullptr) : size);
-    for (const std::string &key :
-         llvm::concat<const std::string>(ArrayRef(port.key), port.otherKeys))
-      all.push_back(
-          json::Object{{"key", toJson(key)},
-                       {"tensor", orNull(port.tensor)},
-                       {"dtype", StringRef(describeTensor(port.type)).split(' ').first.str()},
-                       {"shape", port.type.hasRank() ? json::Value(json::Array(sizes)) : nullptr},
-                       {"optional", port.isOptional}});
-  }
-  return all;
-}
-
 json::Object describeSignature(const ModelSignature &signature, ArrayRef<StateVariable> state) {
   json::Array variables;
   for (const StateVariable &variable : state)
     if (variable.signature == signature.name)
       variables.push_back(json::Object{{"variable", toJson(variable.name)},
                                        {"input", toJson(variable.input)},
-                                       {"output", orNull(variable.output)}});
+                                       {"output", toJsonOrNull(variable.output)}});
   return json::Object{{"signature", toJson(signature.name)},
-                      {"inputs", toJsonPorts(signature.inputs)},
-                      {"outputs", toJsonPorts(signature.outputs)},
+                      {"inputs", describePorts(signature.inputs)},
+                      {"outputs", describePorts(signature.outputs)},
                       {"state", std::move(variables)}};
 }
 
@@ -141,45 +120,30 @@ void Summary::print(raw_ostream &os) const {
          : isSavedModel ? "runs when the model is loaded"
                         : "run " + init + " once, before the first call")
      << '\n';
-  if (std::optional<double> largest = check.getNumber("largest_difference"))
-    os << "check   largest difference " << llvm::format("%.3g", *largest) << ", over "
-       << check.getInteger("calls").value_or(0) << " calls\n";
-  if (std::optional<StringRef> cause = check.getString("not_done"))
-    os << "check   not done: " << *cause << '\n';
+  printCheck(check, os);
 }
 
-void Summary::printJson(raw_ostream &os) const {
+void Summary::printJson(StringRef resultPath) const {
   json::Object all = describeSignature(signatures[0], state);
   json::Array others;
   for (const ModelSignature &signature : llvm::drop_begin(signatures))
     others.push_back(describeSignature(signature, state));
-  json::Array fixed;
-  for (const auto &[key, input] : model.fixedInputs)
-    fixed.push_back(
-        json::Object{{"key", toJson(key)},
-                     {"value", input.isDefault ? orNull(input.value) : toJson(input.value)},
-                     {"default", input.isDefault}});
   json::Array assets;
   for (const auto &[path, isEmbedded] : findAssets(*this))
     assets.push_back(json::Object{{"path", toJson(path)}, {"embedded", isEmbedded}});
   auto [count, bytes] = countFrozen(*this);
 
   all["other_signatures"] = std::move(others);
-  all["omitted_signatures"] = toArray(model.signaturesLeftOut);
-  all["graph"] = toJson(files.graph);
-  all["version"] = orNull(files.version);
-  all["checkpoint"] = orNull(files.checkpoint);
-  all["later_checkpoint"] = orNull(files.laterCheckpoint);
-  all["initial_state"] = orNull(stateFile);
-  all["fixed"] = std::move(fixed);
+  all["omitted_signatures"] = toJsonArray(model.signaturesLeftOut);
+  all["initial_state"] = toJsonOrNull(stateFile);
   all["frozen"] = json::Object{{"variables", count}, {"bytes", bytes}};
-  all["kept"] = toArray(findKeptVariables(*model.module));
+  all["kept"] = toJsonArray(findKeptVariables(*model.module));
   all["assets"] = std::move(assets);
-  all["custom_ops"] = toArray(findCustomOps(*model.module));
-  all["init"] = orNull(init);
-  all["warnings"] = toArray(warnings);
-  all["check"] = check.empty() ? nullptr : json::Value(json::Object(check));
-  os << llvm::formatv("{0:2}\n", json::Value(std::move(all)));
+  all["custom_ops"] = toJsonArray(findCustomOps(*model.module));
+  all["init"] = toJsonOrNull(init);
+  all["warnings"] = toJsonArray(warnings);
+  describeSource(files, model, check, all);
+  printJsonSummary(std::move(all), resultPath);
 }
 
 } // namespace mlir::tfx

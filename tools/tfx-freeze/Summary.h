@@ -2,8 +2,7 @@
 #define TFX_TOOLS_TFX_FREEZE_SUMMARY_H
 
 #include "State.h"
-#include "tfx/SavedModel/FrozenModel.h"
-#include "llvm/Support/JSON.h"
+#include "load-model/Json.h"
 
 namespace mlir::tfx {
 
@@ -12,11 +11,6 @@ std::vector<std::string> findKeptVariables(ModuleOp module);
 
 /// Says where the graph reads data by itself, and how to make that an input.
 std::vector<std::string> warnOfOwnData(ModuleOp module);
-
-/// A path need not be UTF-8, but JSON must.
-inline llvm::json::Value toJson(StringRef text) {
-  return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
-}
 
 /// What a user of the frozen model needs to know.
 struct Summary {
@@ -34,7 +28,7 @@ struct Summary {
   llvm::json::Object check = {};
 
   void print(raw_ostream &os) const;
-  void printJson(raw_ostream &os) const;
+  void printJson(StringRef resultPath) const;
 };
 
 } // namespace mlir::tfx

@@ -1,6 +1,6 @@
 // The SavedModel reader, the inference pipeline and the exporter in one process.
 
-#include "Check.h"
+#include "CheckFrozen.h"
 #include "Output.h"
 #include "load-model/ModelTool.h"
 #include "load-model/NodeNames.h"
@@ -36,7 +36,8 @@ struct Flags : ModelFlags {
                                     cl::desc("Write the first values of those inputs"),
                                     cl::cat(forResult)};
   cl::opt<bool> json{"json", cl::desc("Print the summary as JSON, to stdout"), cl::cat(forResult)};
-  cl::opt<bool> check{"check", cl::desc("Compare the result with the model on TensorFlow"),
+  cl::opt<bool> check{"check",
+                      cl::desc("Compare with the model, on TensorFlow and in the consumer"),
                       cl::cat(forResult)};
   cl::opt<std::string> sample{"sample", cl::value_desc("file.npz"),
                               cl::desc("Check with these inputs, by key"), cl::cat(forResult)};
@@ -133,8 +134,8 @@ LogicalResult freeze(const Flags &flags, const ModelFiles &files, MLIRContext &c
   summary.stateFile = flags.initialState;
   summary.warnings = warnOfOwnData(*model.module);
   if ((flags.check || !flags.sample.empty()) &&
-      failed(checkOnTensorFlow(summary, output.isGraphDef() ? Format::Binary : Format::SavedModel,
-                               flags.sample)))
+      failed(checkFrozen(summary, output.isGraphDef() ? Format::Binary : Format::SavedModel,
+                         flags.target, flags.sample)))
     return failure();
   // Neither file is replaced unless both can be written.
   if (failed(flags.initialState.empty()
@@ -146,8 +147,7 @@ LogicalResult freeze(const Flags &flags, const ModelFiles &files, MLIRContext &c
                    })))
     return failure();
   if (flags.json)
-    summary.printJson(output.path == "-" || output.path == "/dev/stdout" ? llvm::errs()
-                                                                         : llvm::outs());
+    summary.printJson(output.path);
   else
     summary.print(llvm::errs());
   return success();
