@@ -435,9 +435,10 @@ def FoldIntoWeightsPass : Pass<"tfx-fold-into-weights", "::mlir::ModuleOp"> {
     BatchToSpaceND of a 1-D or dilated layer. The result has the name of the last op. Follow the pass
     with `-tfx-clean-up`, which computes the new constants. The patterns are in `td/Inference.td`.
 
-    The chain ends at a value that something else uses. A layer stays if its weights have over 512
-    elements and are shared or all alike, since the scaled ones would take more room. A product with
-    the scalar 1 goes wherever it is.
+    The chain ends at a value that something else uses, and where a shift, before or after a scale,
+    is so large that it would cancel digits: over 512 in f32. A layer stays if its weights have over
+    512 elements and are shared or all alike, since the scaled ones would take more room. A product
+    with the scalar 1 goes wherever it is.
   }];
   let dependentDialects = ["::mlir::TF::TFDialect"];
 }
@@ -477,7 +478,8 @@ def EmbedAssetsPass : Pass<"tfx-embed-assets", "::mlir::ModuleOp"> {
     A table that is filled from a text file is filled from constant keys and values instead, and a
     `tf.ReadFile` becomes a constant. Assets that nothing refers to any more go. One stays if another
     op takes its path, or if a function is given several; inline first for the latter. A file that
-    is missing, or that TensorFlow would refuse as a vocabulary, is an error.
+    is missing, that TensorFlow would refuse as a vocabulary, or that a link or `..` puts outside the
+    model, is an error.
   }];
   let dependentDialects = ["::mlir::TF::TFDialect"];
   let options = [

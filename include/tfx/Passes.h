@@ -27,6 +27,8 @@ struct FreezeOptions {
   std::string target = {};
   /// For inference: keeps the writes that only a caller who is given the variables can see.
   bool keepsAllWrites = false;
+  /// For inference: a variable that no result depends on keeps the writes that can run.
+  bool keepsUnreadVariables = false;
 };
 
 /// `-tfx-freeze-pipeline`.

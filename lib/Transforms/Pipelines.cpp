@@ -66,9 +66,10 @@ void buildInferencePipeline(OpPassManager &manager, const FreezeOptions &options
     // Before inlining, it still shows which functions were traced for other shapes.
     if (isFirst)
       manager.addPass(createShapeInferencePass({.dropStale = true}));
-    manager.addPass(createCleanUpPass({.sharesWeights = true,
-                                       .unobservedWrites = !options.keepsAllWrites,
-                                       .infersShapes = !isFirst}));
+    manager.addPass(createCleanUpPass(
+        {.sharesWeights = true,
+         .unobservedWrites = !options.keepsAllWrites && !options.keepsUnreadVariables,
+         .infersShapes = !isFirst}));
   };
   if (const Target *target = findTarget(options.target); target && target->dropsAsserts)
     manager.addPass(createDropAssertsPass());
@@ -147,7 +148,9 @@ void registerPipelines() {
   PassPipelineRegistration<InferenceFlags>(
       "tfx-inference-pipeline", "Freeze, inline and fold a model, for other programs to take",
       [](OpPassManager &manager, const InferenceFlags &flags) {
-        buildInferencePipeline(manager, {flags.allowMutableTensors, flags.target});
+        buildInferencePipeline(manager, {.allowMutableTensors = flags.allowMutableTensors,
+                                         .target = flags.target,
+                                         .keepsUnreadVariables = flags.allowMutableTensors});
         if (!flags.target.empty())
           addLegalize(manager, flags.target, /*isQuiet=*/false);
       });
