@@ -212,10 +212,11 @@ def main():
         module += text
         runs[f"f{index}"] = op, expected, text
 
-    folded, wrong = set(), []
+    folded, wrong, left_gathers = set(), [], []
     for function in tfx.to_graph(tfx.opt(module, "-canonicalize")).library.function:
         op, expected, text = runs[function.signature.name]
         if {node.op for node in function.node_def} != {"Const"}:
+            left_gathers += [text] * (op == "GatherV2" and expected is not None)
             continue
         folded.add(op)
         values = {node.name: node.attr["value"].tensor for node in function.node_def}
@@ -227,6 +228,7 @@ def main():
         except AssertionError as error:
             wrong.append(f"{text[:2000]}{error}")
     assert not wrong, f"{len(wrong)} wrong:\n" + "\n".join(wrong[:20])
+    assert not left_gathers, left_gathers[0]
 
     ods = "".join(path.read_text() for path in Path(sys.argv[1], "td/Dialect/TF").rglob("*.td"))
     found = re.findall(r'(?:(\w+)Signature<\s*"[^"]*"|Op<"(\w+)"),[^;{]*TF_Folds<', ods)

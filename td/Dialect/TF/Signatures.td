@@ -302,6 +302,15 @@ class CheckNumericsSignature<string text, list<Trait> facts = []>
   let results = (outs T:$output);
 }
 
+class CheckNumericsV2Signature<string text, list<Trait> facts = []>
+    : TF_RegistryOp<"CheckNumericsV2", facts> {
+  defvar T = TF_TensorOf<TF_Floats>;
+  let opDialect = TF_DialectWithoutProperties;
+  let summary = text;
+  let arguments = (ins T:$tensor, StrAttr:$message);
+  let results = (outs T:$output);
+}
+
 class ClipByValueSignature<string text, list<Trait> facts = []>
     : TF_RegistryOp<"ClipByValue", facts # [TF_Stateless, TF_InfersResult]> {
   defvar T = TF_TensorOf<TF_Numbers>;
@@ -1309,6 +1318,18 @@ class PreventGradientSignature<string text, list<Trait> facts = []>
     : TF_RegistryOp<"PreventGradient", facts # [TF_Stateless, TF_InfersResult]> {
   let summary = text;
   let arguments = (ins TF_Tensor:$input, DefaultValuedOptionalAttr<StrAttr, "\"\"">:$message);
+  let results = (outs TF_Tensor:$output);
+}
+
+class PrintSignature<string text, list<Trait> facts = []>
+    : TF_RegistryOp<"Print", facts> {
+  let summary = text;
+  let arguments = (ins
+    TF_Tensor:$input,
+    Variadic<TF_Tensor>:$data,
+    DefaultValuedOptionalAttr<StrAttr, "\"\"">:$message,
+    DefaultValuedOptionalAttr<I64Attr, "-1">:$first_n,
+    DefaultValuedOptionalAttr<I64Attr, "3">:$summarize);
   let results = (outs TF_Tensor:$output);
 }
 

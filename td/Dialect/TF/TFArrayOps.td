@@ -53,7 +53,7 @@ def TF_GatherNdOp : GatherNdSignature<
     "The slices of `params` at the coordinates in `indices`", [TF_Shapes<"gatherNd">]>;
 def TF_GatherV2Op : GatherV2Signature<
     "The slices of `params` at `indices` along `axis`",
-    [TF_Shapes<"gather">, TF_Folds<"gatherRows">]>;
+    [TF_Shapes<"gather">, TF_Folds<"gather">]>;
 def TF_SliceOp : SliceSignature<
     "The block of `size` elements that starts at `begin`", [TF_Shapes<"slice">, TF_Folds<"slice">]>;
 def TF_StridedSliceOp : StridedSliceSignature<

@@ -9,6 +9,8 @@ include "Dialect/TF/Signatures.td"
 
 def TF_CheckNumericsOp : CheckNumericsSignature<
     "Returns its operand, and fails on a NaN or an infinity", [TF_SameAs<0>]>;
+def TF_CheckNumericsV2Op : CheckNumericsV2Signature<
+    "CheckNumerics, whose message tells the two infinities apart", [TF_SameAs<0>]>;
 def TF_PlaceholderOp : PlaceholderSignature<"A value that is fed", [TF_Shapes<"placeholder">]>;
 def TF_PlaceholderV2Op : PlaceholderV2Signature<
     "Placeholder, with a required `shape`", [TF_Shapes<"placeholder">]>;
@@ -16,6 +18,7 @@ def TF_PlaceholderWithDefaultOp : PlaceholderWithDefaultSignature<
     "A value that is fed, or else `input`", [TF_Shapes<"placeholder">]>;
 def TF_PreventGradientOp : PreventGradientSignature<
     "Returns its operand; to ask for its gradient is an error", [TF_Copies]>;
+def TF_PrintOp : PrintSignature<"Returns `input`, and prints `data`", [TF_SameAs<0>]>;
 def TF_SnapshotOp : SnapshotSignature<"Returns a copy of its operand", [TF_Copies]>;
 def TF_StopGradientOp : StopGradientSignature<
     "Returns its operand, which counts as a constant in gradients", [TF_Copies]>;
@@ -27,7 +30,7 @@ def TF_DynamicStitchOp : DynamicStitchSignature<
     "Puts the rows of several tensors at their indices; the last one wins",
     [TF_Shapes<"dynamicStitch">, TF_Folds<"dynamicStitch">]>;
 def TF_GatherOp : GatherSignature<
-    "GatherV2 along the first axis", [TF_Shapes<"gather">, TF_Folds<"gatherRows">]>;
+    "GatherV2 along the first axis", [TF_Shapes<"gather">, TF_Folds<"gather">]>;
 def TF_InvertPermutationOp : InvertPermutationSignature<
     "The permutation that undoes its operand", [TF_SameAs<0>, TF_Folds<"invertPermutation">]>;
 def TF_MatrixBandPartOp : MatrixBandPartSignature<

@@ -102,20 +102,22 @@ ElementsAttr unpack(Folding &folding) {
   return view(folding, 0, strides, offset);
 }
 
-ElementsAttr gatherRows(Folding &folding) {
+ElementsAttr gather(Folding &folding) {
   ShapeQuery &query = folding.query;
   ElementsAttr source = elementsToMove(folding, 0);
-  Shape rows = query.integers(1);
-  if (!source || !rows.isStatic() || query.number("batch_dims") != 0 ||
-      (query.operands.size() > 2 && query.axis(query.integer(2), query.shape(0).rank()) != 0) ||
-      llvm::any_of(rows, [&](int64_t row) { return row < 0 || row >= query.shape(0)[0]; }))
+  const Shape &shape = query.shape(0);
+  Shape indices = query.integers(1);
+  int64_t axis = query.axis(query.operands.size() > 2 ? query.integer(2) : 0, shape.rank());
+  if (!source || !indices.isStatic() || query.number("batch_dims") != 0 || axis == kOpen ||
+      llvm::any_of(indices, [&](int64_t index) { return index < 0 || index >= shape[axis]; }))
     return {};
   return folding.fromBytes(isSplat(source), [&](MutableArrayRef<char> bytes) {
     Reader reader(source);
-    int64_t length = isSplat(source) ? 1 : stridesOf(folding, 0)[0];
+    int64_t length = isSplat(source) ? 1 : stridesOf(folding, 0)[axis];
+    int64_t count = std::ssize(indices);
     char *next = bytes.data();
-    for (int64_t row : ArrayRef<int64_t>(rows).take_front(isSplat(source) ? 1 : rows.size())) {
-      reader.restartAt(row * length);
+    for (int64_t piece = 0; next != bytes.end(); ++piece) {
+      reader.restartAt(((piece / count * shape[axis]) + indices[piece % count]) * length);
       next = reader.read(next, length);
     }
     return true;
