@@ -24,7 +24,7 @@ def install_keras2():
 
 @functools.cache
 def script(name):
-    sys.path.append(str(KERAS2))
+    sys.path += [str(KERAS2), str(SHARED / "models")]
     return runpy.run_path(str(SHARED / "models" / name))
 
 

@@ -18,6 +18,7 @@ import numpy as np
 import pattern_files
 import published
 import pure_steps
+import silent_cases
 import small_cases
 import zoo_models
 from inputs import SHARED, install_keras2, script
@@ -52,6 +53,14 @@ class Models:
         return path
 
 
+class SilentModels:
+    def names(self) -> list[str]:
+        return [f"models/silent.py/{name}" for name in silent_cases.list_cases()]
+
+    def prepare(self, name: str) -> str:
+        return name.rpartition("/")[2]
+
+
 def by_name(module, otherwise=None):
     """Each case has its own function, `check_NAME`. A case that lacks one fails."""
 
@@ -68,6 +77,7 @@ TABLE = [
     (Files("patterns/rewrites/WrongVariadic.td"), pattern_files.refused_at_its_line),
     (Models("zoo.py"), zoo_models.static_and_lowered),
     (Models("deployment.py"), by_name(deployment_models)),
+    (SilentModels(), silent_cases.gives_its_result),
     (Models("make_models.py"), by_name(made_models, made_models.check_signature)),
     # These state what ops with no seed give.
     (Models("defaults.py", op_seed=None), by_name(default_models)),
