@@ -1,6 +1,7 @@
 #include "tfx/Analysis/Effects.h"
 
 #include "tfx/Analysis/ReachableFunctions.h"
+#include "tfx/Dialect/OpModel.h"
 #include "tfx/Dialect/Queries.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFExecutor.h"
@@ -70,9 +71,10 @@ void correctStatelessFlags(ModuleOp module) {
   std::optional<DerivedEffects> effects;
   for (auto function : module.getOps<func::FuncOp>())
     function.walk([&](Operation *op) {
-      if (!isa<TF::IfOp, TF::CaseOp, TF::WhileOp>(op) || !isMemoryEffectFree(op))
+      if (!isa<TF::IfOp, TF::CaseOp, TF::WhileOp>(op))
         return;
-      if ((effects ? *effects : effects.emplace(module)).get(op))
+      setVetted(op);
+      if (isMemoryEffectFree(op) && (effects ? *effects : effects.emplace(module)).get(op))
         op->setAttr("is_stateless", BoolAttr::get(op->getContext(), false));
     });
 }

@@ -1,12 +1,16 @@
 // ODS drops in silence the keys of `<{...}>` that an op does not declare, and a declared attribute
 // of the wrong kind. Here they wait in one more word of the op's storage, since MLIR does not pass
 // the op itself when it sets properties. The verifier, or else the first pass, settles them.
+// That word also has the mark of a vetted op, since ODS would print any property.
 
 #include "Bytecode/Bytecode.h"
 #include "tfx/Dialect/OpModel.h"
 
 namespace mlir::tfx {
 namespace {
+
+/// The keys that wait, and whether the op is vetted.
+using ExtraWord = llvm::PointerIntPair<Attribute, 1, bool>;
 
 class KeepingOpModel : public ForwardingOpModel {
 public:
@@ -20,11 +24,11 @@ public:
     *interfaceMap.lookup<BytecodeOpInterface>() = PropertiesByName();
   }
 
-  int getOpPropertyByteSize() override { return declaredBytes + sizeof(DictionaryAttr); }
+  int getOpPropertyByteSize() override { return declaredBytes + sizeof(ExtraWord); }
 
   void initProperties(OperationName op, OpaqueProperties storage, OpaqueProperties init) override {
     inner->initProperties(op, storage, init);
-    new (&waiting(storage)) DictionaryAttr();
+    new (&extra(storage)) ExtraWord();
   }
 
   LogicalResult setPropertiesFromAttr(OperationName opName, OpaqueProperties storage,
@@ -71,7 +75,8 @@ public:
   }
 
   LogicalResult settle(Operation *op) {
-    DictionaryAttr others = std::exchange(waiting(op->getPropertiesStorage()), nullptr);
+    DictionaryAttr others = waiting(op->getPropertiesStorage());
+    extra(op->getPropertiesStorage()).setPointer(nullptr);
     for (auto entry : others ? others.getValue() : ArrayRef<NamedAttribute>()) {
       if (getInherentAttr(op, entry.getName()))
         return op->emitOpError("attribute ")
@@ -84,6 +89,10 @@ public:
     return success();
   }
 
+  ExtraWord &extra(OpaqueProperties storage) const {
+    return *reinterpret_cast<ExtraWord *>(storage.as<char *>() + declaredBytes);
+  }
+
 private:
   /// ODS leaves the segment sizes of results out of its list of names.
   bool isDeclared(StringAttr key) {
@@ -92,18 +101,24 @@ private:
             hasTrait(TypeID::get<OpTrait::AttrSizedResultSegments>()));
   }
 
-  DictionaryAttr &waiting(OpaqueProperties storage) const {
-    return *reinterpret_cast<DictionaryAttr *>(storage.as<char *>() + declaredBytes);
+  DictionaryAttr waiting(OpaqueProperties storage) const {
+    return cast_or_null<DictionaryAttr>(extra(storage).getPointer());
   }
 
   void wait(OpaqueProperties storage, NamedAttribute entry) const {
     NamedAttrList all(waiting(storage));
     all.set(entry.getName(), entry.getValue());
-    waiting(storage) = all.getDictionary(name.getContext());
+    extra(storage).setPointer(all.getDictionary(name.getContext()));
   }
 
   size_t declaredBytes;
 };
+
+KeepingOpModel *findKeepingModel(Operation *op) {
+  return op->getName().hasTrait(TypeID::get<KeepingOpModel>())
+             ? static_cast<KeepingOpModel *>(op->getName().getAsOpaquePointer())
+             : nullptr;
+}
 
 } // namespace
 
@@ -113,8 +128,18 @@ void addOp(std::unique_ptr<OperationName::Impl> model, ArrayRef<StringRef> attri
 }
 
 void settleProperties(Operation *op) {
-  if (op->getName().hasTrait(TypeID::get<KeepingOpModel>()))
-    (void)static_cast<KeepingOpModel *>(op->getName().getAsOpaquePointer())->settle(op);
+  if (KeepingOpModel *model = findKeepingModel(op))
+    (void)model->settle(op);
+}
+
+void setVetted(Operation *op) {
+  if (KeepingOpModel *model = findKeepingModel(op))
+    model->extra(op->getPropertiesStorage()).setInt(true);
+}
+
+bool isVetted(Operation *op) {
+  KeepingOpModel *model = findKeepingModel(op);
+  return model && model->extra(op->getPropertiesStorage()).getInt();
 }
 
 } // namespace mlir::tfx

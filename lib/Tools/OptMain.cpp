@@ -31,9 +31,11 @@ namespace cl = llvm::cl;
 /// because a pass would be lost to `-pass-pipeline`.
 struct PrepareForStockPasses : PassInstrumentation {
   void runBeforePass(Pass *, Operation *op) override {
-    if (op->getParentOp() || std::exchange(isDone, true))
+    if (op->getParentOp())
       return;
-    TF::exposeSymbolProperties(op);
+    if (!std::exchange(isDone, true))
+      TF::exposeSymbolProperties(op);
+    // The last pass may have copied ops.
     op->walk(correctStatelessFlags);
   }
   bool isDone = false;

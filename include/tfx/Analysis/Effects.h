@@ -32,8 +32,8 @@ private:
   DenseMap<StringAttr, unsigned> functions;
 };
 
-/// Clears `is_stateless` on each If, Case and While where it is not true. Passes such as `-cse` and
-/// `-canonicalize` go by that flag.
+/// Clears `is_stateless` on each If, Case and While where it is not true. Only then do passes such
+/// as `-cse` and `-canonicalize` go by that flag; before, they take the op to have effects.
 void correctStatelessFlags(ModuleOp module);
 
 } // namespace mlir::tfx

@@ -83,6 +83,11 @@ void addOp(std::unique_ptr<OperationName::Impl> model, ArrayRef<StringRef> attri
 /// Makes attributes of the keys of `<{...}>` that `op` does not declare, as verifying it does.
 void settleProperties(Operation *op);
 
+/// A mark on an op of our dialects, which says that what it claims of itself was found true. No
+/// file can hold it, and a copy of the op lacks it.
+void setVetted(Operation *op);
+bool isVetted(Operation *op);
+
 /// Takes the place of `Dialect::addOperations`.
 template <typename... Ops>
 void addOps(Dialect *dialect) {

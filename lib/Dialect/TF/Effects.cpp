@@ -2,6 +2,7 @@
 
 #include "Rules.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
+#include "tfx/Dialect/OpModel.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFExecutor.h"
 
@@ -66,7 +67,8 @@ void addRefReads(Operation *op, Effects &effects) {
 }
 
 void addEffectsOfCallees(Operation *op, bool isStateless, Effects &effects) {
-  if (!isStateless || llvm::any_of(op->getOperandTypes(), isState))
+  // Other threads may be rewriting the functions, so this cannot look into them.
+  if (!isStateless || !tfx::isVetted(op) || llvm::any_of(op->getOperandTypes(), isState))
     addAnyEffects(effects);
 }
 

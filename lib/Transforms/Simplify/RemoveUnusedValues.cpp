@@ -3,6 +3,7 @@
 #include "tfx/Analysis/Effects.h"
 #include "tfx/Analysis/Liveness.h"
 #include "tfx/Dialect/Copies.h"
+#include "tfx/Dialect/OpModel.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFExecutor.h"
 
@@ -97,7 +98,8 @@ bool markWhatIsStateless(ModuleOp module, const CallSites &sites) {
     else
       op->setAttr(flag,
                   function ? Attribute(builder.getUnitAttr()) : builder.getBoolAttr(!isStateful));
-    changed |= was != op->getAttr(flag);
+    changed |= was != op->getAttr(flag) || (!function && !isStateful && !isVetted(op));
+    setVetted(op);
   });
   return changed;
 }

@@ -95,8 +95,8 @@ def TF_LegacyCallOp
 defvar TF_LoopAttributes = (ins OptionalAttr<I64Attr>:$parallel_iterations,
                                 BoolAttr:$is_stateless, UnitAttr:$shape_invariant);
 
-// MLIR's call interface has room for only one callee. With `is_stateless` and no handle among its
-// operands, such an op has no effects.
+// MLIR's call interface has room for only one callee. Such an op has no effects if it takes no
+// handle, and `correctStatelessFlags` has found its `is_stateless` true.
 class TF_FunctionalOp<string mnemonic, list<FlowStep> flow> : TF_Op<mnemonic, [
     Flows<flow>, VerifyCallees<"Signature">, MemoryEffectsOpInterface,
     TF_Trait<"StatelessIfItSaysSo">]>;
