@@ -81,6 +81,8 @@ struct Content {
   int64_t length = kOpen;
   /// Some places may be unset, and read as zeros.
   bool hasGaps = false;
+  /// `declared` is what several variables or lists have in common.
+  bool isChosen = false;
 };
 
 /// One run of a shape rule. The rule returns the shape of each result that it does not set itself.

@@ -123,7 +123,8 @@ void Evaluation::visitWithRule(Operation *op) {
   if (auto user = dyn_cast<VariableAccessOpInterface>(op); user && op->getNumResults() == 0)
     for (const VariableAccess &access : user.getVariableAccesses())
       if (access.kind == VariableAccess::Assign)
-        program.noteAssignment(get(access.handle), get(access.value));
+        program.noteAssignment(get(access.handle), get(access.value),
+                               tf_type::getPlainElementType(access.value.getType()));
 
   State common;
   bool isAllProven = true;
@@ -154,7 +155,7 @@ void Evaluation::visitWithRule(Operation *op) {
     if (believed)
       state.believed.narrow(believed->results[index].shape);
     if (isa<TF::VarHandleOp>(op) || op->getName().getStringRef().starts_with("tf.Placeholder")) {
-      program.forgetIfReshaped(knowledge);
+      program.forgetIfReshaped(knowledge, result.getType());
       state.input = knowledge.content ? nullptr : result;
     }
     state.proven = std::move(knowledge);

@@ -58,8 +58,8 @@ public:
 
   /// Finds the variables that are assigned other shapes than their types say.
   void findReshapedVariables();
-  void noteAssignment(const State &handle, const State &value);
-  void forgetIfReshaped(TF::ValueKnowledge &handle) const;
+  void noteAssignment(const State &handle, const State &value, Type element);
+  void forgetIfReshaped(TF::ValueKnowledge &handle, Type type) const;
 
   bool hasBudget() const { return budget > 0; }
   void spend() { --budget; }
@@ -73,10 +73,21 @@ private:
     size_t operator()(const Key &key) const;
   };
 
+  /// An assignment that may change a shape. Variables are told apart only by their types.
+  struct Reshaping {
+    bool operator==(const Reshaping &) const = default;
+
+    Type element;
+    TF::Shape variable;
+    /// Set if the handle may be that of any variable that fits `variable`.
+    std::optional<TF::Shape> value;
+  };
+
   std::unordered_map<Key, Summary, Hash> summaries;
   SetVector<Operation *> running;
-  /// Variables are told apart only by their shapes.
-  SmallVector<TF::Shape> reshaped;
+  SmallVector<Reshaping, 0> reshapings;
+  /// While reshaped variables are sought, the functions that may run on arguments not yet seen.
+  std::optional<SetVector<func::FuncOp>> roots;
   int64_t budget = 0;
   int64_t fullBudget = 0;
 };

@@ -1,6 +1,7 @@
 #include "Evaluation.h"
 #include "mlir/Interfaces/CallInterfaces.h"
 #include "tfx/Analysis/CallSites.h"
+#include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Dialect/TF.h"
 
 namespace mlir::tfx::shapes {
@@ -62,6 +63,8 @@ const Program::Summary &Program::summarize(func::FuncOp function, const States &
     summary = {std::move(evaluation.results), evaluation.hasMisfit};
     running.pop_back();
   } else {
+    if (roots)
+      roots->insert(function);
     // No call has this key, so the function is still evaluated when it is asked for from nearer by.
     key.second.assign(arguments.size() + 1, {});
   }
@@ -72,7 +75,7 @@ States Program::getInputs(func::FuncOp function) const {
   States inputs;
   for (Value argument : function.getArguments()) {
     auto knowledge = TF::ValueKnowledge::of(argument.getType());
-    forgetIfReshaped(knowledge);
+    forgetIfReshaped(knowledge, argument.getType());
     inputs.push_back({knowledge, knowledge.shape, knowledge.content ? nullptr : argument});
   }
   return inputs;
@@ -86,26 +89,57 @@ void Program::findReshapedVariables() {
   };
   if (!symbols.getOp()->walk(isAssignment).wasInterrupted())
     return;
+  roots.emplace();
+  for (auto function : cast<ModuleOp>(symbols.getOp()).getOps<func::FuncOp>()) {
+    if (function.isPublic())
+      roots->insert(function);
+    function.walk([&](Operation *op) {
+      forEachSymbolRef(op, [&](SymbolRefAttr name) {
+        auto callee = symbols.lookup<func::FuncOp>(name.getRootReference());
+        if (callee && getFollowedCalls(op).empty())
+          roots->insert(callee);
+      });
+    });
+  }
   // A variable that is found can make the values of others less certain.
-  for (size_t known = -1; std::exchange(known, reshaped.size()) != reshaped.size();) {
+  for (size_t known = -1; std::exchange(known, reshapings.size()) != reshapings.size();) {
     summaries.clear();
     budget = fullBudget;
-    for (auto function : cast<ModuleOp>(symbols.getOp()).getOps<func::FuncOp>())
-      if (function.isPublic() && !function.isExternal())
+    for (size_t next = 0; next < roots->size(); ++next)
+      if (func::FuncOp function = (*roots)[next]; !function.isExternal()) {
+        // Once the budget is spent, each callee becomes a root, so no assignment goes unseen.
+        budget = std::max<int64_t>(budget, 1);
         summarize(function, getInputs(function));
+      }
   }
+  roots.reset();
 }
 
-void Program::noteAssignment(const State &handle, const State &value) {
-  if (const auto &variable = handle.proven.content)
-    if (!value.believed.implies(variable->declared) &&
-        !llvm::is_contained(reshaped, variable->declared))
-      reshaped.push_back(variable->declared);
+void Program::noteAssignment(const State &handle, const State &value, Type element) {
+  if (!roots)
+    return;
+  const TF::Content *variable = handle.proven.content.get();
+  Reshaping found{element, variable ? variable->declared : TF::Shape(), std::nullopt};
+  if (!variable || variable->isChosen)
+    found.value = value.believed;
+  if ((found.value || !value.believed.implies(found.variable)) &&
+      !llvm::is_contained(reshapings, found))
+    reshapings.push_back(std::move(found));
 }
 
-void Program::forgetIfReshaped(TF::ValueKnowledge &handle) const {
-  if (handle.content && llvm::is_contained(reshaped, handle.content->declared))
-    handle.content = nullptr;
+void Program::forgetIfReshaped(TF::ValueKnowledge &handle, Type type) const {
+  TensorType variable = tf_type::getHandleSubtype(type);
+  if (!variable)
+    return;
+  TF::Shape shape = TF::Shape::of(variable);
+  auto applies = [&](const Reshaping &each) {
+    return each.element == variable.getElementType() &&
+           (each.value ? shape.implies(each.variable) && !each.value->implies(shape)
+                       : shape == each.variable);
+  };
+  // Unlike a handle of which nothing is known, this one is no other variable's.
+  if (llvm::any_of(reshapings, applies))
+    handle.content = std::make_shared<TF::Content>();
 }
 
 } // namespace mlir::tfx::shapes

@@ -128,6 +128,7 @@ void ValueKnowledge::widen(const ValueKnowledge &other) {
     content = nullptr;
   } else if (content != other.content) {
     Content both = *content;
+    both.isChosen |= other.content->isChosen || both.declared != other.content->declared;
     both.declared.widen(other.content->declared);
     both.allowsAnyRank &= other.content->allowsAnyRank;
     if (!both.item)

@@ -40,6 +40,18 @@ Content addItem(Content list, ValueKnowledge item) {
   return list;
 }
 
+/// Whether the two declarations surely leave a size or the rank open. The op then takes the shape
+/// of the items that are set, and fails if there is none.
+bool needsItems(const Content &list, const Content &asked) {
+  auto isFree = [](const Content &content, size_t axis) {
+    return content.allowsAnyRank ||
+           (axis < content.declared.size() && content.declared[axis] == -1);
+  };
+  size_t axes = std::max({list.declared.size(), asked.declared.size(), size_t{1}});
+  return llvm::any_of(llvm::seq(axes),
+                      [&](size_t axis) { return isFree(list, axis) && isFree(asked, axis); });
+}
+
 /// What an op reads that has its own `element_shape` at `operand`.
 ValueKnowledge readItem(const ShapeQuery &query, size_t operand) {
   Content list = getList(query);
@@ -51,9 +63,7 @@ ValueKnowledge readItem(const ShapeQuery &query, size_t operand) {
   ValueKnowledge item = *list.item;
   if (!list.hasGaps)
     return item;
-  // Zeros take their shape from the items that are set, unless it is declared in full.
-  bool needsItems = (asked.allowsAnyRank || asked.declared.isStatic()) && !zeros.isStatic();
-  if (!needsItems)
+  if (!needsItems(list, asked))
     item.shape.widen(zeros);
   return {item.shape};
 }
@@ -116,8 +126,7 @@ Shape stackList(ShapeQuery &query) {
   item.narrow(getDeclaredShape(asked));
   int64_t length = query.number("num_elements", -1);
   length = length < 0 ? list.length : length;
-  if (list.item &&
-      ((length > 0 && !list.hasGaps) || asked.allowsAnyRank || asked.declared.isStatic()))
+  if (list.item && ((length > 0 && !list.hasGaps) || needsItems(list, asked)))
     item.narrow(list.item->shape);
   return join({{length}, item});
 }
