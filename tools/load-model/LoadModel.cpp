@@ -7,6 +7,7 @@
 #include "tfx/Passes.h"
 #include "tfx/SavedModel/FrozenModel.h"
 #include "tfx/Tools/Files.h"
+#include "tfx/Transforms/Asserts.h"
 #include "tfx/Transforms/WeightFolded.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -42,6 +43,7 @@ public:
           llvm::any_of(model.innerInputs, [&](StringRef name) { return isSameTensor(name, key); });
       (isInner ? innerShapes : outerShapes).push_back(getFirstKey(key) + ":" + shape);
     }
+    model.droppedAsserts = flags.dropAsserts ? countAsserts(module) : 0;
     if (flags.dropAsserts && failed(runPass(module, createDropAssertsPass())))
       return failure();
     countVariables();

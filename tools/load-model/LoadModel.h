@@ -22,6 +22,8 @@ struct LoadedModel : ImportedModel {
   DenseMap<StringAttr, uint64_t> variables;
   /// The names of the files that the module now holds the content of.
   std::vector<std::string> embeddedAssets;
+  /// How many Assert and CheckNumerics ops have gone.
+  size_t droppedAsserts = 0;
 };
 
 /// Applies `flags` on top of `options`. `simplify` must keep the variables that are written, and
