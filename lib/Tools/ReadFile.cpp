@@ -18,7 +18,8 @@ static llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readFile(StringRef pa
   if (fs::is_directory(path))
     return createStringError("this is a folder; freeze a SavedModel with `tfx-freeze FOLDER`, or "
                              "make MLIR of it with `tfx-import FOLDER`");
-  if (llvm::sys::path::filename(path).starts_with("saved_model.pb") || path.ends_with(".keras"))
+  if (llvm::sys::path::filename(path).starts_with("saved_model.pb") ||
+      path.ends_with_insensitive(".keras"))
     return createStringError(
         "this is a model, not MLIR or a GraphDef; import it with `tfx-import`, which takes a "
         "SavedModel's folder or a .keras file");
@@ -74,8 +75,8 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readMlirFile(StringRef path)
   StringRef text = (*file)->getBuffer();
   // A binary GraphDef has the tag of a node's op, or of the library, right at its start.
   constexpr size_t kProbedBytes = 512;
-  if (path.ends_with(".pb") || path.ends_with(".pbtxt") || text.starts_with("node {") ||
-      text.take_front(kProbedBytes).contains('\x12'))
+  if (path.ends_with_insensitive(".pb") || path.ends_with_insensitive(".pbtxt") ||
+      text.starts_with("node {") || text.take_front(kProbedBytes).contains('\x12'))
     return createStringError(
         "this is a GraphDef, not MLIR; convert it with `tfx-translate -graphdef-to-mlir`");
   if (llvm::Error error = checkUtf8(text))

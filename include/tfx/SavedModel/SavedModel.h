@@ -8,6 +8,7 @@
 #include "llvm/Support/Error.h"
 
 #include <map>
+#include <set>
 
 namespace mlir::tfx {
 
@@ -35,6 +36,8 @@ struct SavedModelOptions {
   bool allowsWholeGraph = false;
   /// Inputs to fix, by key or node, each with a value like `false`, `0.5` or `[[1, 2], [3, 4]]`.
   std::map<std::string, std::string> inputValues;
+  /// By the same names: the shapes that those values have, where a size may be open.
+  std::map<std::string, SmallVector<int64_t>> inputShapes;
   /// Takes out the TF1 conditions that guard an Assert. `-tfx-drop-asserts` does the rest.
   bool dropsAssertGuards = false;
   /// Makes large weights `dense_resource` attributes that refer to the mapped checkpoint.
@@ -63,6 +66,11 @@ struct ModelFiles {
   bool hasOwnCheckpoint() const;
   /// Where an asset of the imported module is.
   std::string locateAsset(StringRef filename) const;
+  /// The whole path of the file that a graph names by a constant, or empty if it is not there. A
+  /// relative name is looked for beside the checkpoint and the graph.
+  std::string findNamedFile(StringRef name) const;
+  /// Fails if a path within the model's folders leads out of them.
+  llvm::Error checkAsset(StringRef path) const;
   /// Fails if to write `path` would change the model.
   llvm::Error checkIsOutside(StringRef path) const;
 };
@@ -90,6 +98,8 @@ struct ImportedModel {
     /// Empty for a default that is no plain number or flag.
     std::string value;
     bool isDefault = false;
+    /// Of a value that the user gave.
+    SmallVector<int64_t> shape = {};
   };
 
   /// Verified, and but for a whole graph with `tf_saved_model.semantics`. Null after an error.
@@ -100,6 +110,8 @@ struct ImportedModel {
   std::vector<std::string> signaturesLeftOut;
   /// By key.
   std::map<std::string, FixedInput> fixedInputs;
+  /// The keys of `inputShapes` that went with a fixed value.
+  std::set<std::string> shapesOfFixedInputs;
   /// The nodes that run when the model is loaded.
   std::vector<std::string> initNodes;
   /// The names that are left to the caller. If there are such outputs, the function returns the

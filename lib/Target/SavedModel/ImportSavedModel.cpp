@@ -252,6 +252,8 @@ private:
           continue;
         const std::string &name = node->feed->key;
         std::string path = StringRef(name).starts_with("/") ? name : files.folder + "/" + name;
+        if (Error failure = files.checkAsset(path))
+          return failure;
         if (!llvm::sys::fs::is_directory(path))
           if (Error failure = openFile(path).takeError())
             return failure;

@@ -1,6 +1,8 @@
 // Which tensors callers must feed, which they may feed, and which are fixed.
 
 #include "Plan.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "tfx/Graph/GraphDef.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace mlir::tfx::saved_model {
@@ -19,6 +21,20 @@ bool staysOptional(const proto::NodeDef &node, std::optional<double> value, bool
   StringRef name = node.name();
   return value != 0.0 &&
          (findsInputs || name.contains_insensitive("train") || name.contains_insensitive("phase"));
+}
+
+/// The sizes that a cut had do not bind the user.
+Error takeShape(TensorType &type, ArrayRef<int64_t> sizes, bool isCut) {
+  auto wanted = RankedTensorType::get(sizes, type.getElementType());
+  if (isCut ? type.hasRank() && type.getRank() != wanted.getRank()
+            : failed(verifyCompatibleShape(type, wanted)))
+    return error("it is {0}, and cannot be {1}", describeTensor(type), describeTensor(wanted));
+  SmallVector<int64_t> both(sizes);
+  for (auto [axis, size] : llvm::enumerate(both))
+    if (type.hasRank() && ShapedType::isDynamic(size))
+      size = type.getShape()[axis];
+  type = wanted.clone(both);
+  return Error::success();
 }
 
 } // namespace
@@ -64,7 +80,8 @@ void Plan::describeInputs(EntryPoint &entry, const SavedModelOptions &options) {
   }
 }
 
-Error Plan::fixInputs(PlannedFunction &function, ImportedModel &model) {
+Error Plan::fixInputs(PlannedFunction &function, const SavedModelOptions &options,
+                      ImportedModel &model) {
   Subgraph &subgraph = function.subgraph;
   for (Node *node : subgraph.inputs) {
     const Port &port = *node->feed;
@@ -75,6 +92,12 @@ Error Plan::fixInputs(PlannedFunction &function, ImportedModel &model) {
     graph::AttrEntries &attrs = *node->reset("Const").mutable_attr();
     proto::Tensor &tensor = *setAttr(attrs, "value").mutable_tensor();
     Error failure = findInputType(port).moveInto(type);
+    for (const auto &[name, sizes] : options.inputShapes) {
+      if (!failure && port.hasName(name)) {
+        failure = takeShape(type, sizes, port.isCut);
+        model.shapesOfFixedInputs.insert(name);
+      }
+    }
     if (!failure)
       failure = parseValue(*port.fixedValue, type).moveInto(value);
     if (!failure)
@@ -82,7 +105,8 @@ Error Plan::fixInputs(PlannedFunction &function, ImportedModel &model) {
     if (failure)
       return error("cannot fix the input '{0}': {1}", port.key, toString(std::move(failure)));
     setAttr(attrs, "dtype").set_type(tensor.dtype());
-    model.fixedInputs[port.key] = {port.tensor, *port.fixedValue};
+    model.fixedInputs[port.key] = {port.tensor, *port.fixedValue, /*isDefault=*/false,
+                                   llvm::to_vector(value.getShapedType().getShape())};
     node->feed = nullptr;
   }
   std::erase_if(subgraph.inputs, [](Node *input) { return !input->feed; });

@@ -2,6 +2,7 @@
 // its error is better than an older model.
 
 #include "Model.h"
+#include "tfx/Conversion/AssetFiles.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -85,7 +86,7 @@ Expected<std::string> findLatestCheckpoint(StringRef folder) {
 
 Expected<ModelFiles> fromGraphFile(const std::string &file) {
   ModelFiles files{file, "", getFolder(file), Kind::MetaGraph};
-  if (path::extension(file) != ".meta")
+  if (!path::extension(file).equals_insensitive(".meta"))
     if (Error failure = findKind(file).moveInto(files.kind))
       return failure;
   if (files.kind == Kind::SavedModel)
@@ -158,7 +159,7 @@ Expected<ModelFiles> findInFolder(StringRef folder, bool mayHoldVersions) {
       hasSavedVersion |= isModel;
     } else if (isModel) {
       models.push_back(inner);
-    } else if (name.ends_with(".meta")) {
+    } else if (StringRef(name).ends_with_insensitive(".meta")) {
       graphs.push_back(name);
     }
   }
@@ -190,7 +191,7 @@ Expected<ModelFiles> findGraph(StringRef name) {
     return code == std::errc::no_such_file_or_directory
                ? error("there is no such file or folder")
                : error("cannot read it: {0}", code.message());
-  StringRef suffix = path::extension(name);
+  std::string suffix = path::extension(name).lower();
   if (llvm::is_contained({".keras", ".h5", ".hdf5"}, suffix))
     return error("this is a Keras file, which only Keras reads. Make a SavedModel of it with "
                  "`keras.saving.load_model(FILE).export(FOLDER)` or `tfx-import FILE -o FOLDER/`");
@@ -228,6 +229,47 @@ std::string ModelFiles::locateAsset(StringRef filename) const {
          filename.str();
 }
 
+/// The checkpoint's index and the graph, without `.` or `..` in their paths.
+static SmallVector<std::filesystem::path, 2> listModelFiles(const ModelFiles &files) {
+  std::error_code code;
+  SmallVector<std::filesystem::path, 2> paths;
+  if (files.kind != Kind::SavedModel && !files.checkpoint.empty())
+    paths.emplace_back(files.checkpoint + ".index");
+  paths.emplace_back(files.graph);
+  for (std::filesystem::path &file : paths)
+    file = std::filesystem::weakly_canonical(std::filesystem::absolute(file, code).parent_path(),
+                                             code) /
+           file.filename();
+  return paths;
+}
+
+std::string ModelFiles::findNamedFile(StringRef name) const {
+  if (path::is_absolute(name))
+    return fs::is_regular_file(name) ? name.str() : "";
+  for (const std::filesystem::path &file : listModelFiles(*this)) {
+    // Training may have run in a folder above, and then the name leads back down.
+    for (std::filesystem::path start = file; start.has_relative_path();) {
+      start = start.parent_path();
+      std::filesystem::path found = (start / name.str()).lexically_normal();
+      if (isBelow(found, file.parent_path()) && fs::is_regular_file(found.string()))
+        return found;
+    }
+  }
+  return "";
+}
+
+llvm::Error ModelFiles::checkAsset(StringRef path) const {
+  SmallVector<std::filesystem::path, 2> own = listModelFiles(*this);
+  // A graph may also state the whole path of a file elsewhere, which hides nothing.
+  bool seemsInside = kind == Kind::SavedModel;
+  for (std::filesystem::path above = path.str(); above.has_relative_path();) {
+    above = above.parent_path();
+    for (const std::filesystem::path &file : own)
+      seemsInside |= fs::equivalent(above.string(), file.parent_path().string());
+  }
+  return seemsInside ? checkAssetIsInside(path.str(), own) : Error::success();
+}
+
 llvm::Error ModelFiles::checkIsOutside(StringRef output) const {
   // Links are followed, as when the result is written.
   std::error_code code;
@@ -237,8 +279,8 @@ llvm::Error ModelFiles::checkIsOutside(StringRef output) const {
   auto isIn = [&](const Twine &parent) { return fs::equivalent(getFolder(target), parent); };
   bool isOwn = fs::equivalent(target, graph) || fs::equivalent(target, folder);
   if (!checkpoint.empty()) {
-    isOwn |= isIn(getFolder(checkpoint)) &&
-             (name == "checkpoint" || getPrefix(name) != name || name.ends_with(".meta"));
+    isOwn |= isIn(getFolder(checkpoint)) && (name == "checkpoint" || getPrefix(name) != name ||
+                                             name.ends_with_insensitive(".meta"));
     // The model's files may be links themselves, as in a cache of downloads.
     for (const std::string &other : llvm::expectedToOptional(listFolder(getFolder(checkpoint)))
                                         .value_or(std::vector<std::string>()))

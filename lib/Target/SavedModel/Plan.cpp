@@ -2,7 +2,6 @@
 
 #include "Target/GraphDef/Import.h"
 #include "Variables.h"
-#include "llvm/Support/FileSystem.h"
 
 namespace mlir::tfx::saved_model {
 namespace {
@@ -97,7 +96,7 @@ Error Plan::addEntryPoints(const proto::MetaGraphDef &meta, const SavedModelOpti
 
   SmallVector<Subgraph *> subgraphs;
   for (PlannedFunction &function : functions) {
-    if (Error failure = fixInputs(function, model))
+    if (Error failure = fixInputs(function, options, model))
       return failure;
     takeDefaults(function, model);
     subgraphs.push_back(&function.subgraph);
@@ -118,7 +117,7 @@ Error Plan::addEntryPoints(const proto::MetaGraphDef &meta, const SavedModelOpti
 }
 
 /// Without a SavedModel around it, a graph has the paths of its assets as constants.
-void Plan::addAssetsOfConstants(const proto::MetaGraphDef &meta) {
+void Plan::addAssetsOfConstants(const proto::MetaGraphDef &meta, const ModelFiles &files) {
   std::vector<std::string> tensors = getNodes(meta, "asset_filepaths");
   for (const proto::NodeDef &node : meta.graph_def().node())
     if (node.op().starts_with("InitializeTableFromTextFile") && node.input_size() > 1)
@@ -129,9 +128,8 @@ void Plan::addAssetsOfConstants(const proto::MetaGraphDef &meta) {
     if (node.op() != "Const" || value.string_val_size() != 1 || !value.tensor_shape().dim().empty())
       continue;
     // The summary warns of a file that is not here.
-    SmallString<256> path(value.string_val(0));
-    if (llvm::sys::fs::is_regular_file(path) && !llvm::sys::fs::make_absolute(path))
-      assets.push_back({std::string(path), node.name(), nullptr, /*isAsset=*/true});
+    if (std::string path = files.findNamedFile(value.string_val(0)); !path.empty())
+      assets.push_back({path, node.name(), nullptr, /*isAsset=*/true});
   }
 }
 
@@ -267,7 +265,7 @@ Error Plan::make(proto::MetaGraphDef &meta, const ModelFiles &files,
   if (Error failure = indexNodes(def.node(), graph))
     return failure;
   if (files.kind != ModelFiles::Kind::SavedModel)
-    addAssetsOfConstants(meta);
+    addAssetsOfConstants(meta, files);
   else if (Error failure = findAssets(meta).moveInto(assets))
     return failure;
   if (Error failure = planRestore(meta, graph, library).moveInto(restored))

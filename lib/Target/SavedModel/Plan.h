@@ -77,7 +77,8 @@ public:
 private:
   // Inputs.cpp
   void describeInputs(EntryPoint &entry, const SavedModelOptions &options);
-  Error fixInputs(PlannedFunction &function, ImportedModel &model);
+  Error fixInputs(PlannedFunction &function, const SavedModelOptions &options,
+                  ImportedModel &model);
   void takeDefaults(PlannedFunction &function, ImportedModel &model);
   Error findInputs(PlannedFunction &function);
   Error checkFixedInputs(const SavedModelOptions &options) const;
@@ -86,7 +87,7 @@ private:
   Error addEntryPoints(const proto::MetaGraphDef &meta, const SavedModelOptions &options,
                        ImportedModel &model);
   std::optional<double> readSavedScalar(StringRef key);
-  void addAssetsOfConstants(const proto::MetaGraphDef &meta);
+  void addAssetsOfConstants(const proto::MetaGraphDef &meta, const ModelFiles &files);
   void reachFunctions(const proto::NodeDef &node);
   Error checkRestored(const proto::NodeDef &node, bool isInFunction);
   Error restoreTables();

@@ -2,6 +2,7 @@
 #include "Transforms/Utils/Editing.h"
 #include "ValueSources.h"
 #include "Vocabularies.h"
+#include "tfx/Conversion/AssetFiles.h"
 #include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Passes.h"
@@ -69,10 +70,16 @@ struct EmbedAssets : impl::EmbedAssetsPassBase<EmbedAssets> {
     if (!asset || (fillsTable(reader) && !(getDtype("key_dtype") && getDtype("value_dtype"))))
       return success();
 
-    std::string path = std::filesystem::path(savedModelDir.getValue()) / asset.getFilename().str();
+    std::filesystem::path folder = savedModelDir.getValue();
+    std::string path = folder / asset.getFilename().str();
     auto fail = [&](const Twine &cause) {
       return emitError(reader->getLoc(), "cannot embed ") << path << ": " << cause.str();
     };
+    // A whole path does not claim to be in the model.
+    if (!asset.getFilename().starts_with("/"))
+      if (llvm::Error error =
+              checkAssetIsInside(path, {folder / "saved_model.pb", folder / "saved_model.pbtxt"}))
+        return emitError(reader->getLoc(), toString(std::move(error)));
     auto file = llvm::MemoryBuffer::getFile(path);
     if (!file)
       return fail(file.getError().message());

@@ -73,11 +73,11 @@ llvm::Expected<DenseElementsAttr> readColumn(ArrayRef<StringRef> lines, int64_t 
 
 llvm::Expected<std::array<DenseElementsAttr, 2>> parseVocabulary(StringRef text, Operation *op,
                                                                  Type keyType, Type valueType) {
-  // TensorFlow skips a carriage return wherever it stands, and keeps a byte order mark.
-  std::string plain = text.str();
-  llvm::erase(plain, '\r');
+  // TensorFlow drops one carriage return at the end of a line, and keeps a byte order mark.
   SmallVector<StringRef> lines;
-  StringRef(plain).split(lines, '\n');
+  text.split(lines, '\n');
+  for (StringRef &line : lines)
+    line.consume_back("\r");
   if (lines.back().empty())
     lines.pop_back();
   int64_t size = getNumber(op, "vocab_size", -1);

@@ -4,6 +4,8 @@
 
 import os
 import shutil
+import unittest
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -78,18 +80,66 @@ def test_vocabularies(path):
     refused("cannot embed .*pets.txt: line 2 is empty", path)
 
 
+def test_carriage_returns(path):
+    """Only the one that ends a line goes."""
+    Path("returns.txt").write_bytes(b"a\rb\n\rc\r\r\nd\r\n\r")
+    lines = tf.lookup.TextFileInitializer("returns.txt", tf.string, -2, tf.int64, -1)
+    table = tf.lookup.StaticHashTable(lines, -1)
+    words = np.array([b"a\rb", b"ab", b"\rc\r", b"c", b"d", b"d\r"])
+    check(save(path, table.lookup, [WORDS], table=table), {"words": words})
+
+
+def test_assets_stay_inside(path):
+    Path("secret.txt").write_text("cat\n")
+    asset = tf.saved_model.Asset("secret.txt")
+    model = Path(save(f"{path}/model", lambda: tf.io.read_file(asset), [], asset=asset))
+    text = tfx.run("tfx-translate", "", "-savedmodel-signaturedefs-to-mlir", str(model))[0]
+    # A cache of downloads links each file into one folder.
+    blobs = Path(path, "blobs").resolve()
+    blobs.mkdir()
+    for number, file in enumerate(sorted(f for f in model.rglob("*") if f.is_file())):
+        file.symlink_to(file.rename(blobs / str(number)))
+    assert Frozen(model)({})["output_0"] == b"cat\n"
+    assert "Const" in tfx.opt(text, f"-tfx-embed-assets=saved-model-dir={model}")
+
+    message, link = "leads outside the model, to .*secret.txt", model / "assets/secret.txt"
+    link.unlink()
+    link.symlink_to(Path("secret.txt").resolve())
+    refused(message, model)
+    with unittest.TestCase().assertRaisesRegex(tfx.ToolError, message):
+        tfx.opt(text, f"-tfx-embed-assets=saved-model-dir={model}")
+    # The link may also be in an asset that is a folder, or be the folder of the assets.
+    moved = link.rename(model / "link")
+    link.mkdir()
+    moved.rename(link / "inner")
+    refused(message, model)
+    shutil.rmtree(model / "assets")
+    (model / "assets").symlink_to(Path.cwd())
+    refused(message, model)
+
+
 def test_vocabulary_of_a_checkpoint(path):
-    Path("names.txt").write_text("cat\ndog\n")
-    with old_graph() as session:
-        lines = tf.lookup.TextFileInitializer("names.txt", tf.string, -2, tf.int64, -1)
-        words = v1.placeholder(tf.string, [None], "words")
-        tf.add(v1.lookup.StaticHashTable(lines, -1).lookup(words), v1.Variable(np.int64(0)), "y")
-        session.run(v1.global_variables_initializer())
-        v1.train.Saver().save(session, f"{path}/model")
-    graph = Frozen(path, "--outputs=y").graph
-    os.remove("names.txt")
-    assert list(tfx.session(graph).run("y:0", {"words:0": PETS["words"]})) == [1, -1, 0]
-    assert "holds only the path" in call(path, "--outputs=y", "-o", "/dev/null")[2]
+    """A relative name counts from the checkpoint's folder, or from one above if it leads there."""
+    os.mkdir(path)
+    beside = Path(path, "names.txt")
+    for name in f"{path}/names.txt", str(beside.resolve()), "names.txt":
+        with old_graph() as session:
+            lines = tf.lookup.TextFileInitializer(name, tf.string, -2, tf.int64, -1)
+            found = v1.lookup.StaticHashTable(lines, -1).lookup(
+                v1.placeholder(tf.string, [None], "words")
+            )
+            tf.add(found, v1.Variable(np.int64(0)), "y")
+            session.run(v1.global_variables_initializer())
+            v1.train.Saver().save(session, f"{path}/model")
+        Path("names.txt").write_text("eel\n")
+        beside.symlink_to("../names.txt")
+        refused("leads outside the model", path, "--outputs=y")
+        beside.unlink()
+        beside.write_text("cat\ndog\n")
+        graph = Frozen(path, "--outputs=y").graph
+        beside.unlink()
+        assert list(tfx.session(graph).run("y:0", {"words:0": PETS["words"]})) == [1, -1, 0]
+        assert "holds only the path" in call(path, "--outputs=y", "-o", "/dev/null")[2]
 
 
 def test_two_models_in_one_session(path):
