@@ -83,4 +83,36 @@ def test_no_node_gains_an_attribute(path):
     assert {("LeakyRelu", "alpha"), ("MatMul", "transpose_a"), ("TopKV2", "T")} <= written
 
 
+def test_large_shift_keeps_its_digits(path):
+    big, ones = np.float32(1.7e9), np.ones(2, np.float32)
+    norm = lambda y: v1.nn.fused_batch_norm(
+        y, ones, 0 * ones, big * ones, 9e4 * ones, is_training=False
+    )  # noqa: E731
+    chains = {
+        "divided": lambda y: (y - big) / 300,
+        "tiny": lambda y: (y - big) * 3e-12,
+        "shifted": lambda y: y - big + 0.25,
+        "normed": lambda y: norm(tf.reshape(y, [-1, 1, 1, 2]))[0],
+    }
+    x = np.float32([[big, big + 128]])
+    for name, chain in chains.items():
+        serve = lambda x, chain=chain: {"y": chain(x @ np.eye(2, dtype=np.float32))}  # noqa: E731
+        frozen = Frozen(save(f"{path}/{name}", serve, [tf.TensorSpec([1, 2], name="x")]))
+        np.testing.assert_allclose(
+            frozen({"x": x})["y"], serve(tf.constant(x))["y"], 1e-5, err_msg=name
+        )
+
+
+def test_dropout_keeps_a_broadcast(path):
+    keep = lambda x, filler: tf.where(tf.random.uniform(tf.shape(x)) >= 0.0, x, filler)  # noqa: E731
+    wide = lambda x: {
+        "constant": keep(x, random(3)),
+        "computed": keep(x, tf.zeros_like(x @ random(1, 3))),
+    }  # noqa: E731
+    frozen = Frozen(save(f"{path}/wide", wide, [tf.TensorSpec([None, 1], name="x")]))
+    assert [y.tolist() for y in frozen({"x": [[2]]}).values()] == [[[2, 2, 2]]] * 2
+    plain = lambda x: {"w": keep(x, 0.0), "y": keep(x, random(3)), "z": keep(x, tf.zeros_like(x))}  # noqa: E731
+    assert "RandomUniform" not in compare(f"{path}/plain", plain, 3).ops
+
+
 run_cases(globals())

@@ -2,7 +2,9 @@
 // layer's weights or bias.
 
 #include "InferencePatterns.h"
+#include "Shifts.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Passes.h"
@@ -40,15 +42,10 @@ bool isLayer(Operation *op) {
 
 /// With an infinite scale, weights of both signs would give NaN where the model gives infinity.
 bool isFiniteConstant(Value value, bool mayBeZero) {
-  ElementsAttr numbers = TF::getConstantTensor(value);
-  if (auto resource = dyn_cast_or_null<DenseResourceElementsAttr>(numbers))
-    numbers = tf_type::isElided(numbers)
-                  ? nullptr
-                  : DenseElementsAttr::getFromRawBuffer(resource.getType(), resource.getData());
-  auto dense = dyn_cast_or_null<DenseFPElementsAttr>(numbers);
-  return dense && llvm::all_of(dense, [&](const APFloat &number) {
-           return number.isNormal() || (mayBeZero && number.isFinite());
-         });
+  SmallVector<double> sizes = getMagnitudes(value);
+  double least = getElementTypeOrSelf(value).isF32() ? std::numeric_limits<float>::min()
+                                                     : std::numeric_limits<double>::min();
+  return !sizes.empty() && (mayBeZero || *llvm::min_element(sizes) >= least);
 }
 
 /// Whether `op` only moves the elements of its first operand, and each stays in its channel.
@@ -82,13 +79,14 @@ bool scalesOrShifts(OpOperand &use) {
 /// The scales and shifts that follow `layer`, with nothing else that needs the values between.
 SmallVector<Operation *> findChain(Operation *layer) {
   SmallVector<Operation *> chain;
+  Shifts shifts(cast<ShapedType>(layer->getResult(0).getType()));
   for (Value value = layer->getResult(0); value.hasOneUse() && drr::sizeAt(value, -1) > 0;) {
     OpOperand &use = *value.use_begin();
     Operation *op = use.getOwner();
     if (op->getBlock() != layer->getBlock() || !hasChannelsLast(op) ||
         TF::getPlacement(op) != TF::getPlacement(layer))
       break;
-    if (scalesOrShifts(use))
+    if (scalesOrShifts(use) && shifts.append(use))
       chain.push_back(op);
     else if (use.getOperandNumber() != 0 || !keepsChannels(op))
       break;

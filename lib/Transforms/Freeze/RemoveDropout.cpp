@@ -23,23 +23,45 @@ Value skipScaleByOne(Value value) {
              : value;
 }
 
+bool isSameButForScale(Value value, Value x) {
+  return llvm::is_contained({x, skipScaleByOne(x)}, value);
+}
+
+bool broadcastsTo(ArrayRef<int64_t> sizes, Value x) {
+  auto type = dyn_cast<RankedTensorType>(skipScaleByOne(x).getType());
+  return sizes.empty() || (type && std::ssize(sizes) <= type.getRank() &&
+                           llvm::all_of_zip(sizes, type.getShape().take_back(sizes.size()),
+                                            [](int64_t size, int64_t own) {
+                                              return size == 1 || (size >= 0 && size == own);
+                                            }));
+}
+
+/// Whether a tensor with the elements of `sizes` as its shape broadcasts to the shape of `x`.
+bool areSizesFor(Value sizes, Value x) {
+  if (auto shape = sizes.getDefiningOp<TF::ShapeOp>())
+    return isSameButForScale(shape->getOperand(0), x);
+  auto numbers = dyn_cast_or_null<DenseIntElementsAttr>(TF::getConstantTensor(sizes));
+  auto toSize = [](const APInt &size) { return size.getSExtValue(); };
+  return numbers && broadcastsTo(llvm::map_to_vector(numbers, toSize), x);
+}
+
+bool isFillerFor(Value filler, Value x) {
+  Operation *op = filler.getDefiningOp();
+  if (isa_and_nonnull<TF::FillOp>(op))
+    return areSizesFor(op->getOperand(0), x);
+  if (isSameButForScale(isa_and_nonnull<TF::ZerosLikeOp>(op) ? op->getOperand(0) : filler, x))
+    return true;
+  ElementsAttr constant = TF::getConstantTensor(filler);
+  return constant && broadcastsTo(constant.getShapedType().getShape(), x);
+}
+
 bool isNoiseFor(Value noise, Value x) {
   // TF1 spells out the range: `noise * (1 - 0) + 0`.
   Operation *op = noise.getDefiningOp();
   if (isa_and_nonnull<TF::AddOp, TF::AddV2Op>(op) && drr::isNumber(op->getOperand(1), 0))
     noise = op->getOperand(0);
   op = skipScaleByOne(noise).getDefiningOp();
-  if (!isa_and_nonnull<TF::RandomUniformOp>(op))
-    return false;
-  if (auto shape = op->getOperand(0).getDefiningOp<TF::ShapeOp>())
-    return llvm::is_contained({x, skipScaleByOne(x)}, shape->getOperand(0));
-  auto sizes = dyn_cast_or_null<DenseIntElementsAttr>(TF::getConstantTensor(op->getOperand(0)));
-  auto type = dyn_cast<RankedTensorType>(skipScaleByOne(x).getType());
-  return sizes && type && sizes.size() <= type.getRank() &&
-         llvm::all_of_zip(sizes, type.getShape().take_back(sizes.size()),
-                          [](const APInt &size, int64_t own) {
-                            return size.isOne() || size.getSExtValue() == own;
-                          });
+  return isa_and_nonnull<TF::RandomUniformOp>(op) && areSizesFor(op->getOperand(0), x);
 }
 
 #include "tfx/Transforms/Dropout.inc"
