@@ -57,6 +57,27 @@ def unset_items(x):
     return raw.TensorListStack(input_handle=items, element_shape=-1, **LIST) + zeros
 
 
+def reserve_and_maybe_set(x):
+    """The list's own shape is whole when it runs, and the item is never put in."""
+    rows = tf.cast(x[0, 0] + 5, tf.int32)
+    empty = raw.TensorListReserve(element_shape=[rows, 3], num_elements=2, **LIST)
+    put = lambda: raw.TensorListSetItem(input_handle=empty, index=0, item=x)  # noqa: E731
+    return tf.cond(x[0, 0] > 0, put, lambda: empty)
+
+
+def stack_that_stays_unset(x):
+    items = reserve_and_maybe_set(x)
+    return tf.ones(
+        raw.Shape(input=raw.TensorListStack(input_handle=items, element_shape=-1, **LIST))
+    )
+
+
+def item_that_stays_unset(x):
+    items = reserve_and_maybe_set(x)
+    item = raw.TensorListGetItem(input_handle=items, index=1, element_shape=[-1, 3], **LIST)
+    return tf.ones(raw.Shape(input=item))
+
+
 def list_that_grows(x):
     items = raw.TensorListFromTensor(tensor=x, element_shape=-1)
     grows = {"resize_if_index_out_of_bounds": True}
@@ -89,6 +110,8 @@ PROGRAMS = [
     (branch_on_a_value, [None, 3], True),
     (pushed_and_popped, [None, 3], False),
     (unset_items, [2, 4, 3], False),
+    (stack_that_stays_unset, [2, None, 3], False),
+    (item_that_stays_unset, [None, 3], False),
     (list_that_grows, [6, 3], False),
     (traced_for_one_row, [4, 3], False),
     (set_to_a_wrong_shape, None, False),

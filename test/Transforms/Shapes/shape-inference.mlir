@@ -170,6 +170,53 @@ func.func @variables(%kept: !two, %grown: !three, %x: tensor<?xf32>) -> (tensor<
 
 // -----
 
+// A handle that is picked at run time may be that of any variable that fits.
+// CHECK-LABEL: @picked
+// CHECK: "tf.ReadVariableOp"(%arg1) {{.*}} -> tensor<*xf32>
+// CHECK: "tf.ReadVariableOp"(%arg2) {{.*}} -> tensor<3xf32>
+// CHECK: "tf.ReadVariableOp"(%arg3) {{.*}} -> tensor<2xi32>
+!two = tensor<!tf_type.resource<tensor<2xf32>>>
+!three = tensor<!tf_type.resource<tensor<3xf32>>>
+!counts = tensor<!tf_type.resource<tensor<2xi32>>>
+func.func @picked(%p: tensor<i1>, %a: !two, %b: !three, %c: !counts, %x: tensor<3xf32>) {
+  %handle = "tf.IfRegion"(%p) ({
+    "tf.Yield"(%a) : (!two) -> ()
+  }, {
+    "tf.Yield"(%b) : (!three) -> ()
+  }) {is_stateless = true} : (tensor<i1>) -> tensor<!tf_type.resource>
+  "tf.AssignVariableOp"(%handle, %x) : (tensor<!tf_type.resource>, tensor<3xf32>) -> ()
+  %0 = "tf.ReadVariableOp"(%a) : (!two) -> tensor<*xf32>
+  %1 = "tf.ReadVariableOp"(%b) : (!three) -> tensor<*xf32>
+  %2 = "tf.ReadVariableOp"(%c) : (!counts) -> tensor<*xi32>
+  return
+}
+
+// -----
+
+// So may one from an op without a rule, or in a function that an unknown op runs.
+// CHECK-LABEL: @unseen
+// CHECK: "tf.Size"
+// CHECK: "tf.Size"
+!floats = tensor<!tf_type.resource<tensor<2xf32>>>
+!doubles = tensor<!tf_type.resource<tensor<2xf64>>>
+!any = tensor<!tf_type.resource>
+func.func @unseen(%a: !floats, %b: !doubles, %x: tensor<3xf32>, %y: tensor<3xf64>) -> (tensor<i32>, tensor<i32>) {
+  %handle = "tf.Pick"(%a) : (!floats) -> !any
+  "tf.AssignVariableOp"(%handle, %x) : (!any, tensor<3xf32>) -> ()
+  "tf.Run"(%b, %y) {f = @assign} : (!doubles, tensor<3xf64>) -> ()
+  %0 = "tf.ReadVariableOp"(%a) : (!floats) -> tensor<*xf32>
+  %1 = "tf.Size"(%0) : (tensor<*xf32>) -> tensor<i32>
+  %2 = "tf.ReadVariableOp"(%b) : (!doubles) -> tensor<*xf64>
+  %3 = "tf.Size"(%2) : (tensor<*xf64>) -> tensor<i32>
+  return %1, %3 : tensor<i32>, tensor<i32>
+}
+func.func private @assign(%handle: !any, %y: tensor<3xf64>) {
+  "tf.AssignVariableOp"(%handle, %y) : (!any, tensor<3xf64>) -> ()
+  return
+}
+
+// -----
+
 // CHECK-LABEL: @nothing_to_do
 // CHECK-NEXT: return %arg0 : tensor<2x3xf32>
 !t = tensor<*xf32>
