@@ -3,9 +3,37 @@
 #include "Plan.h"
 #include "llvm/ADT/StringSwitch.h"
 
+#include <cmath>
+
 namespace mlir::tfx::saved_model {
 
-/// Only ops that round nothing are known, so that a double gives what the kernel would.
+/// `number` if a tensor of this type holds it as it is.
+static std::optional<double> ifHeldBy(proto::DataType dtype, std::optional<double> number) {
+  // Up to here, sums and products of whole doubles are exact.
+  double limit = 1;
+  if (dtype == proto::DT_INT64 || dtype == proto::DT_DOUBLE)
+    limit = 0x1p52;
+  else if (dtype == proto::DT_INT32)
+    limit = std::numeric_limits<int32_t>::max();
+  else if (dtype == proto::DT_FLOAT)
+    limit = 0x1p24;
+  bool isHeld = number && *number == std::trunc(*number) && *number <= limit &&
+                *number >= (limit > 1 ? -limit : 0);
+  return isHeld ? number : std::nullopt;
+}
+
+static std::optional<double> computeOnWholeNumbers(StringRef op, double x, double y) {
+  if (x != std::trunc(x) || y != std::trunc(y) || (op == "FloorMod" && (x < 0 || y <= 0)))
+    return std::nullopt;
+  return llvm::StringSwitch<std::optional<double>>(op)
+      .Cases({"Add", "AddV2"}, x + y)
+      .Case("Sub", x - y)
+      .Case("Mul", x * y)
+      .Case("FloorMod", std::fmod(x, y))
+      .Default(std::nullopt);
+}
+
+/// Only what rounds nothing is known, so that a double gives what the kernel would.
 static std::optional<double> evaluate(const Node *node, const DenseMap<Node *, double> &known) {
   auto get = [&](size_t operand) -> std::optional<double> {
     auto found =
@@ -24,7 +52,7 @@ static std::optional<double> evaluate(const Node *node, const DenseMap<Node *, d
   if (op == "Cast" && getAttr(*node->def, "DstT").type() == proto::DT_BOOL)
     return *x != 0;
   if (op == "Cast")
-    return *x == 0 || *x == 1 ? x : std::nullopt;
+    return ifHeldBy(getAttr(*node->def, "DstT").type(), x);
   if (!y)
     return std::nullopt;
   return llvm::StringSwitch<std::optional<double>>(op)
@@ -36,7 +64,7 @@ static std::optional<double> evaluate(const Node *node, const DenseMap<Node *, d
       .Case("LessEqual", *x <= *y)
       .Case("Greater", *x > *y)
       .Case("GreaterEqual", *x >= *y)
-      .Default(std::nullopt);
+      .Default(ifHeldBy(getAttr(*node->def, "T").type(), computeOnWholeNumbers(op, *x, *y)));
 }
 
 DenseMap<Node *, double> findKnownScalars(const Subgraph &subgraph,
