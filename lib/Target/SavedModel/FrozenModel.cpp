@@ -100,10 +100,9 @@ std::string readPathFromVariable(proto::NodeDef &path, StringRef fingerprint, Gr
   };
   proto::NodeDef &fed = add("/path", "Const");
   *fed.mutable_attr() = path.attr();
-  proto::NodeDef &variable = add("/variable", "VarHandleOp");
+  proto::NodeDef &variable = add(("/variable_" + fingerprint).str(), "VarHandleOp");
   setAttr(*variable.mutable_attr(), "shape").mutable_shape();
-  setAttr(*variable.mutable_attr(), "shared_name")
-      .set_s((variable.name() + "_" + fingerprint).str());
+  setAttr(*variable.mutable_attr(), "shared_name").set_s(variable.name());
   proto::NodeDef &assign = add("/assign", "AssignVariableOp");
   assign.add_input(variable.name());
   assign.add_input(fed.name());
@@ -188,6 +187,7 @@ LogicalResult FrozenModel::exportAll(ModuleOp module) {
       all.add_input("^" + step);
     init = all.name();
   }
+  merger.finish();
 
   for (proto::NodeDef &node : *graph.mutable_node()) {
     if (const proto::AttrValue *asset = findAttr(node.attr(), kAssetName))

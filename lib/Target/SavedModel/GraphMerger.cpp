@@ -1,8 +1,17 @@
 #include "GraphMerger.h"
 
+#include "tfx/Conversion/Nodes.h"
+#include "tfx/Dialect/Queries.h"
+
 namespace mlir::tfx::saved_model {
 
 static StringRef getNodeOf(StringRef input) { return splitTensorName(input.ltrim('^')).first; }
+
+/// Empty unless the node is the handle of a variable that others may share.
+static StringRef getVariableName(const proto::NodeDef &node) {
+  StringRef name = getAttr(node, "shared_name").s();
+  return node.op() == "VarHandleOp" && name != TF::kAnonymous ? name : "";
+}
 
 /// Equal for two nodes if one can stand for both. Empty for most.
 static std::string findIdentity(const proto::NodeDef &node) {
@@ -21,7 +30,8 @@ static std::string findIdentity(const proto::NodeDef &node) {
 
 std::string GraphMerger::takeName(const Twine &wish) {
   std::string name = wish.str();
-  for (unsigned suffix = 1; !names.insert(name).second; ++suffix)
+  // TensorFlow's Python loader takes names that differ only in case for one.
+  for (unsigned suffix = 1; !names.insert(StringRef(name).lower()).second; ++suffix)
     name = (wish + "_" + Twine(suffix)).str();
   return name;
 }
@@ -52,7 +62,12 @@ void GraphMerger::add(const proto::GraphDef &part, StringRef prefix,
       continue;
     }
     added.insert(&node);
-    renamed[node.name()] = takeName(prefix + node.name());
+    // Lite's converter finds a variable by the node that has its shared name.
+    StringRef variable = getVariableName(node);
+    renamed[node.name()] =
+        takeName(variable.empty() ? prefix.str() + node.name() : makeNodeName(variable));
+    if (!variable.empty())
+      variables.try_emplace(variable, renamed[node.name()]);
     if (!identity.empty())
       shareable.try_emplace(identity, renamed[node.name()]);
     for (StringRef input : node.input())
@@ -81,6 +96,13 @@ void GraphMerger::add(const proto::GraphDef &part, StringRef prefix,
     if (functions.insert(gradient.function_name() + " gradient").second)
       *graph.mutable_library()->add_gradient() = gradient;
   *graph.mutable_versions() = part.versions();
+}
+
+void GraphMerger::finish() {
+  graph::forEachNode(graph, [&](proto::NodeDef &node, StringRef) {
+    if (auto found = variables.find(getVariableName(node)); found != variables.end())
+      setAttr(*node.mutable_attr(), "shared_name").set_s(found->second);
+  });
 }
 
 } // namespace mlir::tfx::saved_model

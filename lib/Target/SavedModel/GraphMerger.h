@@ -17,14 +17,20 @@ public:
   /// The name is made unique.
   proto::NodeDef &addNode(const Twine &name, StringRef op);
 
+  /// Gives each variable the name of its node, after the last `add`.
+  void finish();
+
 private:
   std::string takeName(const Twine &wish);
 
   proto::GraphDef &graph;
+  /// In lower case.
   llvm::StringSet<> names;
   llvm::StringSet<> functions;
   /// The name of each node that others can share, by what it holds.
   llvm::StringMap<std::string> shared;
+  /// The first node of each variable, by its shared name.
+  llvm::StringMap<std::string> variables;
 };
 
 } // namespace mlir::tfx::saved_model
