@@ -405,9 +405,10 @@ def RemoveUnusedValuesPass : Pass<"tfx-remove-unused-values", "::mlir::ModuleOp"
     Case or While whose functions touch no state gets `is_stateless`. A loop that TF2 made keeps its
     first two values, the counter and the limit, which tf2onnx expects.
 
-    With `unobserved-writes`, the writes to a global tensor go too if only they depend on its value,
-    as with a seed that advances for unused dropout masks. They stay if the tensor has exported
-    names, or if they update it from the inputs, as batch norm does in training.
+    The writes to a Keras layer's `seed_generator_state` go too if only they depend on its value, as
+    when it advances for unused dropout masks. With `unobserved-writes`, that holds for any global
+    tensor. They stay if the tensor has exported names, or if they update it from the inputs, as
+    batch norm does in training.
   }];
   let dependentDialects = ["::mlir::TF::TFDialect"];
   let options = [

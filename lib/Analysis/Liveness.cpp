@@ -1,10 +1,10 @@
 #include "tfx/Analysis/Liveness.h"
 
+#include "mlir/IR/TypeUtilities.h"
 #include "tfx/Analysis/HandleFlow.h"
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Dialect/Copies.h"
 #include "tfx/Dialect/TF.h"
-#include "tfx/Dialect/TFSavedModel.h"
 
 namespace mlir::tfx {
 
@@ -13,10 +13,14 @@ unsigned countReservedValues(Operation *op) {
   return isTF2Loop ? std::min(op->getNumOperands(), 2U) : 0;
 }
 
-Liveness::Liveness(ModuleOp module, const CallSites &sites, bool dropsWrites)
-    : sites(sites), dropsWrites(dropsWrites) {
+bool isDropoutSeed(tf_saved_model::GlobalTensorOp tensor) {
+  return tensor.getSymName().contains("seed_generator_state") &&
+         getElementTypeOrSelf(tensor.getType()).isInteger();
+}
+
+Liveness::Liveness(ModuleOp module, const CallSites &sites, bool dropsWrites) : sites(sites) {
   for (auto tensor : module.getOps<tf_saved_model::GlobalTensorOp>())
-    if (dropsWrites && !tf_saved_model::isExported(tensor))
+    if ((dropsWrites || isDropoutSeed(tensor)) && !tf_saved_model::isExported(tensor))
       hiddenTensors.insert(SymbolRefAttr::get(tensor));
   module.walk([&](Operation *op) {
     if (!isa<func::FuncOp>(op))
@@ -172,7 +176,7 @@ bool Liveness::updatesFromInputs(Operation *op) {
 
 void Liveness::addEffects(Operation *op, func::FuncOp function) {
   Fact self(op, Itself);
-  bool isStatistic = dropsWrites && updatesFromInputs(op);
+  bool isStatistic = !hiddenTensors.empty() && updatesFromInputs(op);
   auto needIf = [&](Fact cause) {
     imply(cause, self);
     imply(cause, {function, Effects});

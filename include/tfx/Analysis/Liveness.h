@@ -2,12 +2,16 @@
 #define TFX_ANALYSIS_LIVENESS_H
 
 #include "tfx/Analysis/CallSites.h"
+#include "tfx/Dialect/TFSavedModel.h"
 
 namespace mlir::tfx {
 
 /// A loop that TensorFlow 2 made starts with its counter and its limit. Converters such as tf2onnx
 /// find the other values by position, so these stay even if they are unused.
 unsigned countReservedValues(Operation *op);
+
+/// The state of a Keras layer's random numbers. It advances also where they are not used.
+bool isDropoutSeed(tf_saved_model::GlobalTensorOp tensor);
 
 /// What a module's results and effects need. Nothing is live until something live needs it, so a
 /// loop's value or a variable that only feeds itself is not.
@@ -16,7 +20,8 @@ unsigned countReservedValues(Operation *op);
 /// all, so that erasing the others leaves each call in step with its callees.
 class Liveness {
 public:
-  /// With `dropsWrites`, a write to a global tensor is needed only if a read of it is.
+  /// A write to a dropout's seed, or with `dropsWrites` to any global tensor, is needed only if a
+  /// read of it is.
   Liveness(ModuleOp module, const CallSites &sites, bool dropsWrites);
 
   bool isLive(Operation *op) const { return holds({op, Itself}); }
@@ -58,7 +63,6 @@ private:
   bool holds(Fact fact) const { return knowledge.lookup(fact.first)[fact.second] == kHolds; }
 
   const CallSites &sites;
-  bool dropsWrites;
   /// The head of each fact's list, or `kHolds`. The key is the bare pointer, whose hash keeps
   /// neighbours in the IR close: a large module's table does not fit in the cache.
   DenseMap<const void *, std::array<unsigned, NumAspects>> knowledge;

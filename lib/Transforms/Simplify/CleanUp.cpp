@@ -5,6 +5,7 @@
 #include "Transforms/Shapes/ShapeInference.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "tfx/Analysis/Effects.h"
+#include "tfx/Analysis/Liveness.h"
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Passes.h"
@@ -102,9 +103,10 @@ struct CleanUp : impl::CleanUpPassBase<CleanUp> {
     constexpr int kMaxRounds = 100;
     ModuleOp module = getOperation();
     correctStatelessFlags(module);
+    bool hasSeed = llvm::any_of(module.getOps<tf_saved_model::GlobalTensorOp>(), isDropoutSeed);
     bool changed = true;
     for (int round = 0; changed && round < kMaxRounds; ++round) {
-      bool looksAcrossOps = unobservedWrites || isStructured(module);
+      bool looksAcrossOps = unobservedWrites || hasSeed || isStructured(module);
       changed = looksAcrossOps && inlineCalls(module, getAnalysis<InliningBudget>());
       if (looksAcrossOps)
         eraseUnusedFunctions(module);
