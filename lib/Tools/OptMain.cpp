@@ -9,18 +9,13 @@
 #include "tfx/Dialect/TF.h"
 #include "tfx/Graph/GraphPass.h"
 #include "tfx/Tools/Files.h"
+#include "tfx/Tools/Heap.h"
 #include "tfx/Tools/PatternFiles.h"
 #include "tfx/Tools/SharedFlags.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Path.h"
 
 #include <set>
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#include <sys/mman.h>
-#include <unistd.h>
-#endif
 
 namespace mlir::tfx {
 namespace {
@@ -46,21 +41,6 @@ cl::Option *findFlag(StringRef name) { return cl::getRegisteredOptions().lookup(
 bool isSet(StringRef name) {
   auto *flag = static_cast<cl::opt<bool> *>(findFlag(name));
   return flag && flag->getValue();
-}
-
-/// Each weight passes through temporary strings of megabytes, which glibc would map and unmap one
-/// by one. So they come from one large heap, in huge pages. docs/performance.md gives the gain.
-void avoidPageFaults() {
-#ifdef __GLIBC__
-  constexpr int kLargestThreshold = 32 << 20;
-  constexpr int kHeapStep = 256 << 20;
-  mallopt(M_MMAP_THRESHOLD, kLargestThreshold);
-  mallopt(M_TOP_PAD, kHeapStep);
-  void *start = sbrk(0);
-  llvm::deallocate_buffer(llvm::allocate_buffer(kLargestThreshold / 2, 1), kLargestThreshold / 2,
-                          1);
-  madvise(start, kHeapStep, MADV_HUGEPAGE);
-#endif
 }
 
 void printHelp(StringRef tool) {

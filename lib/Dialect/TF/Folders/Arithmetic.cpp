@@ -2,6 +2,7 @@
 
 #include "Numbers.h"
 
+#include <bit>
 #include <cmath>
 
 namespace mlir::TF::folders {
@@ -81,11 +82,58 @@ Type getOperandElement(const Folding &folding) {
 }
 
 template <typename Out = void, typename Each>
-ElementsAttr mapEither(Folding &folding, Each each, Denormals denormals = Denormals::Refuse) {
+ElementsAttr mapEither(Folding &folding, Each each) {
   constexpr bool kKeepsKind = std::is_void_v<Out>;
   return getOperandElement(folding).isFloat()
-             ? map<double, std::conditional_t<kKeepsKind, double, Out>>(folding, each, denormals)
+             ? map<double, std::conditional_t<kKeepsKind, double, Out>>(folding, each)
              : map<Integer, std::conditional_t<kKeepsKind, Integer, Out>>(folding, each);
+}
+
+/// Whether a number's size is at most the least normal one, without being zero.
+bool isTiny(float number) {
+  constexpr auto kLeast = std::bit_cast<uint32_t>(std::numeric_limits<float>::min());
+  return (std::bit_cast<uint32_t>(number) << 1) - 1 < kLeast << 1;
+}
+
+/// Nearly all weights are of f32, where this takes a fifth of the time that doubles do.
+template <typename Each>
+ElementsAttr mapFloats(Folding &folding, Each each) {
+  std::array values = {folding.elements(0), folding.elements(1)};
+  auto isF32 = [](ElementsAttr value) { return value && value.getElementType().isF32(); };
+  if (!folding.type.getElementType().isF32() || !llvm::all_of(values, isF32))
+    return map<double>(folding, each, Denormals::Flush);
+  return folding.fromBytes(llvm::all_of(values, isSplat), [&](MutableArrayRef<char> bytes) {
+    std::array readers = {Reader(values[0], folding.type.getShape()),
+                          Reader(values[1], folding.type.getShape())};
+    std::array<float, kChunk> x;
+    std::array<float, kChunk> y;
+    auto flush = [](double number) {
+      return std::abs(number) < std::numeric_limits<float>::min() ? std::copysign(0.0, number)
+                                                                  : number;
+    };
+    for (char *next = bytes.data(); next != bytes.end();) {
+      size_t count = std::min<size_t>(kChunk, (bytes.end() - next) / sizeof(float));
+      readers[0].read(reinterpret_cast<char *>(x.data()), static_cast<int64_t>(count));
+      readers[1].read(reinterpret_cast<char *>(y.data()), static_cast<int64_t>(count));
+      auto *results = reinterpret_cast<float *>(next);
+      uint32_t hasTiny = 0;
+      for (size_t at = 0; at < count; ++at) {
+        results[at] = each(x[at], y[at]);
+        for (float number : {x[at], y[at], results[at]})
+          hasTiny |= isTiny(number);
+      }
+      for (size_t at = 0; hasTiny && at < count; ++at)
+        results[at] = static_cast<float>(flush(each(flush(x[at]), flush(y[at]))));
+      next += count * sizeof(float);
+    }
+    return true;
+  });
+}
+
+template <typename Each>
+ElementsAttr addOrSubtract(Folding &folding, Each each) {
+  return getOperandElement(folding).isFloat() ? mapFloats(folding, each)
+                                              : map<Integer>(folding, each);
 }
 
 /// `each` gets the quotient, rounded towards zero, the remainder and the divisor.
@@ -112,18 +160,17 @@ ElementsAttr extreme(Folding &folding, bool isMaximum) {
 
 } // namespace
 
-ElementsAttr add(Folding &folding) { return mapEither(folding, std::plus(), Denormals::Flush); }
-ElementsAttr sub(Folding &folding) { return mapEither(folding, std::minus(), Denormals::Flush); }
+ElementsAttr add(Folding &folding) { return addOrSubtract(folding, std::plus()); }
+ElementsAttr sub(Folding &folding) { return addOrSubtract(folding, std::minus()); }
 
 ElementsAttr mul(Folding &folding) {
-  return getOperandElement(folding).isFloat()
-             ? map<double>(folding, std::multiplies(), Denormals::Flush)
-             : map<Integer>(folding, wrappingProduct);
+  return getOperandElement(folding).isFloat() ? mapFloats(folding, std::multiplies())
+                                              : map<Integer>(folding, wrappingProduct);
 }
 
 ElementsAttr div(Folding &folding) {
   if (getOperandElement(folding).isFloat())
-    return map<double>(folding, std::divides(), Denormals::Flush);
+    return mapFloats(folding, std::divides());
   return divideIntegers(folding, [](Integer quotient, Integer, Integer) { return quotient; });
 }
 
