@@ -1,11 +1,10 @@
+#include "ScratchFolder.h"
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/IR/Operation.h"
 #include "tfx/Tools/Files.h"
 #include "llvm/ADT/ScopeExit.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Signals.h"
 
@@ -17,11 +16,33 @@ namespace fs = llvm::sys::fs;
 using llvm::createStringError;
 using Writer = function_ref<llvm::Error(llvm::raw_fd_ostream &)>;
 
-/// LLVM's temporary files take each `%` of the whole path for a digit to fill in.
-static std::string makeTemporaryName(const std::filesystem::path &folder) {
-  using llvm::sys::Process;
-  return folder / (".tfx-" + llvm::utohexstr(Process::GetRandomNumber()) +
-                   llvm::utohexstr(Process::getProcessId()));
+/// A write beyond the limit on file sizes then fails, where LLVM would report a crash.
+static void ignoreSizeSignal() { std::ignore = std::signal(SIGXFSZ, SIG_IGN); }
+
+static llvm::Error writeAndClose(int descriptor, Writer write) {
+  llvm::raw_fd_ostream os(descriptor, /*shouldClose=*/false);
+  os.SetBufferSize(size_t{1} << 16);
+  llvm::Error error = write(os);
+  std::error_code code = llvm::sys::Process::SafelyCloseFileDescriptor(descriptor);
+  return error ? std::move(error) : llvm::errorCodeToError(code);
+}
+
+/// For a file that can be written but not replaced, as when it is mounted.
+static llvm::Error overwrite(const std::string &target, const std::string &content) {
+  DeferredSignals deferred;
+  return llvm::errorCodeToError(fs::copy_file(content, target));
+}
+
+static llvm::Error writeElsewhereAndOverwrite(const std::string &target, Writer write) {
+  ScratchFolder scratch(ScratchFolder::getSystemParent());
+  std::string content = scratch.path + "/content";
+  int descriptor = -1;
+  if (std::error_code code =
+          scratch.error ? scratch.error : fs::openFileForWrite(content, descriptor))
+    return llvm::errorCodeToError(code);
+  if (llvm::Error error = writeAndClose(descriptor, write))
+    return error;
+  return overwrite(target, content);
 }
 
 /// Writes a new file beside the one that `path` leads to, which need not exist, and renames it.
@@ -35,26 +56,27 @@ static llvm::Error replaceFile(StringRef path, Writer write) {
     target = target.parent_path() / std::filesystem::read_symlink(target, code);
   }
   llvm::ErrorOr<fs::perms> mode = fs::getPermissions(target.string());
-  std::string temporary = makeTemporaryName(target.parent_path());
+  std::string temporary = makeScratchName(target.parent_path());
   int descriptor = -1;
   code = fs::openFileForWrite(temporary, descriptor, fs::CD_CreateNew, fs::OF_None,
                               mode ? *mode : fs::all_read | fs::all_write);
   if (code)
-    return llvm::errorCodeToError(code);
+    return fs::can_write(target.string()) ? writeElsewhereAndOverwrite(target, write)
+                                          : llvm::errorCodeToError(code);
   llvm::sys::RemoveFileOnSignal(temporary);
   llvm::scope_exit discard([&] { std::ignore = fs::remove(temporary); });
   // The umask may have taken bits away. Some file systems have no modes, which is no error.
   if (mode)
     code = fs::setPermissions(descriptor, *mode);
-  llvm::raw_fd_ostream os(descriptor, /*shouldClose=*/false);
-  os.SetBufferSize(size_t{1} << 16);
-  llvm::Error error = write(os);
-  code = llvm::sys::Process::SafelyCloseFileDescriptor(descriptor);
-  return error ? std::move(error)
-               : llvm::errorCodeToError(code ? code : fs::rename(temporary, target.string()));
+  if (llvm::Error error = writeAndClose(descriptor, write))
+    return error;
+  code = fs::rename(temporary, target.string());
+  return code && fs::can_write(target.string()) ? overwrite(target, temporary)
+                                                : llvm::errorCodeToError(code);
 }
 
 LogicalResult writeFile(StringRef path, function_ref<LogicalResult(raw_ostream &)> write) {
+  ignoreSizeSignal();
   bool isReported = false;
   auto writeAndFlush = [&](llvm::raw_fd_ostream &file) -> llvm::Error {
     isReported = failed(write(file));
@@ -84,7 +106,38 @@ LogicalResult writeFile(StringRef path, function_ref<LogicalResult(raw_ostream &
                              createStringError("cannot write the output: " + cause));
 }
 
+/// Moves all that is in the folder `from`, but for the entry `skipped`.
+static std::error_code moveEntries(const std::filesystem::path &from,
+                                   const std::filesystem::path &to,
+                                   const std::filesystem::path &skipped) {
+  std::error_code code;
+  std::vector<std::filesystem::path> entries;
+  for (std::filesystem::directory_iterator entry(from, code), end; !code && entry != end;
+       entry.increment(code))
+    entries.push_back(entry->path());
+  for (const std::filesystem::path &entry : entries)
+    if (!code && entry != skipped)
+      std::filesystem::rename(entry, to / entry.filename(), code);
+  return code;
+}
+
+/// The folder itself stays, since it may be a shell's working folder, or be mounted.
+static std::error_code replaceContent(const std::filesystem::path &target, const std::string &fresh,
+                                      ScratchFolder &scratch) {
+  DeferredSignals deferred;
+  std::string old = scratch.path + "/old";
+  std::error_code code = fs::create_directory(old);
+  if (code)
+    return code;
+  code = moveEntries(target, old, scratch.path);
+  if (!code && (code = moveEntries(fresh, target, "")))
+    std::ignore = moveEntries(target, fresh, scratch.path);
+  scratch.isKept = code && moveEntries(old, target, "");
+  return code;
+}
+
 LogicalResult writeFolder(StringRef path, function_ref<LogicalResult(const std::string &)> fill) {
+  ignoreSizeSignal();
   std::error_code code;
   std::filesystem::path target = std::filesystem::weakly_canonical(
       std::filesystem::absolute(path.rtrim('/').str(), code), code);
@@ -92,35 +145,28 @@ LogicalResult writeFolder(StringRef path, function_ref<LogicalResult(const std::
     return success(!step || succeeded(report(path, createStringError("cannot write the output: " +
                                                                      step.message()))));
   };
-  std::string work = makeTemporaryName(target.parent_path());
-  std::string fresh = work + "/new";
-  std::string old = work + "/old";
-  llvm::scope_exit discard([&] { std::ignore = fs::remove_directories(work); });
   if (failed(check(code)) ||
-      failed(check(fs::create_directories(fresh, /*IgnoreExisting=*/false, fs::all_all))) ||
+      failed(check(fs::create_directories(target.parent_path().string(), /*IgnoreExisting=*/true,
+                                          fs::all_all))))
+    return failure();
+  bool isThere = fs::is_directory(target.string());
+  ScratchFolder scratch(isThere ? target : target.parent_path());
+  std::string fresh = scratch.path + "/new";
+  if (failed(check(scratch.error)) ||
+      failed(check(fs::create_directory(fresh, /*IgnoreExisting=*/false, fs::all_all))) ||
       failed(fill(fresh)))
     return failure();
-  llvm::ErrorOr<fs::perms> mode = fs::getPermissions(target.string());
-  if (mode && failed(check(fs::rename(target.string(), old))))
-    return failure();
-  if (failed(check(fs::rename(fresh, target.string())))) {
-    if (mode && fs::rename(old, target.string()))
-      discard.release();
-    return failure();
-  }
-  if (mode)
-    code = fs::setPermissions(target.string(), *mode);
-  return success();
+  return check(isThere ? replaceContent(target, fresh, scratch)
+                       : fs::rename(fresh, target.string()));
 }
 
 LogicalResult withTemporaryFolder(function_ref<LogicalResult(const std::string &)> use) {
-  SmallString<256> parent;
-  llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, parent);
-  std::string folder = makeTemporaryName(parent.c_str());
-  if (std::error_code code = fs::create_directory(folder, /*IgnoreExisting=*/false, fs::owner_all))
-    return report(parent, createStringError("cannot make a folder here: " + code.message()));
-  llvm::scope_exit discard([&] { std::ignore = fs::remove_directories(folder); });
-  return use(folder);
+  std::string parent = ScratchFolder::getSystemParent();
+  ScratchFolder scratch(parent);
+  if (scratch.error)
+    return report(parent,
+                  createStringError("cannot make a folder here: " + scratch.error.message()));
+  return use(scratch.path);
 }
 
 LogicalResult writeMlir(Operation *module, raw_ostream &os, bool bytecode) {

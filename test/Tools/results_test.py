@@ -4,6 +4,7 @@
 
 import json
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -247,6 +248,53 @@ def test_sample(path):
     assert summary["check"] == {"largest_difference": 0, "calls": 3, "ran_in": ["TensorFlow"]}
     np.savez("bad.npz", words=["one"])
     refused("the original refuses the sample", path, "--check", "--sample=bad.npz")
+
+
+def test_state_that_is_only_written(path):
+    """A dropout's seed that no result needs is no state."""
+    calls, last = tf.Variable(0.0, name="calls"), tf.Variable(tf.zeros([64]), name="last")
+    seeds = tf.keras.random.SeedGenerator(1)
+
+    def run(x):
+        calls.assign_add(1.0)
+        last.assign(x[0])
+        tf.keras.random.dropout(x, 0.5, seed=seeds)
+        return {"y": x * 2}
+
+    save(path, run, [X], state=[calls, last, seeds.state.value])
+    assert "VarHandleOp" not in Frozen(path).ops
+    kept = Frozen(path, "--allow-mutable-tensors")
+    assert sorted(re.findall(r"kept +(.*)", kept.summary)) == ["calls", "last"], kept.summary
+    frozen, x = Frozen(path, "--state-as-io", "--initial-state=written.npz"), random(1, 64)
+    outputs = frozen({"x": x, **np.load("written.npz")})
+    assert_same(outputs, {"y": x * 2, "calls_new": np.float32(1), "last_new": x[0]})
+
+
+def test_folder_in_the_loaders(path):
+    """Python's takes names that differ in case for one, and Lite's seeks a variable by name."""
+    state = [tf.Variable([1.0], name="total"), tf.Variable([5.0], name="Total")]
+
+    def run(x):
+        y = state[0].assign_add(x) + state[1].assign_add(x)
+        return {"Add": tf.abs(y), "y": -y, "Y": y * 2}
+
+    save(path, run, [tf.TensorSpec([1], name="x")], state=state)
+    succeeds(path, "--allow-mutable-tensors", "-o", "cased/")
+    loaded = tf.saved_model.load("cased")
+    flat = tf.lite.TFLiteConverter.from_saved_model("cased").convert()
+    lite = tf.lite.Interpreter(model_content=flat).get_signature_runner()
+    for call_once in loaded.signatures["serving_default"], lite:
+        for y in np.float32([[8], [10]]):
+            assert_same(call_once(x=tf.ones([1])), {"Add": y, "y": -y, "Y": y * 2})
+
+
+def test_initial_state_in_the_folder(path):
+    count = tf.Variable(3.0, name="count")
+    save(path, lambda x: x + count.assign_add(1.0), [X], count=count)
+    for _ in range(2):
+        succeeds(path, "--state-as-io", "--initial-state=both/more/first.npz", "-o", "both/")
+        assert np.load("both/more/first.npz")["count"] == 3
+        assert sorted(os.listdir("both")) == ["more", "saved_model.pb", "variables"]
 
 
 run_cases(globals())

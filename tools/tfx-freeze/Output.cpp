@@ -1,5 +1,6 @@
 #include "Output.h"
 
+#include "tfx/Conversion/AssetFiles.h"
 #include "tfx/Tools/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -12,28 +13,39 @@ namespace fs = llvm::sys::fs;
 using Format = FrozenModel::Format;
 using llvm::createStringError;
 
-static llvm::Error checkIsReplaceable(StringRef folder) {
+/// The path of `file` from `folder`, or empty if it is not in there.
+static std::string findWithin(StringRef folder, StringRef file) {
+  auto resolve = [](StringRef path) {
+    std::error_code code;
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path.str(), code), code);
+  };
+  return !file.empty() && isBelow(resolve(file), resolve(folder))
+             ? resolve(file).lexically_relative(resolve(folder))
+             : "";
+}
+
+static llvm::Error checkIsReplaceable(StringRef folder, StringRef state) {
   StringRef name = folder.rtrim('/');
-  std::error_code code;
-  if (!name.empty() && (!fs::exists(name) || FrozenModel::isOwnFolder(name) ||
-                        (fs::is_directory(name) && std::filesystem::is_empty(name.str(), code))))
+  if (!name.empty() && (!fs::exists(name) || FrozenModel::isOwnFolder(name, state)))
     return llvm::Error::success();
   return createStringError(
       folder +
       " is there already, and holds more than an earlier result of tfx-freeze; name a new folder");
 }
 
-llvm::Expected<Output> Output::choose(StringRef path, const ModelFiles &files) {
+llvm::Expected<Output> Output::choose(StringRef path, StringRef statePath,
+                                      const ModelFiles &files) {
   if (path.empty())
     return createStringError("name the result with -o, as in `-o frozen.pb`");
   if (llvm::Error error = files.checkIsOutside(path))
     return error;
   if (path.ends_with("/") || fs::is_directory(path)) {
-    if (llvm::Error error = checkIsReplaceable(path))
+    std::string state = findWithin(path.rtrim('/'), statePath);
+    if (llvm::Error error = checkIsReplaceable(path, state))
       return error;
-    return Output{path.str(), Format::SavedModel};
+    return Output{path.str(), Format::SavedModel, /*isBytecode=*/false, state};
   }
-  StringRef suffix = llvm::sys::path::extension(path);
+  std::string suffix = llvm::sys::path::extension(path).lower();
   if (suffix == ".mlir" || suffix == ".mlirbc")
     return Output{path.str(), std::nullopt, suffix == ".mlirbc"};
   if (suffix == ".pbtxt")
@@ -56,7 +68,8 @@ static llvm::Error copyAsset(const std::string &from, const std::filesystem::pat
 }
 
 LogicalResult writeFrozenModel(const FrozenModel &frozen, Format format, const ModelFiles &files,
-                               StringRef path) {
+                               StringRef path,
+                               function_ref<LogicalResult(const std::string &)> addToFolder) {
   auto writeGraph = [&](raw_ostream &os) { return report(path, frozen.write(os)); };
   if (format != Format::SavedModel)
     return writeFile(path, writeGraph);
@@ -68,7 +81,8 @@ LogicalResult writeFrozenModel(const FrozenModel &frozen, Format format, const M
     return success(succeeded(report(
                        path, llvm::errorCodeToError(fs::create_directory(
                                  folder + "/variables", /*IgnoreExisting=*/false, fs::all_all)))) &&
-                   succeeded(writeFile(folder + "/saved_model.pb", writeGraph)));
+                   succeeded(writeFile(folder + "/saved_model.pb", writeGraph)) &&
+                   (!addToFolder || succeeded(addToFolder(folder))));
   });
 }
 

@@ -10,6 +10,8 @@
 #include "tfx/Tools/Files.h"
 #include "tfx/Transforms/Decompose.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 namespace {
 
@@ -49,7 +51,7 @@ llvm::Error checkFlags(const Flags &flags, const Output &output, const ModelFile
                              "FOLDER/` writes a SavedModel with all of them");
   if (flags.initialState.empty())
     return llvm::Error::success();
-  if (!flags.stateAsIo || !flags.initialState.ends_with(".npz"))
+  if (!flags.stateAsIo || !StringRef(flags.initialState).ends_with_insensitive(".npz"))
     return createStringError("--initial-state goes with --state-as-io, and names an .npz file");
   return files.checkIsOutside(flags.initialState);
 }
@@ -76,7 +78,8 @@ LogicalResult refuseAssets(const Flags &flags, ModuleOp module) {
   return success();
 }
 
-LogicalResult writeResult(const Output &output, Summary &summary) {
+LogicalResult writeModel(const Output &output, Summary &summary,
+                         function_ref<LogicalResult(const std::string &)> addToFolder = nullptr) {
   ModuleOp module = *summary.model.module;
   if (!output.format) {
     makeSharedNamesUnique(module);
@@ -91,12 +94,35 @@ LogicalResult writeResult(const Output &output, Summary &summary) {
     return failure();
   summary.signatures = frozen.signatures;
   summary.init = frozen.init;
-  return writeFrozenModel(frozen, *output.format, summary.files, output.path);
+  return writeFrozenModel(frozen, *output.format, summary.files, output.path, addToFolder);
+}
+
+/// Neither the model nor its initial state is replaced unless both can be written.
+LogicalResult writeResult(const Output &output, Summary &summary, StringRef statePath) {
+  if (statePath.empty())
+    return writeModel(output, summary);
+  auto writeState = [&](raw_ostream &os) {
+    return report(statePath, writeInitialState(summary.state, os));
+  };
+  if (output.stateInFolder.empty())
+    return writeFile(statePath, [&](raw_ostream &os) {
+      return success(succeeded(writeState(os)) && succeeded(writeModel(output, summary)));
+    });
+  return writeModel(output, summary, [&](const std::string &folder) {
+    std::string file = folder + "/" + output.stateInFolder;
+    std::ignore =
+        llvm::sys::fs::create_directories(llvm::sys::path::parent_path(file),
+                                          /*IgnoreExisting=*/true, llvm::sys::fs::all_all);
+    return writeFile(file, writeState);
+  });
 }
 
 LogicalResult freeze(const Flags &flags, const ModelFiles &files, MLIRContext &context) {
   auto simplify = [&](OpPassManager &manager) {
-    buildInferencePipeline(manager, {.allowMutableTensors = true, .target = flags.target});
+    buildInferencePipeline(manager,
+                           {.allowMutableTensors = true,
+                            .target = flags.target,
+                            .keepsUnreadVariables = flags.allowMutable || flags.stateAsIo});
   };
   LoadedModel model;
   SavedModelOptions options;
@@ -107,7 +133,8 @@ LogicalResult freeze(const Flags &flags, const ModelFiles &files, MLIRContext &c
   }
 
   Output output;
-  if (failed(report(flags.model, Output::choose(flags.output, files).moveInto(output))) ||
+  if (failed(report(flags.model,
+                    Output::choose(flags.output, flags.initialState, files).moveInto(output))) ||
       failed(report(flags.model, checkFlags(flags, output, files))))
     return failure();
   options.mapsWeights = output.format.has_value();
@@ -137,14 +164,7 @@ LogicalResult freeze(const Flags &flags, const ModelFiles &files, MLIRContext &c
       failed(checkFrozen(summary, output.isGraphDef() ? Format::Binary : Format::SavedModel,
                          flags.target, flags.sample)))
     return failure();
-  // Neither file is replaced unless both can be written.
-  if (failed(flags.initialState.empty()
-                 ? writeResult(output, summary)
-                 : writeFile(flags.initialState, [&](raw_ostream &os) {
-                     return success(
-                         succeeded(report(flags.initialState, writeInitialState(state, os))) &&
-                         succeeded(writeResult(output, summary)));
-                   })))
+  if (failed(writeResult(output, summary, flags.initialState)))
     return failure();
   if (flags.json)
     summary.printJson(output.path);

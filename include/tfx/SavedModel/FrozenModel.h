@@ -47,8 +47,9 @@ public:
   /// Writes the GraphDef or the `saved_model.pb`.
   llvm::Error write(raw_ostream &os) const;
 
-  /// Whether the folder holds nothing but a SavedModel that this class wrote, with its assets.
-  static bool isOwnFolder(StringRef folder);
+  /// Whether the folder holds nothing but a SavedModel that this class wrote, with its assets, the
+  /// file `other`, and what a run that was killed left behind. It need not have all of these.
+  static bool isOwnFolder(StringRef folder, StringRef other = "");
 
   proto::GraphDef graph;
   std::vector<ModelSignature> signatures;

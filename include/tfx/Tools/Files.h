@@ -29,8 +29,8 @@ llvm::Error checkNesting(StringRef text);
 /// `write` are printed.
 LogicalResult writeFile(StringRef path, function_ref<LogicalResult(raw_ostream &)> write);
 
-/// Has `fill` write a new folder, and only if that succeeds puts it in the place of the old one,
-/// which the caller must have found fit to delete.
+/// Has `fill` write a new folder, and only if that succeeds puts its content in the place of the
+/// old one's, which the caller must have found fit to delete.
 LogicalResult writeFolder(StringRef path, function_ref<LogicalResult(const std::string &)> fill);
 
 /// Calls `use` with a new folder that only this user can read, and then deletes that.

@@ -126,22 +126,25 @@ llvm::Error FrozenModel::write(raw_ostream &os) const {
   return error("the model takes {0} bytes, above protobuf's limit of 2 GB", total);
 }
 
-bool FrozenModel::isOwnFolder(StringRef folder) {
+bool FrozenModel::isOwnFolder(StringRef folder, StringRef other) {
   namespace fs = std::filesystem;
   auto file = llvm::expectedToOptional(openFile((folder + "/saved_model.pb").str()));
   proto::MetaGraphDef head;
-  if (!file || !readHead((*file)->getBuffer(), head) ||
-      head.meta_info_def().meta_graph_version() != kWriter)
+  if (file && (!readHead((*file)->getBuffer(), head) ||
+               head.meta_info_def().meta_graph_version() != kWriter))
     return false;
-  std::set<fs::path> own = {"saved_model.pb"};
+  std::set<fs::path> own = {other.str()};
+  if (file)
+    own.insert("saved_model.pb");
   for (const proto::AssetFileDef &asset : head.asset_file_def())
     own.insert(fs::path("assets") / asset.filename());
   std::error_code code;
   for (fs::recursive_directory_iterator entry(folder.str(), code), end; !code && entry != end;
        entry.increment(code)) {
-    if (own.contains(entry->path().lexically_relative(folder.str())))
+    fs::path name = entry->path().lexically_relative(folder.str());
+    if (own.contains(name) || name.string().starts_with(".tfx-"))
       entry.disable_recursion_pending();
-    else if (!fs::is_directory(entry->symlink_status(code)))
+    else if (!file || !fs::is_directory(entry->symlink_status(code)))
       return false;
   }
   return !code;
