@@ -231,4 +231,74 @@ def test_frozen_graph(path):
     assert call("state.pbtxt", "-o", "state.pbtxt")[0] == 1 and Path("state.pbtxt").stat().st_size
 
 
+def test_cut_comes_before_folding(path):
+    """The sizes that the rest reads are the new input's, whichever name it is given by."""
+    w = tf.Variable(W)
+    activate = tf.function(lambda h: tf.nn.relu(h, "act"), autograph=False)
+
+    def run(x):
+        h = tf.exp(activate(activate((x @ w + 1) * 2) - 1), "last")
+        return {"y": tf.reduce_sum(h, 1) / tf.cast(tf.raw_ops.Shape(input=h)[1], tf.float32)}
+
+    save(f"{path}/fixed", run, [tf.TensorSpec([1, 3], name="x")], w=w)
+    save(f"{path}/open", run, [X], w=w)
+    for model, flags in ("fixed", []), ("open", ["--input-shape=x=1x3"]):
+        for name, mean in ("act", np.e), ("act.1", 1), ("last", 1):
+            cut = [f"{path}/{model}", *flags, f"--inputs={name}"]
+            assert f"{name}:0, float32 1x3" in Frozen(*cut).summary
+            frozen = Frozen(*cut, f"--input-shape={name}=?x8")
+            assert f"{name}:0, float32 1x8" in frozen.summary
+            tfx.assert_close(frozen({name: np.ones([1, 8])})["y"], [mean])
+    (made,) = (name for name, (op, _) in list_nodes(cut[0]).items() if op == "MatMul")
+    assert list(Frozen(cut[0], f"--inputs={made}").inputs) == [made]
+    refused("only folding makes", cut[0], f"--inputs={made}", f"--input-shape={made}=2x8")
+
+
+def test_sizes_that_were_traced(path):
+    """TensorFlow has made a constant of tf.shape. Only a size that the model reads is bound."""
+
+    def mean(x):
+        h = tf.exp(tf.abs(x, "cut"))
+        return {"y": tf.reduce_sum(h, 1) / tf.cast(tf.shape(h)[1], tf.float32)}
+
+    def build():
+        x = v1.placeholder(tf.float32, [1, 3])
+        return {"x": x}, mean(x)
+
+    spec = tf.TensorSpec([1, 3], name="x")
+    for model in save(f"{path}/new", mean, [spec]), save_v1(f"{path}/old", build):
+        refused("'Shape.* holds the sizes 1x3", model, "--inputs=cut", "--input-shape=cut=1x8")
+        frozen = Frozen(model, "--inputs=cut", "--input-shape=cut=2x3")
+        tfx.assert_close(frozen({"cut": np.zeros([2, 3])})["y"], [1, 1])
+
+
+def test_value_fills_a_given_shape(path):
+    save(path, lambda x: {"y": tf.reduce_sum(x, 0)}, [X])
+    for value, total in ("1", [2, 2, 2]), ("[[1,2,3],[1,1,1]]", [2, 3, 4]):
+        frozen = Frozen(path, "--input-shape=x=2x?", f"--input-value=x={value}")
+        assert frozen({})["y"].tolist() == total
+    refused("is float32 .x3, and cannot be", path, "--input-shape=x=2x4", "--input-value=x=1")
+    refused("is float32 2x3, but", path, "--input-shape=x=2x3", "--input-value=x=[[1,2,3]]")
+
+
+def test_suffix_in_capitals(path):
+    save(path, lambda x: {"y": -x}, [X])
+    assert call(path, "-o", "graph.PBTXT")[0] == 0
+    assert Path("graph.PBTXT").read_text().startswith("node")
+    tfx.assert_close(Frozen("graph.PBTXT")(FEED)["y"], -FEED["x"])
+
+
+def test_switch_on_arithmetic(path):
+    """The saved value decides whether the write runs, also if the sum overflows."""
+
+    def build(start):
+        x, count = placeholder(), v1.Variable(start, use_resource=True)
+        write = lambda: x * tf.cast(count.assign_add(1), tf.float32)  # noqa: E731
+        return {"x": x}, {"y": tf.cond(count * 2 + 1 < 0, write, lambda: x - 1)}
+
+    tfx.assert_close(Frozen(save_v1(f"{path}/0", lambda: build(3)))(FEED)["y"], FEED["x"] - 1)
+    for start in -1, 2**30:
+        refused("not immutable", save_v1(f"{path}/{start}", lambda s=start: build(s)))
+
+
 run_cases(globals())
