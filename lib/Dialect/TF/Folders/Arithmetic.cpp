@@ -98,7 +98,8 @@ bool isTiny(float number) {
 /// Nearly all weights are of f32, where this takes a fifth of the time that doubles do.
 template <typename Each>
 ElementsAttr mapFloats(Folding &folding, Each each) {
-  std::array values = {folding.elements(0), folding.elements(1)};
+  // Square has one operand.
+  std::array values = {folding.elements(0), folding.elements(folding.query.operands.size() - 1)};
   auto isF32 = [](ElementsAttr value) { return value && value.getElementType().isF32(); };
   if (!folding.type.getElementType().isF32() || !llvm::all_of(values, isF32))
     return map<double>(folding, each, Denormals::Flush);
