@@ -7,6 +7,10 @@ target_include_directories(bare-mlir-opt SYSTEM PRIVATE ${MLIR_INCLUDE_DIRS} ${L
 target_link_libraries(bare-mlir-opt PRIVATE MLIROptLib)
 target_link_options(bare-mlir-opt PRIVATE -no-pie LINKER:--gc-sections,--as-needed)
 
+add_executable(cse-with-dialects Dialect/cse-with-dialects.cpp)
+target_compile_options(cse-with-dialects PRIVATE ${TFX_SANITIZER_FLAGS})
+target_link_libraries(cse-with-dialects PRIVATE TFXDialect MLIRParser MLIRTransforms)
+
 if(TFX_SANITIZE)
   foreach(fuzzer syntax graphdef savedmodel)
     add_executable(fuzz-${fuzzer} Fuzz/fuzz-${fuzzer}.cpp)

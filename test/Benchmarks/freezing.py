@@ -4,6 +4,7 @@ Each benchmark takes the module bench.py, for its helpers. The models are slow t
 kept in the build folder.
 """
 
+import resource
 import shutil
 import subprocess
 import sys
@@ -79,7 +80,7 @@ def freezer(bench):
             measure(bench, command, runs) for command, runs in zip(commands, [1, 7, 7], strict=True)
         )
         bench.report(
-            f"tfx-freeze {name}, speed-up",
+            f"tfx-freeze {name}, speed-up in CPU time",
             theirs / ours,
             at_least=50,
             details=f"TensorFlow {theirs:.1f} s, ours {ours:.3f} s, copy {floor:.3f} s",
@@ -110,16 +111,17 @@ def folding(bench):
 
 
 def measure(bench, command, runs):
-    """The least time of the command, and its peak memory. It writes into an empty `frozen`."""
+    """The least CPU time of the command, and its peak memory. It writes into an empty `frozen`."""
     output, peak = bench.folder / "frozen", bench.folder / "peak"
     timed = ["/usr/bin/time", "-f%M", "-o", peak, *command]
     seconds = []
     for _ in range(runs):
         shutil.rmtree(output, ignore_errors=True)
         output.mkdir()
-        seconds += bench.best(
-            lambda: subprocess.run(timed, check=True, capture_output=True), runs=1
-        )
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        subprocess.run(timed, check=True, capture_output=True)
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        seconds.append(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
     return min(seconds), 1024 * int(peak.read_text())
 
 

@@ -3,6 +3,12 @@
 // RUN: tfx-opt %s -inline -cse | FileCheck %s
 // RUN: tfx-opt %s -pass-pipeline='builtin.module(func.func(cse,canonicalize))' | FileCheck %s
 
+// To register the dialects is enough for that.
+// RUN: cse-with-dialects < %s | FileCheck %s --check-prefix=PLAIN
+// PLAIN-COUNT-2: "tf.Case"
+// PLAIN: @unused_check
+// PLAIN-NEXT: "tf.If"
+
 !t = tensor<f32>
 !p = tensor<i1>
 
