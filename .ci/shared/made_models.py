@@ -20,6 +20,8 @@ KEPT = {
     "scatter_family": ["Variable"] * 6,
     "v1_ref_counter": ["total"],
 }
+# These stay too, but are no reason to refuse the model.
+ONLY_WRITTEN = {"embedding_sgd_step": ["sgd/iteration"]}
 WITH_INIT = {"text_vectorization", "static_table", "asset_table", "mutable_table"}
 WITH_TF1_LOOP = {"v1_rnn_ref"}
 WORDS = ["red", "pink", "blue", "green"]
@@ -51,7 +53,7 @@ def through_tfx_import(path: str) -> Any:
 
 def check_signature(name: str) -> None:
     kept = KEPT.get(name, [])
-    frozen = check(name, *(calls := make_calls(name)), kept=len(kept))
+    frozen = check(name, *(calls := make_calls(name)), kept=len(kept + ONLY_WRITTEN.get(name, [])))
     for variable in kept:
         refused(f"{variable}.*is not immutable", name)
         assert re.search(rf"^kept .*{variable}", frozen.summary, re.M), frozen.summary
