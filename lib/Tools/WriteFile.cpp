@@ -130,8 +130,11 @@ static std::error_code replaceContent(const std::filesystem::path &target, const
   if (code)
     return code;
   code = moveEntries(target, old, scratch.path);
-  if (!code && (code = moveEntries(fresh, target, "")))
-    std::ignore = moveEntries(target, fresh, scratch.path);
+  if (!code) {
+    code = moveEntries(fresh, target, "");
+    if (code)
+      std::ignore = moveEntries(target, fresh, scratch.path);
+  }
   scratch.isKept = code && moveEntries(old, target, "");
   return code;
 }

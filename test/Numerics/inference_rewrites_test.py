@@ -85,9 +85,10 @@ def test_no_node_gains_an_attribute(path):
 
 def test_large_shift_keeps_its_digits(path):
     big, ones = np.float32(1.7e9), np.ones(2, np.float32)
-    norm = lambda y: v1.nn.fused_batch_norm(
-        y, ones, 0 * ones, big * ones, 9e4 * ones, is_training=False
-    )  # noqa: E731
+
+    def norm(y):
+        return v1.nn.fused_batch_norm(y, ones, 0 * ones, big * ones, 9e4 * ones, is_training=False)
+
     chains = {
         "divided": lambda y: (y - big) / 300,
         "tiny": lambda y: (y - big) * 3e-12,
@@ -105,10 +106,13 @@ def test_large_shift_keeps_its_digits(path):
 
 def test_dropout_keeps_a_broadcast(path):
     keep = lambda x, filler: tf.where(tf.random.uniform(tf.shape(x)) >= 0.0, x, filler)  # noqa: E731
-    wide = lambda x: {
-        "constant": keep(x, random(3)),
-        "computed": keep(x, tf.zeros_like(x @ random(1, 3))),
-    }  # noqa: E731
+
+    def wide(x):
+        return {
+            "constant": keep(x, random(3)),
+            "computed": keep(x, tf.zeros_like(x @ random(1, 3))),
+        }
+
     frozen = Frozen(save(f"{path}/wide", wide, [tf.TensorSpec([None, 1], name="x")]))
     assert [y.tolist() for y in frozen({"x": [[2]]}).values()] == [[[2, 2, 2]]] * 2
     plain = lambda x: {"w": keep(x, 0.0), "y": keep(x, random(3)), "z": keep(x, tf.zeros_like(x))}  # noqa: E731

@@ -51,6 +51,12 @@ llvm::StringMap<Operation *> findOrigins(SmallVector<Operation *> ops, ArrayRef<
 
 } // namespace
 
+FailureOr<std::vector<NamedNode>> InnerCut::freeze(ModuleOp module, const InputShapes &shapes) {
+  if (failed(setShapes(module, shapes, options.inputs)) || failed(runPasses(module, simplify)))
+    return failure();
+  return findFrozenNodes(module);
+}
+
 // It freezes a copy to learn the names. Any error shows again when the model itself is frozen.
 LogicalResult InnerCut::nameAsFrozen(ModuleOp inlined, ArrayRef<std::string> names,
                                      const InputShapes &outerShapes) {
@@ -63,9 +69,8 @@ LogicalResult InnerCut::nameAsFrozen(ModuleOp inlined, ArrayRef<std::string> nam
   int64_t number = 0;
   for (Operation &op : getCutFunction(*copy).getOps())
     op.setLoc(builder.getFusedLoc(op.getLoc(), builder.getI64IntegerAttr(number++)));
-  std::optional<std::vector<NamedNode>> nodes;
-  if (failed(setShapes(*copy, outerShapes, options.inputs)) || failed(runPasses(*copy, simplify)) ||
-      !(nodes = findFrozenNodes(*copy)))
+  std::optional<std::vector<NamedNode>> nodes = freeze(*copy, outerShapes);
+  if (!nodes)
     return failure();
 
   llvm::StringMap<Operation *> origins = findOrigins(
@@ -86,9 +91,8 @@ LogicalResult InnerCut::nameAsFrozen(ModuleOp inlined, ArrayRef<std::string> nam
 
 LogicalResult InnerCut::freezeFirst(ArrayRef<std::string> names, const InputShapes &outerShapes) {
   ModuleOp module = *model.module;
-  std::optional<std::vector<NamedNode>> nodes;
-  if (failed(setShapes(module, outerShapes, options.inputs)) ||
-      failed(runPasses(module, simplify)) || !(nodes = findFrozenNodes(module)))
+  std::optional<std::vector<NamedNode>> nodes = freeze(module, outerShapes);
+  if (!nodes)
     return failure();
   isFrozen = true;
   ModelSignature signature = getModelSignatures(module)[0];
@@ -182,12 +186,11 @@ LogicalResult InnerCut::run(const InputShapes &outerShapes, const InputShapes &i
       (model.innerInputs.empty() || failed(nameAsFrozen(*inlined, names, outerShapes))) &&
       failed(freezeFirst(names, outerShapes)))
     return failure();
-  std::optional<InputShapes> shapes = InputShapes();
-  if (!isFrozen) {
+  if (!isFrozen)
     model.module = std::move(inlined);
-    if (!(shapes = probeShapes(outerShapes)))
-      return failure();
-  }
+  std::optional<InputShapes> shapes = isFrozen ? InputShapes() : probeShapes(outerShapes);
+  if (!shapes)
+    return failure();
 
   ModuleOp module = *model.module;
   model.uncut = module.clone();

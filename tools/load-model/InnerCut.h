@@ -23,6 +23,7 @@ public:
   bool isFrozen = false;
 
 private:
+  FailureOr<std::vector<NamedNode>> freeze(ModuleOp module, const InputShapes &shapes);
   /// Gives each of `names` to the one op of `inlined` that the frozen graph has by that name.
   LogicalResult nameAsFrozen(ModuleOp inlined, ArrayRef<std::string> names,
                              const InputShapes &outerShapes);

@@ -1,6 +1,7 @@
 #include "TracedSizes.h"
 
 #include "InputShapes.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "tfx/Analysis/HandleFlow.h"
 #include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TF.h"
@@ -11,32 +12,38 @@ namespace mlir::tfx {
 namespace {
 
 using TF::Shape;
-using ShapesByLocation = llvm::MapVector<Location, SmallVector<Shape, 1>>;
+/// What a value is known by after inference has replaced ops and copied functions.
+using Origin = std::pair<Attribute, unsigned>;
+using ShapesByOrigin = llvm::MapVector<Origin, SmallVector<Shape, 1>>;
 
 /// A shape that some tensor had, and what it still has of that.
 using Change = std::pair<Shape, Shape>;
 
-ShapesByLocation findShapes(ModuleOp module) {
-  ShapesByLocation shapes;
+ShapesByOrigin findShapes(ModuleOp module) {
+  ShapesByOrigin shapes;
+  auto add = [&](Attribute owner, TypeRange types) {
+    for (auto [index, shape] : llvm::enumerate(llvm::map_range(types, Shape::of)))
+      if (auto &known = shapes[{owner, index}]; !llvm::is_contained(known, shape))
+        known.push_back(shape);
+  };
   module.walk([&](Operation *op) {
-    for (Value value : llvm::concat<Value>(op->getOperands(), op->getResults()))
-      if (Shape shape = Shape::of(value.getType());
-          !llvm::is_contained(shapes[value.getLoc()], shape))
-        shapes[value.getLoc()].push_back(shape);
+    if (auto function = dyn_cast<func::FuncOp>(op))
+      add(function.getSymNameAttr(), function.getArgumentTypes());
+    add(LocationAttr(op->getLoc()), op->getResultTypes());
   });
   return shapes;
 }
 
 SmallVector<Change, 0> findChanges(ModuleOp before, ModuleOp after) {
-  ShapesByLocation old = findShapes(before);
+  ShapesByOrigin old = findShapes(before);
   SmallVector<Change, 0> changes;
-  for (const auto &[location, shapes] : findShapes(after)) {
+  for (const auto &[origin, shapes] : findShapes(after)) {
     for (const Shape &shape : shapes) {
-      for (const Shape &earlier : old[location]) {
+      for (const Shape &earlier : old[origin]) {
         Change change(earlier, earlier);
         change.second.widen(shape);
         if (earlier.isStatic() && earlier.rank() == shape.rank() &&
-            !llvm::is_contained(old[location], shape) && !llvm::is_contained(changes, change))
+            !llvm::is_contained(old[origin], shape) && !llvm::is_contained(changes, change))
           changes.push_back(change);
       }
     }

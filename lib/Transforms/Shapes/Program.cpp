@@ -89,15 +89,15 @@ void Program::findReshapedVariables() {
   };
   if (!symbols.getOp()->walk(isAssignment).wasInterrupted())
     return;
-  roots.emplace();
+  SetVector<func::FuncOp> &starts = roots.emplace();
   for (auto function : cast<ModuleOp>(symbols.getOp()).getOps<func::FuncOp>()) {
     if (function.isPublic())
-      roots->insert(function);
+      starts.insert(function);
     function.walk([&](Operation *op) {
       forEachSymbolRef(op, [&](SymbolRefAttr name) {
         auto callee = symbols.lookup<func::FuncOp>(name.getRootReference());
         if (callee && getFollowedCalls(op).empty())
-          roots->insert(callee);
+          starts.insert(callee);
       });
     });
   }
@@ -105,8 +105,8 @@ void Program::findReshapedVariables() {
   for (size_t known = -1; std::exchange(known, reshapings.size()) != reshapings.size();) {
     summaries.clear();
     budget = fullBudget;
-    for (size_t next = 0; next < roots->size(); ++next)
-      if (func::FuncOp function = (*roots)[next]; !function.isExternal()) {
+    for (size_t next = 0; next < starts.size(); ++next) // NOLINT(modernize-loop-convert): it grows
+      if (func::FuncOp function = starts[next]; !function.isExternal()) {
         // Once the budget is spent, each callee becomes a root, so no assignment goes unseen.
         budget = std::max<int64_t>(budget, 1);
         summarize(function, getInputs(function));

@@ -4,10 +4,9 @@
 
 import os
 import shutil
-import unittest
-import shutil
 import subprocess
 import tempfile
+import unittest
 from pathlib import Path
 
 import numpy as np
