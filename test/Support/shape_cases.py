@@ -173,6 +173,7 @@ def layouts():
     yield "EnsureShape", [x], {"shape": tf.TensorShape([None, 6, None])}
     yield "PlaceholderWithDefault", [x], {"shape": tf.TensorShape(x.shape)}
     yield "InvertPermutation", [ints([2, 0, 1])], {}
+    yield "Print", [x, [data(2)]], {"first_n": 0}
     yield "IdentityN", [[x, data(2)]], {}
     for shapes in itertools.product([[], [1], [3], [2, 1], [1, 1], [2, 3]], repeat=2):
         yield "BroadcastGradientArgs", list(map(ints, shapes)), {}

@@ -45,8 +45,8 @@ def test_limit_on_file_size():
 
 
 def test_read_only_parent():
-    """Root may write anywhere, so it runs copies as another user."""
-    with tempfile.TemporaryDirectory() as name:
+    """Root may write anywhere, so it runs copies as another user, who cannot enter lit's folder."""
+    with tempfile.TemporaryDirectory(dir="/tmp") as name:
         parent = Path(name)
         tool = shutil.copy(shutil.which("tfx-freeze"), parent)
         model = shutil.copytree(MODEL, parent / "model")
@@ -57,7 +57,9 @@ def test_read_only_parent():
         parent.chmod(0o555)
         user = {"user": NOBODY} if os.getuid() == 0 else {}
         for output in "folder/", "folder/", "file.pb", "new.pb":
-            done = freeze(f"{parent}/{output}", tool, model, **user)
+            done = freeze(
+                f"{parent}/{output}", tool, model, env=os.environ | {"TMPDIR": "/tmp"}, **user
+            )
             assert done.returncode == (output == "new.pb"), done
         assert list_tree(parent / "folder") == ["saved_model.pb", "variables"]
         assert freeze("plain.pb").returncode == 0
