@@ -18,6 +18,17 @@ namespace {
 
 constexpr std::array kEndingSignals = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXCPU};
 
+/// Found before LLVM sets its handlers, which hide that a run under `nohup` is to go on.
+const sigset_t kIgnoredAtStart = []() noexcept {
+  sigset_t ignored;
+  sigemptyset(&ignored);
+  for (int signal : kEndingSignals)
+    if (struct sigaction action = {};
+        sigaction(signal, nullptr, &action) == 0 && action.sa_handler == SIG_IGN)
+      sigaddset(&ignored, signal);
+  return ignored;
+}();
+
 std::atomic<ScratchFolder *> innermostFolder;
 std::array<struct sigaction, NSIG> earlierActions;
 
@@ -69,12 +80,11 @@ ScratchFolder::ScratchFolder(const std::filesystem::path &parent)
   if (outer)
     return;
   struct sigaction action = {};
-  action.sa_handler = removeAllAndEnd;
   action.sa_mask = getEndingSignals();
-  for (int signal : kEndingSignals)
-    if (sigaction(signal, nullptr, &earlierActions[signal]) == 0 &&
-        earlierActions[signal].sa_handler != SIG_IGN)
-      sigaction(signal, &action, nullptr);
+  for (int signal : kEndingSignals) {
+    action.sa_handler = sigismember(&kIgnoredAtStart, signal) ? SIG_IGN : removeAllAndEnd;
+    sigaction(signal, &action, &earlierActions[signal]);
+  }
 }
 
 ScratchFolder::~ScratchFolder() {

@@ -77,6 +77,8 @@ def test_signal_leaves_nothing():
     paths = {"PATH": f"{python.parent}:{os.environ['PATH']}", "TMPDIR": os.path.abspath("scratch")}
     for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
         started.unlink(missing_ok=True)
+        # The tool would inherit that lit ignores it.
+        signal.signal(number, signal.SIG_DFL)
         command = ["tfx-freeze", MODEL, "--check", "-o", "scratch/frozen/"]
         with subprocess.Popen(command, env=os.environ | paths, start_new_session=True) as tool:
             while not started.exists():
