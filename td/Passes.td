@@ -111,7 +111,8 @@ def ExposeRandomStatePass : Pass<"tfx-expose-random-state", "::mlir::ModuleOp"> 
   let description = [{
     Replaces the op by its stateless twin, and by a read and an update of the i64 scalar variable
     `random_counter_N`, which promotion then makes an argument and a result. The counter starts at 0;
-    a SavedModel gets a global tensor that says so. An op without seeds gets fixed ones of its own.
+    a SavedModel gets a global tensor that says so. An op without seeds gets fixed ones of its own,
+    and its global tensor the attribute `tfx.unseeded`.
 
     With seeds, `tf.RandomUniform`, `tf.RandomUniformInt`, `tf.RandomStandardNormal` and
     `tf.TruncatedNormal` give the numbers of the CPU kernel, call after call. The other ops give other
@@ -454,8 +455,9 @@ def PrepareForInferencePass : Pass<"tfx-prepare-for-inference", "::mlir::ModuleO
     [the exporter follows](../inference-pipeline.md#the-exported-graph).
 
     StopGradient becomes Identity, except where a SymbolicGradient needs it. Calls lose `_noinline`
-    and `_XlaMustCompile`, so that they can be inlined. A function that would not give the same
-    values without XLA keeps them, with a warning.
+    and `_XlaMustCompile`, so that they can be inlined. The ops in them then get
+    [XLA's meaning](../lowering.md#inside-jit_compile). A function that would still not give the same
+    values without XLA keeps the marks, with a warning.
   }];
   let dependentDialects = ["::mlir::TF::TFDialect"];
 }
@@ -557,7 +559,8 @@ def ControlFlowToRegionsPass : Pass<"tfx-control-flow-to-regions", "::mlir::Modu
   let summary = "Give each If, Case and While regions that call its functions";
   let description = [{
     For a compiler, which takes the whole program: all ops lose their devices, and calls their marks
-    against inlining. Follow it with `-tfx-clean-up`, which inlines the calls.
+    against inlining. The ops of a `jit_compile` function get
+    [XLA's meaning](../lowering.md#inside-jit_compile). Follow it with `-tfx-clean-up`, which inlines the calls.
   }];
   let dependentDialects = ["::mlir::TF::TFDialect"];
 }
@@ -567,10 +570,21 @@ def TensorListsToTensorsPass : Pass<"tfx-tensor-lists-to-tensors", "::mlir::Modu
   let description = [{
     It follows lists through region control flow, but not through calls. A list stays unless all its
     items have one static shape and its length has a known limit: from the op that makes it, or from
-    the counted loops that push on it. Unlike a list, the tensor does not refuse an index beyond its
-    length that is within that limit.
+    the counted loops that push on it. An index beyond the list's length is still an error.
   }];
   let dependentDialects = ["::mlir::TF::TFDialect", "::mlir::arith::ArithDialect"];
+}
+
+def CompleteInterfacePass : Pass<"tfx-complete-interface", "::mlir::ModuleOp"> {
+  let summary = "Give pure functions the arguments and names that a compiled module's callers need";
+  let description = [{
+    - An optional input whose default the graph computes becomes an argument, in the order of the keys.
+    - Each argument and result gets its key, or its variable's name, as `iree.abi.name`.
+    - A function for the initial state takes an i64 `seed` if it starts the counter of a random op
+      without seeds.
+    - `tf.Print` and `tf.PrintV2` go, since compiled code has nowhere to print.
+  }];
+  let dependentDialects = ["::mlir::TF::TFDialect"];
 }
 
 def LowerToLinalgPass : Pass<"tfx-lower-to-linalg", "::mlir::ModuleOp"> {
@@ -578,13 +592,20 @@ def LowerToLinalgPass : Pass<"tfx-lower-to-linalg", "::mlir::ModuleOp"> {
   let description = [{
     Applies the [lowerings](lowerings.md), those of `--patterns` first, and any decomposition that
     leads to them. Calls become `func.call`, and region control flow `scf`. Unsigned types become
-    signless. If anything is left, one error lists each op with its next step.
+    signless, and such a result of a public function gets its type as `iree.abi.encoding`. If anything
+    is left, one error lists each op with its next step.
     [`-tfx-to-linalg-pipeline`](../lowering.md) prepares a model for it.
+
+    Where a kernel would raise an error for a value, there is a `cf.assert` whose message names the
+    node, unless the ranges of the integers prove that it holds. Last, the
+    [forms that IREE gets wrong](../lowering.md#forms-that-iree-gets-wrong) are replaced.
   }];
   let dependentDialects = ["::mlir::TF::TFDialect", "::mlir::linalg::LinalgDialect",
                            "::mlir::math::MathDialect", "::mlir::scf::SCFDialect",
-                           "::mlir::tensor::TensorDialect"];
+                           "::mlir::tensor::TensorDialect", "::mlir::cf::ControlFlowDialect"];
   let options = [
+    Option<"dropAsserts", "drop-asserts", "bool", "false",
+           "Make no checks at run time (default: false)">,
     ListOption<"only", "only", "std::string",
                "Use only these ops' patterns, these patterns or these families (default: all)">,
     ListOption<"skip", "skip", "std::string", "Do not use these (default: none)">,

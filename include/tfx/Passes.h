@@ -43,7 +43,7 @@ void buildPureFunctionPipeline(OpPassManager &manager,
                                StringRef savedModelDir = "");
 
 /// `-tfx-to-linalg-pipeline`. Load any files of patterns first.
-void buildToLinalgPipeline(OpPassManager &manager);
+void buildToLinalgPipeline(OpPassManager &manager, bool dropsAsserts = false);
 
 /// Lets a tool read what that pipeline gives.
 void registerLoweredDialects(DialectRegistry &registry);

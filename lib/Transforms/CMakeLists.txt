@@ -6,7 +6,8 @@ set(dropout ${PROJECT_BINARY_DIR}/include/tfx/Transforms/Dropout.inc)
 tfx_tablegen(${PROJECT_SOURCE_DIR}/td/Dropout.td ${dropout} -gen-rewriters)
 tfx_library(Transforms ${dropout} ${plain_reads} FOLDERS . Device Freeze Lower Promote Shapes Simplify
   LINK TFXConversion TFXPatterns MLIRLinalgDialect MLIRMathDialect MLIRSCFDialect MLIRTensorDialect
-       MLIRTransforms)
+       MLIRControlFlowDialect MLIRTransforms)
+tfx_add_decompositions(TFXTransforms tfxPopulateXlaMeaning ${PROJECT_SOURCE_DIR}/td/XlaMeaning.td)
 
 # A file of patterns in td/Lowering needs no entry here.
 file(GLOB lowerings CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/td/Lowering/*.td)

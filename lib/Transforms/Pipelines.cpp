@@ -44,6 +44,11 @@ struct PureFunctionFlags : PassPipelineOptions<PureFunctionFlags> {
       cl::desc("Make these variables arguments even if nothing writes them (default: none)")};
 };
 
+struct ToLinalgFlags : PassPipelineOptions<ToLinalgFlags> {
+  Option<bool> dropAsserts{*this, "drop-asserts",
+                           cl::desc("Make no checks at run time (default: false)")};
+};
+
 void addLegalize(OpPassManager &manager, StringRef target, bool isQuiet) {
   LegalizePassOptions options;
   options.target = target;
@@ -122,9 +127,10 @@ void buildPureFunctionPipeline(OpPassManager &manager,
   manager.addPass(createVerifyNoHiddenStatePass());
 }
 
-void buildToLinalgPipeline(OpPassManager &manager) {
+void buildToLinalgPipeline(OpPassManager &manager, bool dropsAsserts) {
   manager.addNestedPass<func::FuncOp>(createExecutorToFunctionalPass({.keepUnsupported = true}));
   manager.addPass(createSavedModelToFunctionsPass());
+  manager.addPass(createCompleteInterfacePass());
   manager.addPass(createControlFlowToRegionsPass());
   manager.addPass(createCleanUpPass({.infersShapes = true}));
   manager.addPass(createTensorListsToTensorsPass());
@@ -133,7 +139,9 @@ void buildToLinalgPipeline(OpPassManager &manager) {
   core.quiet = true;
   manager.addPass(createLegalizePass(core));
   manager.addPass(createCleanUpPass({.infersShapes = true}));
-  manager.addPass(createLowerToLinalgPass());
+  LowerToLinalgPassOptions lowering;
+  lowering.dropAsserts = dropsAsserts;
+  manager.addPass(createLowerToLinalgPass(lowering));
 }
 
 void registerPipelines() {
@@ -169,9 +177,11 @@ void registerPipelines() {
                                    .with = llvm::to_vector(flags.with)},
                                   flags.savedModelDir);
       });
-  PassPipelineRegistration<>("tfx-to-linalg-pipeline",
-                             "Lower pure functions of static shapes to stock MLIR",
-                             buildToLinalgPipeline);
+  PassPipelineRegistration<ToLinalgFlags>("tfx-to-linalg-pipeline",
+                                          "Lower pure functions of static shapes to stock MLIR",
+                                          [](OpPassManager &manager, const ToLinalgFlags &flags) {
+                                            buildToLinalgPipeline(manager, flags.dropAsserts);
+                                          });
 }
 
 } // namespace mlir::tfx

@@ -20,30 +20,51 @@ defvar Integers = (IsInteger<true> $x);
 defvar NoIntegers =
   (Guard<"!tfx::drr::dtypeOf($0).isInteger()", "no kernel gives it a meaning for integers"> $x);
 
-// The processor would trap. The kernel raises an error for 0, which lowered code cannot.
+defvar NotByZero = (RaiseUnless<"integer division by zero"> (Ne $y, Zero));
+// The processor would trap.
 defvar Divisor =
   (Choose:$divisor (Either (Eq $y, Zero), (Both (Eq $x, (Num<"lowest">)), (Eq $y, (Num<"-1">)))), One, $y);
 
 def LowerRealDiv : Lower<TF_RealDivOp, [(Quotient $x, $y)], [NoIntegers]>;
 def LowerDivOfFloats : Lower<TF_DivOp, [(Quotient $x, $y)], [Floats]>;
-def LowerDivOfIntegers : Lower<TF_DivOp, [(Quotient $x, Divisor)], [Integers]>;
+def LowerDivOfIntegers : Lower<TF_DivOp, [NotByZero, (Quotient $x, Divisor)], [Integers]>;
 
 defvar RoundedUp = (Both (Ne $rest, Zero), (Ne (Lt $rest, Zero), (Lt $y, Zero)));
 
-def LowerFloorDivOfFloats : Lower<TF_FloorDivOp, [(Step<"math.floor"> (Quotient $x, $y))],
+def LowerFloorDivOfFloats : Lower<TF_FloorDivOp, [(Step<"math.floor"> (As (Quotient (Wide $x), $y), $x))],
   [Floats, (Moderate<2, "the kernel takes a subnormal quotient for 0">)]>;
 def LowerFloorDivOfIntegers : Lower<TF_FloorDivOp,
-  [(Remainder:$rest $x, Divisor), (Minus (Quotient $x, $divisor), (As RoundedUp, $x))], [Integers]>;
+  [NotByZero, (Remainder:$rest $x, Divisor), (Minus (Quotient $x, $divisor), (As RoundedUp, $x))], [Integers]>;
 
-class Modulo<dag divisor, dag types> : Lower<TF_FloorModOp,
-  [(Remainder:$rest $x, divisor), (Choose RoundedUp, (Plus $rest, $y), $rest)], [types]>;
-def LowerFloorModOfFloats : Modulo<(Just $y), Floats>;
-def LowerFloorModOfIntegers : Modulo<Divisor, Integers>;
+// The steps give a $rest of either sign that is smaller than the divisor.
+class Modulo<list<dag> steps, list<dag> conditions> : Lower<TF_FloorModOp,
+  steps # [(Choose RoundedUp, (Plus $rest, $y), $rest)], conditions>;
+def LowerFloorModOfIntegers : Modulo<[NotByZero, (Remainder:$rest $x, Divisor)], [Integers]>;
+def LowerFloorModOfFloats : Modulo<[(Remainder:$rest $x, $y)], [Floats, (DtypeIs<[DT_FLOAT64], false> $x)]>;
 
-// IREE's math.powf is right only for a positive base and an exponent other than 0.
+// IREE cannot link the remainder of f64. Each round takes off, exactly, a multiple of the divisor that
+// has up to 50 bits.
+class Exponent<dag x> { dag value = (ShiftRight (Word64 (Step<"math.absf"> x)), (Num<"52">)); }
+def LowerFloorModOfDoubles : Modulo<
+  [(Round:$round), (Carried:$left (Filled $matched, $x)),
+   (Minus:$gap Exponent<(Just $left)>.value, (Plus Exponent<(Just $y)>.value, (Num<"49">))),
+   (BitsAs:$scaled (Plus (Word64 $y), (ShiftLeft (Larger $gap, Zero), (Num<"52">))), $y),
+   (Step<"math.roundeven">:$times (Quotient $left, $scaled)),
+   (Choose:$next (Eq $times, Zero), $left, (Step<"math.fma"> (Times $times, (Num<"-1">)), $scaled, $left)),
+   (Repeat:$rest (Index<42>), $round, $left, (Choose (Eq $y, Zero), (Num<"nan">), $next))],
+  [(DtypeIs<[DT_FLOAT64]> $x)]>;
+
+// IREE's math.powf is exp(y log x). It is right only for a positive base, and 2 to the power of 3 may be
+// below 8. So a whole exponent of up to 7 bits squares and multiplies.
+defvar Multiplied = !foldl([(As:$product7 One, $size)], !range(6, -1, -1), steps, n, steps # [
+  !setdagopname((Times (Times !dag(Just, ?, ["product" # !add(n, 1)]), !dag(Just, ?, ["product" # !add(n, 1)])),
+                       (Choose (Both $count, (Num<!cast<string>(!shl(1, n))>)), $size, One)), "product" # n)]);
 def LowerPowOfFloats : Lower<TF_PowOp,
-  [(Step<"math.absf">:$size $x),
-   (Choose:$power (Both (Eq $size, One), (Eq $y, $y)), One, (Step<"math.powf"> $size, $y)),
+  [(Step<"math.absf">:$size (Wide $x)), (Step<"math.absf">:$length $y),
+   (Both:$isCount (Lt $length, (Num<"128">)), (Eq (Step<"math.floor"> $y), $y)),
+   (AsType<I32>:$count (Choose $isCount, $length, Zero))] # Multiplied #
+  [(Choose:$general (Both (Eq $size, One), (Eq $y, $y)), One, (Step<"math.powf"> $size, $y)),
+   (Choose:$power $isCount, (Choose (Lt $y, Zero), (Quotient One, $product0), $product0), $general),
    (Times:$half $y, (Num<"0.5">)),
    (Choose:$whole (Eq (Step<"math.floor"> $half), $half), $power, (Step<"math.copysign"> $power, $x)),
    (Choose:$fraction (Both (Lt $x, Zero), (Gt $x, (Num<"-inf">))), (Num<"nan">), $power),
@@ -53,7 +74,8 @@ def LowerPowOfFloats : Lower<TF_PowOp,
 
 // Squares and multiplies, from the exponent's highest bit down.
 def LowerPowOfIntegers : Lower<TF_PowOp,
-  [(Round:$round), (Carried:$power (Filled $matched, One)),
+  [(RaiseUnless<"an integer has a negative exponent"> (Ge $y, Zero)),
+   (Round:$round), (Carried:$power (Filled $matched, One)),
    (Both:$bit (ShiftRight (AsType<I64> $y), (Minus (Num<"63">), $round)), One),
    (Repeat (Index<64>), $round, $power, (Times (Times $power, $power), (Choose $bit, $x, One)))],
   [Integers]>;

@@ -4,15 +4,29 @@ include "Lowering/Vocabulary.td"
 
 def : BuiltIn;
 
-foreach name = ["Ceil", "Cos", "Exp", "Floor", "Log", "Rsqrt", "Sin", "Sqrt", "Tanh"] in
+foreach name = ["Ceil", "Exp", "Floor", "Log", "Rsqrt", "Sqrt"] in
   def Lower # name : Lower<!cast<Op>("TF_" # name # "Op"), [(Step<"math." # !tolower(name)> (Wide $x))]>;
 
-def LowerErf : Lower<TF_ErfOp, [(Step<"math.erf"> (Wide $x))],
-  [(Moderate<2, "the kernel overflows to NaN", [DT_FLOAT64]> $x)]>;
+// IREE cannot link math.tanh and math.erf of f64, so that type has formulas of its own.
+defvar Doubles = (DtypeIs<[DT_FLOAT64]> $x);
+defvar Narrower = (DtypeIs<[DT_FLOAT64], false> $x);
+
+def LowerTanh : Lower<TF_TanhOp, [(Step<"math.tanh"> (Wide $x))], [Narrower]>;
+def LowerTanhOfDoubles : Lower<TF_TanhOp,
+  [(TF_Expm1Op:$less (Mul (Abs $x), (Scalar<-2> $x))),
+   (Step<"math.copysign"> (Quotient $less, (Plus $less, (Num<"2">))), $x)],
+  [Doubles]>;
 
 // MLIR's own lowering of math.expm1 and math.log1p loses what these ops are for.
 def LowerExpm1 : Lower<TF_Expm1Op,
-  [(Times (Step<"math.tanh"> (Times (Wide $x), (Num<"0.5">))), (Plus (Step<"math.exp"> (Wide $x)), One))]>;
+  [(Times (Step<"math.tanh"> (Times (Wide $x), (Num<"0.5">))), (Plus (Step<"math.exp"> (Wide $x)), One))],
+  [Narrower]>;
+// The logarithm takes back what rounding did to the power.
+def LowerExpm1OfDoubles : Lower<TF_Expm1Op,
+  [(Step<"math.exp">:$power $x), (Minus:$less $power, One),
+   (Choose (Gt (Step<"math.absf"> $x), One), $less,
+           (Choose (Eq $power, One), $x, (Times $less, (Quotient $x, (Step<"math.log"> $power)))))],
+  [Doubles]>;
 def LowerLog1p : Lower<TF_Log1pOp,
   [(Plus:$sum (Wide $x), One),
    (Choose (Either (Eq $sum, One), (Eq $sum, (Num<"inf">))), $x,
@@ -21,6 +35,12 @@ def LowerLog1p : Lower<TF_Log1pOp,
 def LowerIsNan : Lower<TF_IsNanOp, [(Ne $x, $x)]>;
 def LowerIsInf : Lower<TF_IsInfOp, [(Eq (Step<"math.absf"> $x), (Num<"inf">))]>;
 def LowerIsFinite : Lower<TF_IsFiniteOp, [(Lt (Step<"math.absf"> $x), (Num<"inf">))]>;
+
+defvar IsFinite = (RaiseUnless<"a value is NaN or infinite"> (Lt (Step<"math.absf"> $tensor), (Num<"inf">)));
+def LowerCheckNumerics : Lower<TF_CheckNumericsOp, [IsFinite, (Just $tensor)]>;
+def LowerCheckNumericsV2 : Lower<TF_CheckNumericsV2Op, [IsFinite, (Just $tensor)]>;
+
+def LowerErf : Lower<TF_ErfOp, [(Step<"math.erf"> (Wide $x))], [Narrower]>;
 
 // IREE has no math.erfc, and 1 - erf(x) loses the tail. For z >= 0 and t = 1 / (1 + z / 2), this
 // Chebyshev fit of log(erfc(z) / t) + z * z is within 1.2e-7.
@@ -33,13 +53,22 @@ def LowerErfcByFit : Lower<TF_ErfcOp,
    (Quotient:$t One, (Plus One, (Times $z, (Num<"0.5">)))),
    (Times:$tail $t, (Step<"math.exp"> (Minus Fit, (Times $z, $z)))),
    (Choose (Lt $x, Zero), (Minus (Num<"2">), $tail), $tail)],
-  [(DtypeIs<[DT_FLOAT64], false> $x)]>;
+  [Narrower]>;
 
-// Laplace's continued fraction, which has converged from 2 on.
-defvar Fraction = !foldl((Just $x), !range(60, 0, -1), rest, n,
-    (Plus $x, (Quotient (Num<!cast<string>(!mul(n, 5)) # "e-1">), rest)));
+// Up to 2, erf(x) = 2 x exp(-x * x) / sqrt(pi) * (1 + 2 x * x / 3 * (1 + 2 x * x / 5 * ...)), whose terms
+// do not cancel. From there on, Laplace's continued fraction for erfc has converged.
+defvar Series = !foldl(One, !range(65, 1, -2), rest, n,
+    (Plus One, (Times rest, (Times $square, (Quotient (As (Num<"2">), $x), (Num<!cast<string>(n)>))))));
+defvar Fraction = !foldl((Just $size), !range(60, 0, -1), rest, n,
+    (Plus $size, (Quotient (Num<!cast<string>(!mul(n, 5)) # "e-1">), rest)));
+defvar NearAndFar =
+  [(Step<"math.absf">:$size $x), (Times:$square $x, $x), (Lt:$isNear $size, (Num<"2">)),
+   (Quotient:$bell (Step<"math.exp"> (Times $square, (Num<"-1">))), (Num<"1.7724538509055160">)),
+   (Times:$near (Times (Times $x, (Num<"2">)), $bell), Series), (Quotient:$tail $bell, Fraction)];
+
+def LowerErfOfDoubles : Lower<TF_ErfOp,
+  NearAndFar # [(Choose $isNear, $near, (Step<"math.copysign"> (Minus One, $tail), $x))],
+  [Doubles, (Moderate<2, "the kernel overflows to NaN"> $x)]>;
 def LowerErfcByFraction : Lower<TF_ErfcOp,
-  [(Choose (Lt $x, (Num<"2">)), (Minus One, (Step<"math.erf"> $x)),
-           (Quotient (Step<"math.exp"> (Times (Times $x, $x), (Num<"-1">))),
-                     (Times Fraction, (Num<"1.7724538509055160">))))],
-  [(DtypeIs<[DT_FLOAT64]> $x), (Tolerance<256, "1 - erf(x) cancels just below 2">)]>;
+  NearAndFar # [(Choose $isNear, (Minus One, $near), (Choose (Lt $x, Zero), (Minus (Num<"2">), $tail), $tail))],
+  [Doubles, (Tolerance<1024, "1 - erf(x) cancels just below 2">)]>;

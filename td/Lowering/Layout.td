@@ -24,6 +24,9 @@ def LowerTranspose : Lower<TF_TransposeOp, [(Permuted $x, $perm)], [(IsKnown $pe
 
 def LowerReverse : Lower<TF_ReverseV2Op,
   [(Equal:$named (Column (AllAxes $tensor)), (TF_FloorModOp (AsInt64 $axis), (RankOf $tensor))),
+   (RaiseUnless<"an axis is out of range">
+      IsIndex<(Add (AsInt64 $axis), (RankOf $tensor)), (Mul (RankOf $tensor), (Index<2>))>.test),
+   (RaiseUnless<"an axis is named twice"> (Le (ReduceSum (AsInt64 $named), (Index<1>)), One)),
    (Remap $tensor, (Choose (New<TF_AnyOp> $named, (Index<1>)),
                            (Minus (Sub (ShapeOf $tensor), (Index<1>)), (Here)), (Here)))]>;
 
@@ -54,7 +57,8 @@ def LowerSplit : Lower<TF_SplitOp, [(Parts $value, $split_dim, $matched)], [(IsK
 def LowerSplitV : Lower<TF_SplitVOp, [(Parts $value, $split_dim, $matched)], [(IsKnown $split_dim)]>;
 def LowerUnpack : Lower<TF_UnpackOp, [(Parts $value, (Constant $axis), $matched)]>;
 
-def LowerSlice : Lower<TF_SliceOp, [(Block $input, $begin, $matched)]>;
+def LowerSlice : Lower<TF_SliceOp,
+  [(RaiseUnlessInside $input, $begin, $matched), (Block $input, $begin, $matched)]>;
 def LowerStridedSlice : Lower<TF_StridedSliceOp, [(Sliced $input)], [(HasKnownSlice $input)]>;
 def LowerStridedSliceGrad : Lower<TF_StridedSliceGradOp,
   [(WithSlice (Filled $matched, Zero), $dy)], [(HasKnownSlice $matched)]>;

@@ -34,7 +34,8 @@ def LowerMaxPoolGrad : Lower<TF_MaxPoolGradOp,
    (Eq:$won (InWindow<"nhwc"> (Spread $winners, $image, $window), Ones, Ones), $place),
    (Wide:$share (InWindow<"nhwc"> (Spread $gradient, $image, $window), Ones, Ones)),
    (InFormat (Reduce<"nhwc"> Zero, (Plus (SoFar), (Choose $won, $share, Zero)), (Over<"nhwc"> $image), $across))],
-  Slides # [Ordered, (NotEmpty<"the kernel then leaves its result unwritten"> $grad)]>;
+  Slides # [Ordered, (NotEmpty<"the kernel then leaves its result unwritten"> $grad),
+            (Moderate<3, "what overflows depends on the order of the terms"> $grad)]>;
 
 // IREE gives wrong sums for a pool over a linalg.fill, so the divisors are constants.
 def LowerAvgPool : Lower<TF_AvgPoolOp,

@@ -73,7 +73,9 @@ def LowerNormal : Lower<TF_StatelessRandomNormalV2Op,
   Words #
   [Real, (Both:$even $slot, (Num<"2">)), (Either:$odd $even, One),
    (Larger:$u Uniform<(Just $even), (Just $real)>.value, (Num<"1e-7">)),
-   (Times:$angle Uniform<(Just $odd), (Just $real)>.value, (Num<"6.283185307179586">)),
-   (Times (Choose (Eq $slot, $even), (Step<"math.sin"> $angle), (Step<"math.cos"> $angle)),
-          (Step<"math.sqrt"> (Times (Step<"math.log"> $u), (Num<"-2">))))],
+   (Times:$turned Uniform<(Just $odd), (Just $real)>.value, (Num<"4">)),
+   (Step<"math.roundeven">:$whole $turned),
+   (Plus:$quarters (AsType<I64> $whole), (Minus $slot, $even)),
+   (Times:$angle (Minus $turned, $whole), (Num<"1.5707963267948966">))] # Sine<true>.steps #
+  [(Times $sine, (Step<"math.sqrt"> (Times (Step<"math.log"> $u), (Num<"-2">))))],
   ByPhilox # [(AbsoluteTolerance<32, "the kernel rounds the angle once, from f64">)]>;

@@ -24,20 +24,23 @@ class Finds<Op op, NativeCodeCall better, string worst> : Lower<op,
    (better:$element (Of<"aib"> $rows), (Num<worst>)),
    (Reduce<"ab">:$best (Num<worst>), (better (SoFar), $element)),
    (Either:$wins (Eq $element, (Of<"ab"> $best)), (Ne $element, $element)),
-   (Reduce<"ab"> (Num<"highest">), (Smaller (SoFar), (Choose $wins, (AsType<I32> (Pos<"i">)), (Num<"highest">))))],
+   (AsType<I32>:$last (Minus (SizeAlong $rows, (Index<1>)), One)),
+   (Reduce<"ab"> $last, (Smaller (SoFar), (Choose $wins, (AsType<I32> (Pos<"i">)), $last)))],
   [(IsKnown $dimension), (NotNaN<Unordered> $input)]>;
 
 def LowerArgMax : Finds<TF_ArgMaxOp, Larger, "lowest">;
 def LowerArgMin : Finds<TF_ArgMinOp, Smaller, "highest">;
 
-// Each round finds the largest element that comes after the last one found.
+// Each round finds the largest element that comes after the last one found. NaN counts as the largest
+// number, or no element would equal it and the index would be none.
+class Key<dag x> { dag value = (Choose (Eq x, x), x, (Num<"inf">)); }
 def LowerTopK : Lower<TF_TopKV2Op,
   [(Grouped:$rows $input, (Sub (RankOf $input), (Index<1>))),
    (Grouped:$ranks (Blank $matched__0), (Sub (RankOf $input), (Index<1>))),
    (Round:$round), (Carried:$found (Each<"kr"> (AsType<I32> Zero), (Over<"rk"> $ranks))),
    (Pick:$last $found, (Minus $round, One), (Pos<"r">)),
-   (Pick:$bound $rows, (Pos<"r">), $last),
-   (Of<"ri">:$element $rows), (AsType<I32>:$index (Pos<"i">)),
+   (Pick:$taken $rows, (Pos<"r">), $last), (Just:$bound Key<(Just $taken)>.value),
+   (Just:$element Key<(Of<"ri"> $rows)>.value), (AsType<I32>:$index (Pos<"i">)),
    (Either:$isLeft (Eq $round, Zero),
                    (Either (Lt $element, $bound), (Both (Eq $element, $bound), (Gt $index, $last)))),
    (Reduce<"r">:$best (Num<"-inf">), (Larger (SoFar), (Choose $isLeft, $element, (Num<"-inf">)))),
@@ -45,7 +48,7 @@ def LowerTopK : Lower<TF_TopKV2Op,
    (Reduce<"r">:$first (Num<"highest">), (Smaller (SoFar), (Choose $wins, $index, (Num<"highest">)))),
    (Repeat:$all (SizeAlong $ranks, (Index<1>)), $round, $found, (WithRow $found, $round, $first)),
    (Each<"rk"> (Pick $rows, (Pos<"r">), (Of<"kr"> $all))),
-   (Each<"rk"> (Of<"kr"> $all))],
+   (Each<"rk"> (Larger (Smaller (Of<"kr"> $all), (AsType<I32> (Minus (SizeAlong $rows, (Index<1>)), One))), Zero))],
   [(NotNaN<Unordered> $input), (IsSet<"without it, any order is right"> $sorted)]>;
 
 // A sum for each element, and so quadratic along the axis, but one parallel op.

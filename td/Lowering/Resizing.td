@@ -4,6 +4,11 @@ include "Lowering/Vocabulary.td"
 
 def : BuiltIn;
 
+// IREE would fuse a product into the sum that takes it, and so round otherwise than the kernel.
+class Rounded<dag product> {
+  dag value = (Choose (Eq product, product), product, (Num<"nan">));
+}
+
 // Where in the source the pixel at `label` of the resized image is, along `axis`.
 class Source<int axis, string label, dag source, dag resized> {
   defvar from = (AsType<F32> (SizeAlong source, (Index<axis>)));
@@ -14,7 +19,7 @@ class Source<int axis, string label, dag source, dag resized> {
   defvar center = (Times (Plus (AsType<F32> (Pos<label>)), shift), scale);
 
   dag last = (Minus (SizeAlong source, (Index<axis>)), One);
-  dag between = (Minus center, shift);
+  dag between = (Minus Rounded<center>.value, shift);
   dag nearest = (Choose (Constant $align_corners), (Step<"math.round"> center), (Step<"math.floor"> center));
 }
 
@@ -26,7 +31,7 @@ class Corner<dag row, dag column> {
   dag value = (AsType<F32> (Pick $images, (Pos<"a">), row, column, (Pos<"d">)));
 }
 class Blend<dag first, dag second, dag weight> {
-  dag value = (Plus first, (Times (Minus second, first), weight));
+  dag value = (Plus first, Rounded<(Times (Minus second, first), weight)>.value);
 }
 
 def LowerResizeBilinear : Lower<TF_ResizeBilinearOp,

@@ -49,7 +49,8 @@ def FirstHalf : Half<"FirstHalf", "false">;
 def SecondHalf : Half<"SecondHalf", "true">;
 
 /// `(Sliced x)`, `(WithSlice x, part)`: the part of `x` that the op's `begin`, `end`, `strides` and
-/// masks name; and `x` with another part there. Both need the condition `(HasKnownSlice $x)`.
+/// masks name; and `x` with another part there. Both need the condition `(HasKnownSlice $x)`, and
+/// raise for an index that is out of range.
 def Sliced : Builds<"Sliced", "tensor", "tensor", "stridedSlice", "matched, $0">;
 def WithSlice : Builds<"WithSlice", "tensor tensor", "tensor", "withStridedSlice", "matched, $0, $1">;
 def HasKnownSlice : Guard<"tfx::lowering::hasKnownSlice(matched, $0)",

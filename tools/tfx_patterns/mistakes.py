@@ -379,6 +379,8 @@ class PatternReview:
     def review_progress(self) -> None:
         pattern = self.pattern
         is_plain = len(pattern.source.names) == len(pattern.source.arguments)
+        # A lowering is never used within itself.
+        is_plain &= not pattern.lowers
         if is_plain and all(condition.is_a("Guard") for condition in pattern.conditions):
             for dag in (dag for step in pattern.steps for dag in step.walk()):
                 if dag.made_op == pattern.op:

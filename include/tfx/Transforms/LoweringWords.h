@@ -127,6 +127,15 @@ Value pixelCounts(OpBuilder &builder, Location loc, Operation *op, Value image, 
 Value inWindow(OpBuilder &builder, Location loc, StringRef labels, Value image, Value strides,
                Value dilations);
 
+//===----------------------------------------------------------------------===//
+// Errors
+//===----------------------------------------------------------------------===//
+
+/// `test` is a formula. `detail` is the model's own text, or null.
+void raiseUnlessAll(OpBuilder &builder, Location loc, Value test, StringRef fault,
+                    StringAttr detail);
+void raiseUnlessInside(OpBuilder &builder, Location loc, Value tensor, Value begin, Value like);
+
 } // namespace mlir::tfx::lowering
 
 #endif // TFX_TRANSFORMS_LOWERINGWORDS_H

@@ -1,4 +1,5 @@
 #include "InferencePatterns.h"
+#include "XlaMeaning.h"
 #include "tfx/Analysis/Effects.h"
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Conversion/EntryNames.h"
@@ -50,7 +51,7 @@ bool needsXla(Operation *op) {
 }
 
 /// Keras wraps some layers in `jit_compile`, and no consumer but TensorFlow takes such a call.
-void allowInlining(ModuleOp module) {
+LogicalResult allowInlining(ModuleOp module) {
   SmallVector<func::FuncOp> marked;
   DenseMap<Attribute, SmallVector<Operation *, 1>> markedCalls;
   module.walk([&](CallOpInterface call) {
@@ -61,8 +62,9 @@ void allowInlining(ModuleOp module) {
     if (isSet(function, "tf._noinline") || markedCalls.contains(SymbolRefAttr::get(function)))
       marked.push_back(function);
   if (marked.empty())
-    return;
+    return success();
 
+  DenseSet<Operation *> freed;
   DerivedEffects effects(module);
   for (func::FuncOp function : marked) {
     ArrayRef<Operation *> calls = markedCalls[SymbolRefAttr::get(function)];
@@ -84,12 +86,12 @@ void allowInlining(ModuleOp module) {
     // The calls of a function that TensorFlow does not inline share its generators.
     if (effects.get(function) & DerivedEffects::Seeded)
       continue;
-    for (StringRef name : {"_XlaMustCompile", "_noinline"}) {
-      function->removeDiscardableAttr(("tf." + name).str());
-      for (Operation *call : calls)
-        call->removeDiscardableAttr(name);
-    }
+    freed.insert(function);
+    function->removeDiscardableAttr("tf._noinline");
+    for (Operation *call : calls)
+      call->removeDiscardableAttr("_noinline");
   }
+  return takeOverFromXla(module, [&](func::FuncOp function) { return freed.contains(function); });
 }
 
 LogicalResult dropGradientStops(ModuleOp module) {
@@ -108,9 +110,8 @@ struct PrepareForInference : impl::PrepareForInferencePassBase<PrepareForInferen
   void runOnOperation() override {
     ModuleOp module = getOperation();
     // By a second run, a mark is that of the limit on inlining.
-    if (!module->hasAttr(kForInference))
-      allowInlining(module);
-    if (failed(dropGradientStops(module)))
+    if ((!module->hasAttr(kForInference) && failed(allowInlining(module))) ||
+        failed(dropGradientStops(module)))
       return signalPassFailure();
     module->setAttr(kForInference, UnitAttr::get(&getContext()));
     module.walk(dropTrainingAndRuntimeHints);

@@ -120,7 +120,7 @@ SmallVector<Value> lowerCounted(OpBuilder &builder, TF::WhileRegionOp op,
 }
 
 SmallVector<Value> lowerWhile(OpBuilder &builder, TF::WhileRegionOp op) {
-  if (std::optional<CountedLoop> counted = CountedLoop::match(op))
+  if (std::optional<CountedLoop> counted = CountedLoop::match(op); counted && !counted->mayWrap())
     return lowerCounted(builder, op, *counted);
   auto loop = scf::WhileOp::create(builder, op.getLoc(), op.getResultTypes(), op.getInput());
   loop.getBefore().takeBody(op.getCond());

@@ -51,7 +51,15 @@ bool CountedLoop::addBounds(TF::WhileRegionOp loop, Value condition) {
   auto [high, fall] = follow(test->getOperand(isGreater ? 0 : 1));
   if (!rise || !fall || (*rise != 0 && *fall != 0) || *rise - *fall <= 0)
     return false;
-  bounds.push_back({low, high, *rise - *fall, name.ends_with("Equal")});
+  bool mayBeEqual = name.ends_with("Equal");
+  // How far beyond its limit the counter may get, and how far it is from there to the type's end.
+  uint64_t overshoot = *rise - *fall - (mayBeEqual ? 0 : 1);
+  uint64_t room = 0;
+  unsigned width = elementOf(low).getIntOrFloatBitWidth();
+  if (std::optional<Sizes> limit = findKnown(*rise != 0 ? high : low))
+    room = *rise != 0 ? static_cast<uint64_t>(llvm::maxIntN(width)) - limit->front()
+                      : limit->front() - static_cast<uint64_t>(llvm::minIntN(width));
+  bounds.push_back({low, high, *rise - *fall, mayBeEqual, overshoot > room});
   return true;
 }
 
@@ -92,8 +100,9 @@ Value CountedLoop::countIterations(OpBuilder &builder, Location loc) const {
 
 std::optional<int64_t> CountedLoop::findConstantCount(bool atMost) const {
   CountedLoop constant = *this;
-  llvm::erase_if(constant.bounds,
-                 [](const Bound &one) { return !findKnown(one.low) || !findKnown(one.high); });
+  llvm::erase_if(constant.bounds, [](const Bound &one) {
+    return one.mayWrap || !findKnown(one.low) || !findKnown(one.high);
+  });
   if (constant.bounds.size() < (atMost ? 1 : bounds.size()))
     return std::nullopt;
   Location loc = bounds.front().low.getLoc();

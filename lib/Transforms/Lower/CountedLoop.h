@@ -14,6 +14,10 @@ public:
   /// that stays as it is has the step 0.
   static std::optional<int64_t> findStep(TF::WhileRegionOp loop, unsigned position);
 
+  /// Whether a counter might pass the end of its type before its limit, and so go on from the
+  /// other.
+  bool mayWrap() const { return llvm::any_of(bounds, std::mem_fn(&Bound::mayWrap)); }
+
   /// An i64 element, which is a constant if the starts and the limits are.
   Value countIterations(OpBuilder &builder, Location loc) const;
   /// With `atMost`, one bound that is constant is enough.
@@ -26,6 +30,7 @@ private:
     Value high;
     int64_t step;
     bool mayBeEqual;
+    bool mayWrap;
   };
 
   bool addBounds(TF::WhileRegionOp loop, Value condition);

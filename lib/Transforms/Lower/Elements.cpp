@@ -19,8 +19,7 @@ static Value fold(OpBuilder &builder, Operation *op) {
 static Value create(OpBuilder &builder, Location loc, StringRef name, ValueRange operands,
                     Type type, ArrayRef<NamedAttribute> attributes = {}) {
   OperationState state(loc, name, operands, type, attributes);
-  if (state.name.isRegistered() &&
-      (name.starts_with("tensor.") || state.name.hasTrait<OpTrait::Elementwise>()))
+  if (state.name.isRegistered() && state.name.hasTrait<OpTrait::Elementwise>())
     return fold(builder, builder.create(state));
   return fail(builder, loc, "names '" + name + "', which is no elementwise op of arith or math");
 }
@@ -144,6 +143,21 @@ Value digits(OpBuilder &builder, Location loc, Value like) {
   return number(builder, loc, std::to_string(real ? real.getFPMantissaWidth() - 1 : 0));
 }
 
+/// IREE leaves out an `arith.truncf` to bf16 whose result it computes on with.
+static Value roundToBFloat(OpBuilder &builder, Location loc, Value real) {
+  auto apply = [&](StringRef name, Value lhs, StringRef rhs) {
+    return step(builder, loc, {{}, name}, {lhs, number(builder, loc, rhs)});
+  };
+  Value word = create(builder, loc, "arith.bitcast", real, builder.getI32Type());
+  Value isOdd = apply("arith.andi", apply("arith.shrui", word, "16"), "1");
+  Value rounded =
+      step(builder, loc, {{}, "arith.addi"}, {apply("arith.addi", word, "0x7FFF"), isOdd});
+  Value upper = choose(builder, loc, compare(builder, loc, {"uno"}, real, real),
+                       number(builder, loc, "0x7FC0"), apply("arith.shrui", rounded, "16"));
+  return create(builder, loc, "arith.bitcast", convert(builder, loc, upper, builder.getI16Type()),
+                builder.getBF16Type());
+}
+
 Value convert(OpBuilder &builder, Location loc, Value value, Type type) {
   value = toElement(builder, loc, value, type);
   Type from = value.getType();
@@ -160,6 +174,8 @@ Value convert(OpBuilder &builder, Location loc, Value value, Type type) {
   // As in the kernels, floats of 16 bits come and go through f32, and narrow integers wrap.
   if (isa<FloatType>(type) && width == 16 && !from.isF32())
     return through(builder.getF32Type());
+  if (type.isBF16())
+    return roundToBFloat(builder, loc, value);
   if (isa<FloatType>(type) && isa<FloatType>(from))
     return by(had < width ? "arith.extf" : "arith.truncf");
   if (isa<FloatType>(type))
@@ -208,7 +224,10 @@ Value pick(OpBuilder &builder, Location loc, Value tensor, ArrayRef<Value> indic
     return parseNumber(builder, loc, "0", elementOf(tensor));
   for (auto [index, size] : llvm::zip(indices, shape))
     operands.push_back(toIndex(builder, loc, index, size - 1));
-  return create(builder, loc, "tensor.extract", operands, elementOf(tensor));
+  Operation *read =
+      builder.create(OperationState(loc, "tensor.extract", operands, elementOf(tensor)));
+  // The read of equal numbers would fold, and the labels of its indices would lose their ranges.
+  return Formula(operands).placeholders.empty() ? fold(builder, read) : read->getResult(0);
 }
 
 Value pick(OpBuilder &builder, Location loc, ArrayRef<Value> tensorAndIndices) {

@@ -128,6 +128,12 @@ Value block(OpBuilder &builder, Location loc, Value tensor, Value begin, Value l
   return box.extract(builder, loc, tensor);
 }
 
+void raiseUnlessInside(OpBuilder &builder, Location loc, Value tensor, Value begin, Value like) {
+  for (auto [axis, whole, size] : llvm::enumerate(shapeOf(builder, tensor), shapeOf(builder, like)))
+    raiseUnlessBelow(builder, loc, entryOf(builder, loc, begin, static_cast<int64_t>(axis)),
+                     whole - size + 1);
+}
+
 static Box layer(OpBuilder &builder, Location loc, Value tensor, size_t axis, Value index) {
   Box box(builder, shapeOf(builder, tensor));
   if (axis < box.sizes.size())
@@ -236,7 +242,9 @@ struct Slice {
       Value fromEnd =
           step(builder, loc, {{}, "arith.addi"}, {index, integer(builder, loc, length)});
       Value isNegative = compare(builder, loc, {{}, "slt"}, index, integer(builder, loc, 0));
-      offset = toOffset(builder, loc, choose(builder, loc, isNegative, fromEnd, index), length - 1);
+      index = choose(builder, loc, isNegative, fromEnd, index);
+      raiseUnlessBelow(builder, loc, index, length);
+      offset = toOffset(builder, loc, index, length - 1);
     }
     return box;
   }

@@ -28,8 +28,6 @@ std::string findNextStep(Operation *op, StringRef reason, bool hasOpenInput) {
   SmallVector<Value> values(op->getOperands());
   llvm::append_range(values, op->getResults());
   auto has = [&](auto test) { return llvm::any_of(values, test); };
-  if (name == "Assert" || name.starts_with("CheckNumerics"))
-    return "may fail, and lowered code cannot; --drop-asserts or -tfx-drop-asserts takes it out";
   if (isa<tf_executor::GraphOp>(op))
     return "is a graph; -tfx-pure-function-pipeline makes it a function, or says why it cannot";
   if (name == "global_tensor" ||

@@ -22,6 +22,13 @@ public:
     function.walk([&](TF::TensorListStackOp stack) {
       stackLengths[stack] = findStackLength(stack).value_or(0);
     });
+    function.walk([&](Operation *op) {
+      RankedTensorType layout = op->getNumResults() ? layouts.lookup(op->getResult(0)) : nullptr;
+      if (layout && (isa<TF::TensorListPushBackOp, TF::TensorListPopBackOp>(op) ||
+                     (!llvm::any_of(op->getOperands(), isList) && op->getNumRegions() == 0 &&
+                      findLength(op->getResult(0)) != layout.getDimSize(0))))
+        withSpareRows.insert(layout);
+    });
   }
 
   /// Returns whether there was anything to do.
@@ -54,6 +61,14 @@ private:
                 make("tf.ExpandDims", item, int32(0)));
   }
 
+  /// An index beyond the length becomes one that the tensor refuses too.
+  Value toRow(List list, Value index) {
+    index = make("tf.Reshape", index, drr::indices(builder, loc, {}));
+    return withSpareRows.contains(list.rows.getType())
+               ? make("tf.SelectV2", make("tf.Less", index, list.length), index, int32(-1))
+               : index;
+  }
+
   void rewrite(Region &region) {
     for (Operation &op : llvm::make_early_inc_range(region.getOps())) {
       auto isKnown = [&](Value value) { return layouts.contains(value); };
@@ -75,7 +90,7 @@ private:
     if (isa<TF::TensorListFromTensorOp, TF::TensorListReserveOp, TF::EmptyTensorListOp>(op)) {
       list = start(op);
     } else if (isa<TF::TensorListSetItemOp>(op)) {
-      list.rows = withItem(list.rows, op->getOperand(1), op->getOperand(2));
+      list.rows = withItem(list.rows, toRow(list, op->getOperand(1)), op->getOperand(2));
     } else if (isa<TF::TensorListPushBackOp>(op)) {
       list = {withItem(list.rows, list.length, op->getOperand(1)),
               make("tf.AddV2", list.length, int32(1))};
@@ -83,8 +98,7 @@ private:
       list.length = make("tf.Sub", list.length, int32(1));
       given = drr::rowsOf(builder, loc, list.rows, list.length);
     } else if (isa<TF::TensorListGetItemOp>(op)) {
-      given = drr::rowsOf(builder, loc, list.rows,
-                          make("tf.Reshape", op->getOperand(1), drr::indices(builder, loc, {})));
+      given = drr::rowsOf(builder, loc, list.rows, toRow(list, op->getOperand(1)));
     } else if (isa<TF::TensorListStackOp>(op)) {
       Sizes sizes = shapeOf(builder, list.rows);
       bool isWhole = std::exchange(sizes[0], stackLengths[op]) == stackLengths[op];
@@ -176,6 +190,8 @@ private:
   }
 
   DenseMap<Value, RankedTensorType> layouts;
+  /// The layouts of the lists that are not always as long as their tensors.
+  DenseSet<Type> withSpareRows;
   DenseMap<Operation *, int64_t> stackLengths;
   DenseMap<Value, List> lists;
   SmallVector<Operation *> replaced;

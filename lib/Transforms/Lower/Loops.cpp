@@ -2,6 +2,7 @@
 
 #include "Words.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Traits.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -46,7 +47,8 @@ public:
       return fail(builder, loc, "has a label that its result lacks, and that it does not reduce");
 
     Sizes shape = llvm::map_to_vector(result, [&](unsigned label) { return sizes[label]; });
-    if (!start && formula.placeholders.empty())
+    // Any other formula stays in a loop: IREE's host code lacks most types and functions.
+    if (!start && matchPattern(element, m_Constant()))
       return fill(builder, loc, shape, element);
     Value output =
         start ? compute(builder, loc, shape, convert(builder, loc, start, element.getType()))
@@ -225,6 +227,20 @@ Value along(OpBuilder &builder, Location loc, Value tensor, Value axes, Value st
   for (int64_t axis : getKnown(builder, axes))
     llvm::erase(kept, axis + (axis < 0 ? std::ssize(shape) : 0));
   return Nest(builder, loc, firstLabels(shape.size()), shape).build(kept, formula, start);
+}
+
+Value holdsEverywhere(OpBuilder &builder, Location loc, Value test) {
+  test = convert(builder, loc, test, builder.getI1Type());
+  if (matchPattern(test, m_Constant()))
+    return test;
+  Sizes frame;
+  for (Value value : Formula(test).placeholders)
+    if (Placeholder stands(value); stands.kind == Placeholder::Element && !stands.detail)
+      OpTrait::util::getBroadcastedShape(Sizes(frame), shapeOf(builder, stands.tensor), frame);
+  Value all = step(builder, loc, {.booleans = "arith.andi"}, {soFar(builder, loc), test});
+  return onlyElement(builder, loc,
+                     Nest(builder, loc, firstLabels(frame.size()), frame)
+                         .build({}, all, number(builder, loc, "1")));
 }
 
 static Value createNamed(OpBuilder &builder, Location loc, StringRef name, ValueRange operands,

@@ -1,14 +1,19 @@
 // Applies td/Lowering, and gives the result the types and the constants of stock MLIR.
 
+#include "Checks.h"
 #include "ControlFlow.h"
+#include "IreeForms.h"
 #include "LeftOps.h"
 #include "Transforms/Decompose/PatternRunner.h"
 #include "Words.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/AttrTypeSubElements.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
+#include "mlir/IR/Dominance.h"
+#include "mlir/Transforms/CSE.h"
 #include "tfx/Conversion/EntryNames.h"
 #include "tfx/Passes.h"
 
@@ -78,6 +83,13 @@ void lowerConstant(TF::ConstOp op) {
 }
 
 void makeSignless(ModuleOp module) {
+  // Without it, IREE gives the caller signed numbers.
+  SmallVector<std::tuple<func::FuncOp, size_t, Type>> encodings;
+  for (auto function : module.getOps<func::FuncOp>())
+    for (auto [index, type] : llvm::enumerate(function.getResultTypes()))
+      if (function.isPublic() && getElementTypeOrSelf(type).isUnsignedInteger())
+        encodings.emplace_back(function, index, type);
+
   AttrTypeReplacer replacer;
   replacer.addReplacement(
       [](IntegerType type) { return IntegerType::get(type.getContext(), type.getWidth()); });
@@ -94,6 +106,8 @@ void makeSignless(ModuleOp module) {
   });
   replacer.recursivelyReplaceElementsIn(module, /*replaceAttrs=*/true, /*replaceLocs=*/false,
                                         /*replaceTypes=*/true);
+  for (auto [function, index, type] : encodings)
+    function.setResultAttr(index, "iree.abi.encoding", TypeAttr::get(type));
 }
 
 void eraseDeadOps(Region &region) {
@@ -101,7 +115,7 @@ void eraseDeadOps(Region &region) {
     for (Operation &op : llvm::make_early_inc_range(llvm::reverse(block))) {
       if (isOpTriviallyDead(&op) && !isa<SymbolOpInterface>(op))
         op.erase();
-      else if (!isa<linalg::LinalgOp>(op))
+      else if (isa<linalg::GenericOp>(op) || !isa<linalg::LinalgOp>(op))
         llvm::for_each(op.getRegions(), eraseDeadOps);
     }
   }
@@ -136,6 +150,7 @@ struct LowerToLinalg : impl::LowerToLinalgPassBase<LowerToLinalg> {
         constant.getResult().setType(cast<TensorType>(constant.getValue().getType()));
       dropAttrs(op, isOnlyForTensorFlow);
     });
+    lowerAsserts(module);
     lowerControlFlow(module);
     eraseDeadOps(module.getBodyRegion());
 
@@ -151,8 +166,22 @@ struct LowerToLinalg : impl::LowerToLinalgPassBase<LowerToLinalg> {
     if (failed(reportLeftOps(module, report->left)))
       return signalPassFailure();
     module.walk(lowerConstant);
+    copySlices(module);
     eraseDeadOps(module.getBodyRegion());
     makeSignless(module);
+
+    readThroughViews(module);
+    dropChecks(module, /*onlyProven=*/!dropAsserts);
+    // IREE will merge equal ops, and what it then gets wrong depends on what they share.
+    IRRewriter rewriter(&getContext());
+    DominanceInfo dominance(module);
+    eraseDeadOps(module.getBodyRegion());
+    eliminateCommonSubExpressions(rewriter, dominance, module);
+    avoidUpdatesInPlace(module);
+    readThroughViews(module);
+    mendLoopNests(module);
+    expandMissingFunctions(module);
+    eraseDeadOps(module.getBodyRegion());
   }
 
   PatternRunner runner;
@@ -161,8 +190,8 @@ struct LowerToLinalg : impl::LowerToLinalgPassBase<LowerToLinalg> {
 } // namespace
 
 void registerLoweredDialects(DialectRegistry &registry) {
-  registry
-      .insert<linalg::LinalgDialect, math::MathDialect, scf::SCFDialect, tensor::TensorDialect>();
+  registry.insert<cf::ControlFlowDialect, linalg::LinalgDialect, math::MathDialect, scf::SCFDialect,
+                  tensor::TensorDialect>();
 }
 
 } // namespace mlir::tfx

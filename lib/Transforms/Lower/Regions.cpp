@@ -1,5 +1,6 @@
 // Leaves nothing between the ops of a program but regions, so that lists and loops can be followed.
 
+#include "Transforms/Freeze/XlaMeaning.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Passes.h"
 
@@ -27,10 +28,11 @@ void fillWithCall(Region &region, const OpFlow::Call &call, func::FuncOp callee)
 
 struct ControlFlowToRegions : impl::ControlFlowToRegionsPassBase<ControlFlowToRegions> {
   void runOnOperation() override {
+    if (failed(takeOverFromXla(getOperation(), [](func::FuncOp) { return true; })))
+      return signalPassFailure();
     SymbolTable symbols(getOperation());
     getOperation().walk([&](Operation *op) {
-      for (StringRef name :
-           {"device", "_noinline", "_XlaMustCompile", "tf._noinline", "tf._XlaMustCompile"})
+      for (StringRef name : {"device", "_noinline", "tf._noinline"})
         op->removeDiscardableAttr(name);
       if (!isa<TF::IfOp, TF::CaseOp, TF::WhileOp>(op))
         return;

@@ -59,7 +59,7 @@ Value over(OpBuilder &builder, Location loc, StringRef labels, Value like) {
                              builder.getDenseI64ArrayAttr(pairs));
 }
 
-static Value positionAlong(OpBuilder &builder, Location loc, int64_t label) {
+Value positionAlong(OpBuilder &builder, Location loc, int64_t label) {
   return Placeholder::create(builder, loc, Placeholder::Position, builder.getIndexType(),
                              builder.getI64IntegerAttr(label));
 }

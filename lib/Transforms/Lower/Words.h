@@ -77,6 +77,14 @@ struct Formula {
 Value empty(OpBuilder &builder, Location loc, ArrayRef<int64_t> sizes, Type element);
 /// A tensor whose elements `formula` gives. Its axes have the labels from a.
 Value compute(OpBuilder &builder, Location loc, ArrayRef<int64_t> sizes, Value formula);
+/// Whether `test` holds for each element of its tensors and each value of its labels, as an
+/// element.
+Value holdsEverywhere(OpBuilder &builder, Location loc, Value test);
+/// `test` is an element outside any loop.
+void raiseUnless(OpBuilder &builder, Location loc, Value test, const Twine &fault);
+/// `index` is an i64 element.
+void raiseUnlessBelow(OpBuilder &builder, Location loc, Value index, int64_t limit);
+Value positionAlong(OpBuilder &builder, Location loc, int64_t label);
 Value reshape(OpBuilder &builder, Location loc, Value tensor, ArrayRef<int64_t> sizes);
 Value pad(OpBuilder &builder, Location loc, Value tensor, ArrayRef<int64_t> before,
           ArrayRef<int64_t> after, Value filler);

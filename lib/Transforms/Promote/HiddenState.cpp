@@ -1,5 +1,6 @@
 // State that a kernel keeps to itself, which a pure function cannot have.
 
+#include "Variables.h"
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Dialect/Queries.h"
 #include "tfx/Dialect/TF.h"
@@ -79,15 +80,19 @@ struct ExposeRandomState : impl::ExposeRandomStatePassBase<ExposeRandomState> {
       while (!name || taken.contains(name.getValue()) || symbols.lookup(name))
         name = builder.getStringAttr("random_counter_" + Twine(++number));
       op->setDiscardableAttr("counter_name", name);
-      if (!TF::isSeeded(op)) {
+      bool isSeeded = TF::isSeeded(op);
+      if (!isSeeded) {
         // The seeds that Python makes have 31 bits, so this stream is none of theirs.
         op->setAttr("seed", builder.getI64IntegerAttr(int64_t{1} << 31));
         op->setAttr("seed2", builder.getI64IntegerAttr(number));
       }
-      if (tf_saved_model::hasSemantics(module))
-        tf_saved_model::GlobalTensorOp::create(builder, op->getLoc(), name.getValue(), zero,
-                                               cast<TensorType>(zero.getType()),
-                                               /*is_mutable=*/true);
+      if (!tf_saved_model::hasSemantics(module))
+        continue;
+      auto counter = tf_saved_model::GlobalTensorOp::create(builder, op->getLoc(), name.getValue(),
+                                                            zero, cast<TensorType>(zero.getType()),
+                                                            /*is_mutable=*/true);
+      if (!isSeeded)
+        counter->setDiscardableAttr(promote::kUnseeded, builder.getUnitAttr());
     }
     if (failed(applyDecompositions(ops, patterns)))
       signalPassFailure();

@@ -47,7 +47,10 @@ public:
             << name;
         return nullptr;
       }
-      resultAttrs.push_back(builder.getDictionaryAttr(builder.getNamedAttr(kResourceName, name)));
+      NamedAttrList attrs(builder.getNamedAttr(kResourceName, name));
+      if (Operation *tensor = symbols.lookup(name); tensor && tensor->hasAttr(promote::kUnseeded))
+        attrs.set(promote::kUnseeded, builder.getUnitAttr());
+      resultAttrs.push_back(attrs.getDictionary(builder.getContext()));
       entry.outputs.push_back(entry.claim(name.getValue()));
     }
     if (results.empty())
@@ -138,6 +141,23 @@ private:
   DenseMap<StringAttr, Value> values;
 };
 
+/// Lists the keys as the names of nodes, and keeps each one that cannot be such a name.
+void listKeys(func::FuncOp function) {
+  EntryNames names = EntryNames::fromKeys(function);
+  names.setOn(function);
+  auto findOddKey = [](ArrayAttr path, StringRef name) {
+    auto key = path && path.size() == 1 ? dyn_cast<StringAttr>(path[0]) : nullptr;
+    return key && key != name ? key : nullptr;
+  };
+  for (auto [index, name] : llvm::enumerate(names.inputs))
+    if (StringAttr key = findOddKey(function.getArgAttrOfType<ArrayAttr>(index, kIndexPath), name))
+      function.setArgAttr(index, promote::kKey, key);
+  for (auto [index, name] : llvm::enumerate(names.outputs))
+    if (StringAttr key =
+            findOddKey(function.getResultAttrOfType<ArrayAttr>(index, kIndexPath), name))
+      function.setResultAttr(index, promote::kKey, key);
+}
+
 struct SavedModelToFunctions : impl::SavedModelToFunctionsPassBase<SavedModelToFunctions> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
@@ -176,7 +196,7 @@ struct SavedModelToFunctions : impl::SavedModelToFunctionsPassBase<SavedModelToF
         function.setSymNameAttr(name);
         symbols.insert(function);
       }
-      EntryNames::fromKeys(function).setOn(function);
+      listKeys(function);
       dropSavedModelAttrs(function);
       if (!state)
         continue;

@@ -3,7 +3,6 @@
 // expected-error@below {{the program cannot be lowered}}
 module {
   func.func @main(%x: tensor<4xf32>, %test: tensor<i1>, %axis: tensor<i32>) -> (tensor<4xf32>, tensor<4xf32>) {
-    // expected-note@below {{'tf.Assert' may fail, and lowered code cannot}}
     "tf.Assert"(%test, %x) : (tensor<i1>, tensor<4xf32>) -> ()
     // expected-note@below {{'tf.Atan' has no lowering; write a pattern}}
     %0 = "tf.Atan"(%x) : (tensor<4xf32>) -> tensor<4xf32>

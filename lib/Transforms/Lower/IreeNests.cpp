@@ -1,0 +1,156 @@
+// The reductions and the windows that IREE gets wrong.
+
+#include "IreeForms.h"
+#include "Words.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+
+namespace mlir::tfx::lowering {
+namespace {
+
+/// IREE cannot compile a window that fits once along an axis, with rows left over: it drops the
+/// loops of one round, and then takes the other loop's range from the whole axis.
+void cropToWindows(linalg::LinalgOp op) {
+  OpBuilder builder(op);
+  Sizes lasts = op.getStaticLoopRanges();
+  SmallVector<AffineExpr> loops;
+  for (int64_t &last : lasts)
+    loops.push_back(--last == 0 ? builder.getAffineConstantExpr(0)
+                                : builder.getAffineDimExpr(loops.size()));
+  for (OpOperand *input : op.getDpsInputOperands()) {
+    AffineMap map = op.getMatchingIndexingMap(input);
+    if (!isTensor(input->get()) || map.isProjectedPermutation(/*allowZeroInResults=*/true))
+      continue;
+    Box box(builder, shapeOf(builder, input->get()));
+    for (auto [size, place, last] : llvm::zip(box.sizes, map.getResults(), map.compose(lasts)))
+      if (!isa<AffineBinaryOpExpr>(place.replaceDims(loops)))
+        size = last + 1;
+    input->set(box.extract(builder, op.getLoc(), input->get()));
+  }
+}
+
+/// IREE uses no vectors for a reduction whose last value goes into a choice. The test of this one
+/// always holds, which only LLVM finds out.
+void keepFromVectors(linalg::GenericOp op, unsigned loop) {
+  Operation *yield = op.getBody()->getTerminator();
+  ImplicitLocOpBuilder builder(op.getLoc(), yield);
+  Value here = linalg::IndexOp::create(builder, loop);
+  Value next = arith::AddIOp::create(builder, here, arith::ConstantIndexOp::create(builder, 1));
+  Value always = arith::CmpIOp::create(builder, arith::CmpIPredicate::ne, here, next);
+  yield->setOperand(0, arith::SelectOp::create(builder, always, yield->getOperand(0),
+                                               op.getBody()->getArguments().back()));
+}
+
+linalg::GenericOp replaceByGeneric(linalg::LinalgOp op, ValueRange inputs, ArrayRef<AffineMap> maps,
+                                   ArrayRef<utils::IteratorType> loops) {
+  OpBuilder builder(op);
+  auto nest = linalg::GenericOp::create(builder, op.getLoc(), op->getResultTypes(), inputs,
+                                        op.getDpsInits(), maps, loops);
+  nest.getRegion().takeBody(op->getRegion(0));
+  op->replaceAllUsesWith(nest);
+  op->erase();
+  return nest;
+}
+
+/// IREE's vectors give a wrong sum, or an internal error, for a reduction that reads no tensor in
+/// memory: one of equal numbers, or of positions alone.
+void mendReduction(linalg::LinalgOp op) {
+  SmallVector<unsigned> reduced;
+  op.getReductionDims(reduced);
+  Sizes sizes = op.getStaticLoopRanges();
+  llvm::erase_if(reduced, [&](unsigned loop) { return sizes[loop] < 2; });
+  if (!reduced.empty())
+    keepFromVectors(replaceByGeneric(op, op.getDpsInputs(), op.getIndexingMapsArray(),
+                                     op.getIteratorTypesArray()),
+                    reduced.back());
+}
+
+/// IREE cannot compile the vectors of a single element that it computes from a `tensor.extract`. So
+/// the formula becomes a reduction of two rounds, each of which gives that element.
+void mendSingleElement(linalg::GenericOp op) {
+  if (llvm::product_of(op.getStaticLoopRanges()) != 1 ||
+      op.getBody()->getOps<tensor::ExtractOp>().empty() ||
+      op.payloadUsesValueFromOperand(op.getDpsInitOperand(0)))
+    return;
+  OpBuilder builder(op);
+  unsigned added = op.getNumLoops();
+  auto withResults = [&](ArrayRef<AffineExpr> places) {
+    return AffineMap::get(added + 1, 0, places, op.getContext());
+  };
+  auto maps = llvm::map_to_vector(op.getIndexingMapsArray(),
+                                  [&](AffineMap map) { return withResults(map.getResults()); });
+  maps.insert(maps.begin(), withResults(builder.getAffineDimExpr(added)));
+  SmallVector<Value> inputs = {empty(builder, op.getLoc(), {2}, builder.getF32Type())};
+  llvm::append_range(inputs, op.getInputs());
+  op.getBody()->insertArgument(0U, builder.getF32Type(), op.getLoc());
+  Value zero =
+      convert(builder, op.getLoc(), integer(builder, op.getLoc(), 0), elementOf(op.getResult(0)));
+  op.setDpsInitOperand(0, filled(builder, op.getLoc(), op.getResult(0), zero));
+  SmallVector<utils::IteratorType> loops = op.getIteratorTypesArray();
+  loops.push_back(utils::IteratorType::reduction);
+  keepFromVectors(replaceByGeneric(op, inputs, maps, loops), added);
+}
+
+/// Follows which tensors stay in memory, or come from one that does, whatever IREE fuses and folds.
+class NestMender {
+public:
+  void visit(Block &block) {
+    llvm::for_each(block.getArguments(), [&](Value argument) { add(argument); });
+    for (Operation &op : llvm::make_early_inc_range(block)) {
+      auto nest = dyn_cast<linalg::LinalgOp>(op);
+      if (nest && allTypes(nest, hasStaticShape) && op.getNumResults() == 1) {
+        bool isReal = readsMemory(nest);
+        cropToWindows(nest);
+        if (isReal)
+          add(op.getResult(0));
+        else
+          mendReduction(nest);
+        continue;
+      }
+      if (staysInMemory(&op))
+        llvm::for_each(op.getResults(), [&](Value result) { add(result); });
+      for (Region &region : op.getRegions())
+        llvm::for_each(region, [&](Block &inner) { visit(inner); });
+    }
+  }
+
+private:
+  void add(Value value) {
+    auto type = dyn_cast<TensorType>(value.getType());
+    if (type && (!type.hasStaticShape() || type.getNumElements() > 1))
+      inMemory.insert(value);
+  }
+
+  bool readsMemory(linalg::LinalgOp nest) const {
+    return llvm::any_of(nest.getDpsInputOperands(),
+                        [&](OpOperand *input) {
+                          return inMemory.contains(input->get()) &&
+                                 nest.payloadUsesValueFromOperand(input);
+                        }) ||
+           llvm::any_of(nest.getBlock()->getOps<tensor::ExtractOp>(), [&](tensor::ExtractOp read) {
+             return inMemory.contains(read.getTensor());
+           });
+  }
+
+  bool staysInMemory(Operation *op) const {
+    if (ElementsAttr constant; matchPattern(op, m_Constant(&constant)))
+      return !isa<SplatElementsAttr>(constant);
+    return !isa<tensor::TensorDialect>(op->getDialect()) ||
+           llvm::any_of(op->getOperands(),
+                        [&](Value operand) { return inMemory.contains(operand); });
+  }
+
+  DenseSet<Value> inMemory;
+};
+
+} // namespace
+
+void mendLoopNests(ModuleOp module) {
+  NestMender().visit(*module.getBody());
+  module.walk([](linalg::GenericOp op) {
+    if (allTypes(op, hasStaticShape) && op.getNumResults() == 1)
+      mendSingleElement(op);
+  });
+}
+
+} // namespace mlir::tfx::lowering

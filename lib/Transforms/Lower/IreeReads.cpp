@@ -1,0 +1,161 @@
+// The uses of slices that IREE cannot compile.
+
+#include "IreeForms.h"
+#include "Words.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
+
+namespace mlir::tfx::lowering {
+namespace {
+
+/// An element of a tensor.
+class Place {
+public:
+  explicit Place(tensor::ExtractOp op)
+      : tensor(op.getTensor()), indices(op.getIndices()), builder(op.getLoc(), op) {}
+
+  /// Goes to the same element of the op's operand. Returns false if there is none.
+  bool goBack(Operation *op) {
+    if (auto collapse = dyn_cast<tensor::CollapseShapeOp>(op))
+      split(collapse);
+    else if (auto expand = dyn_cast<tensor::ExpandShapeOp>(op))
+      merge(expand);
+    else if (auto slice = dyn_cast<tensor::ExtractSliceOp>(op))
+      return shift(slice);
+    else
+      return isa<tensor::ConcatOp>(op) && choose(cast<tensor::ConcatOp>(op));
+    return true;
+  }
+
+  /// Null unless all the tensor's elements are one value.
+  Value findOnlyValue() {
+    if (SplatElementsAttr same; matchPattern(tensor, m_Constant(&same)))
+      return arith::ConstantOp::create(builder, same.getSplatValue<TypedAttr>());
+    Operation *op = tensor.getDefiningOp();
+    if (isa_and_nonnull<linalg::FillOp>(op) ||
+        (isa_and_nonnull<tensor::FromElementsOp>(op) && op->getNumOperands() == 1))
+      return op->getOperand(0);
+    return nullptr;
+  }
+
+  Value tensor;
+  SmallVector<Value> indices;
+
+private:
+  Value constant(int64_t number) { return arith::ConstantIndexOp::create(builder, number); }
+  Value scaleAndAdd(Value index, Value factor, Value term) {
+    return builder.createOrFold<arith::AddIOp>(builder.createOrFold<arith::MulIOp>(index, factor),
+                                               term);
+  }
+
+  void split(tensor::CollapseShapeOp op) {
+    SmallVector<Value> finer(op.getSrcType().getRank(), constant(0));
+    for (auto [group, index] : llvm::zip(op.getReassociationIndices(), indices)) {
+      for (int64_t axis : llvm::reverse(llvm::drop_begin(group))) {
+        Value size = constant(op.getSrcType().getDimSize(axis));
+        finer[axis] = builder.createOrFold<arith::RemUIOp>(index, size);
+        index = builder.createOrFold<arith::DivUIOp>(index, size);
+      }
+      finer[group.front()] = index;
+    }
+    indices = finer;
+    tensor = op.getSrc();
+  }
+
+  void merge(tensor::ExpandShapeOp op) {
+    indices = llvm::map_to_vector(op.getReassociationIndices(), [&](ArrayRef<int64_t> group) {
+      Value flat = constant(0);
+      for (int64_t axis : group)
+        flat = scaleAndAdd(flat, constant(op.getResultType().getDimSize(axis)), indices[axis]);
+      return flat;
+    });
+    tensor = op.getSrc();
+  }
+
+  bool shift(tensor::ExtractSliceOp op) {
+    if (op.getSourceType().getRank() != std::ssize(indices))
+      return false;
+    auto toValue = [&](OpFoldResult number) {
+      return isa<Value>(number) ? cast<Value>(number) : constant(*getConstantIntValue(number));
+    };
+    for (auto [index, stride, offset] :
+         llvm::zip(indices, op.getMixedStrides(), op.getMixedOffsets()))
+      index = scaleAndAdd(index, toValue(stride), toValue(offset));
+    tensor = op.getSource();
+    return true;
+  }
+
+  bool choose(tensor::ConcatOp op) {
+    std::optional<int64_t> place = getConstantIntValue(indices[op.getDim()]);
+    for (Value part : place ? op.getInputs() : ValueRange()) {
+      if (int64_t size = drr::sizeAt(part, static_cast<int64_t>(op.getDim())); *place >= size) {
+        *place -= size;
+        continue;
+      }
+      indices[op.getDim()] = constant(*place);
+      tensor = part;
+      return true;
+    }
+    return false;
+  }
+
+  ImplicitLocOpBuilder builder;
+};
+
+bool isSlice(Value value) {
+  Operation *op = value.getDefiningOp();
+  while (isa_and_nonnull<tensor::CollapseShapeOp, tensor::ExpandShapeOp>(op))
+    op = op->getOperand(0).getDefiningOp();
+  return isa_and_nonnull<tensor::ExtractSliceOp>(op) && hasStaticShape(value.getType());
+}
+
+/// A plain copy would be folded away, so this one puts each element together from its bits.
+Value copyByBits(OpBuilder &builder, Location loc, Value tensor) {
+  Value word = reinterpret(builder, loc, tensor, builder.getI64Type());
+  auto keep = [&](int64_t mask) {
+    return step(builder, loc, {{}, "arith.andi"}, {word, integer(builder, loc, mask)});
+  };
+  Value whole = step(builder, loc, {{}, "arith.ori"}, {keep(1), keep(~1)});
+  return filled(builder, loc, tensor, reinterpret(builder, loc, whole, elementOf(tensor)));
+}
+
+} // namespace
+
+void copySlices(ModuleOp module) {
+  module.walk([](Operation *op) {
+    // IREE finds a "circular dependency" in its own schedule if a loop takes a slice that is used
+    // again. And it gives a slice of one element the wrong rank, for an op that keeps axes of
+    // size 1.
+    bool isLoop = isa<LoopLikeOpInterface>(op);
+    bool keepsAxes = isa<linalg::LinalgOp, tensor::PadOp>(op) && !isa<linalg::GenericOp>(op);
+    if (!isLoop && !keepsAxes)
+      return;
+    OpBuilder builder(op);
+    for (OpOperand &use : op->getOpOperands())
+      if (isSlice(use.get()) && (isLoop || drr::typeOf(use.get()).getNumElements() == 1))
+        use.set(copyByBits(builder, op->getLoc(), use.get()));
+  });
+}
+
+// IREE cannot compile a tensor.extract from a slice of one channel. An index that is read from a
+// join would also go to the device and back.
+void readThroughViews(ModuleOp module) {
+  module.walk([](tensor::ExtractOp op) {
+    Place place(op);
+    for (Operation *view = place.tensor.getDefiningOp();
+         view && allTypes(view, hasStaticShape) && place.goBack(view);
+         view = place.tensor.getDefiningOp()) {
+      // To go through another shape alone would only cost divisions.
+      if (isa<tensor::ExtractSliceOp, tensor::ConcatOp>(view)) {
+        op.getTensorMutable().assign(place.tensor);
+        op.getIndicesMutable().assign(place.indices);
+      }
+    }
+    if (Value element = place.findOnlyValue()) {
+      op.replaceAllUsesWith(element);
+      op.erase();
+    }
+  });
+}
+
+} // namespace mlir::tfx::lowering
