@@ -113,11 +113,10 @@ def assert_one_lstm(path: Path) -> None:
 def in_iree(case: Case) -> Model:
     import iree.compiler
     import iree.runtime
-    import lowered
 
     summary = case.run("tfx-lower", *shape_flags(case.samples[0]), "-o", "lowered.mlir")
-    flags = [*lowered.IREE_FLAGS, *re.findall(r"--iree-[\w=-]+", summary)]
-    compiled = iree.compiler.compile_file("lowered.mlir", extra_args=list(dict.fromkeys(flags)))
+    flags = re.findall(r"--iree-[\w=-]+", summary)
+    compiled = iree.compiler.compile_file("lowered.mlir", extra_args=flags)
     module = iree.runtime.load_vm_flatbuffer(compiled, driver="local-sync")
 
     def invoke(name: str, arguments: Iterable[Any]) -> list[Any]:

@@ -4,22 +4,26 @@
 #include "tfx/Tools/Files.h"
 #include "tfx/Tools/SharedFlags.h"
 #include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/Path.h"
 
 namespace mlir::tfx {
 
 int runModelTool(int argc, char **argv, StringRef overview, ModelFlags &flags,
                  cl::OptionCategory &ownFlags,
-                 function_ref<LogicalResult(const ModelFiles &, MLIRContext &)> run) {
+                 function_ref<LogicalResult(const ModelFiles &, MLIRContext &)> run, bool takesIr) {
   llvm::InitLLVM init(argc, argv);
   SharedFlags sharedFlags(flags.category);
   cl::HideUnrelatedOptions({&flags.category, &ownFlags});
   cl::ParseCommandLineOptions(argc, argv, overview);
-  ModelFiles files;
+  bool isIr = takesIr && isIrFile(flags.model);
+  ModelFiles files{flags.model, "", llvm::sys::path::parent_path(flags.model).str(),
+                   ModelFiles::Kind::GraphDef};
   if (failed(sharedFlags.apply()) ||
-      failed(report(flags.model, findModelFiles(flags.model, flags.checkpoint).moveInto(files))) ||
+      (!isIr && failed(report(flags.model,
+                              findModelFiles(flags.model, flags.checkpoint).moveInto(files)))) ||
       failed(flags.patterns.load(sharedFlags.printExtraOps())))
     return EXIT_FAILURE;
-  if (flags.list)
+  if (flags.list && !isIr)
     return failed(report(flags.model, listSavedModel(files, llvm::outs())));
 
   DialectRegistry registry;

@@ -1,49 +1,67 @@
 #include "Summary.h"
 
-#include "tfx/Conversion/EntryNames.h"
+#include "load-model/Check.h"
+#include "load-model/ModelTool.h"
 #include "tfx/Graph/GraphDef.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace mlir::tfx {
 
-constexpr StringRef kVariable = "tf.resource_name";
-
-static void describe(func::FuncOp function, raw_ostream &os) {
-  os << "function " << function.getSymName();
-  if (function.getNumResults() != 0 && function.getResultAttr(0, kVariable)) {
-    os << ", which gives the variables for the first call\n";
-    return;
-  }
-  os << '\n';
-  EntryNames names(function);
-  auto print = [&](StringRef role, size_t index, StringRef name, Type type) {
-    os << "  " << role << ' ' << index << "  " << name << ": "
-       << describeTensor(cast<TensorType>(type));
+static void printSignature(const LoweredSignature &signature, raw_ostream &os) {
+  os << "function " << signature.name << '\n';
+  auto print = [&](StringRef role, const LoweredPort &port) {
+    os << "  " << role << ' ' << port.tensor << "  " << port.key << ": "
+       << describeTensor(port.type);
   };
-  DenseMap<int64_t, std::pair<size_t, StringRef>> fedBack;
-  for (auto [index, name, type] : llvm::enumerate(names.inputs, function.getArgumentTypes())) {
-    auto variable = function.getArgAttrOfType<StringAttr>(index, kVariable);
-    auto result = function.getArgAttrOfType<IntegerAttr>(index, "tf.aliasing_output");
-    print("argument", index, variable ? variable.getValue() : StringRef(name), type);
-    os << (result ? ", state" : variable ? ", variable" : "") << '\n';
-    if (result)
-      fedBack[result.getInt()] = {index, variable};
+  for (const LoweredPort &port : signature.arguments) {
+    print("argument", port);
+    os << (port.partner ? ", state" : port.isVariable ? ", variable" : "") << '\n';
   }
-  for (auto [index, name, type] : llvm::enumerate(names.outputs, function.getResultTypes())) {
-    auto state = fedBack.find(static_cast<int64_t>(index));
-    print("result  ", index, state == fedBack.end() ? StringRef(name) : state->second.second, type);
-    if (state != fedBack.end())
-      os << ", the next call's argument " << state->second.first;
+  for (const LoweredPort &port : signature.results) {
+    print("result  ", port);
+    if (port.partner)
+      os << ", the next call's argument " << *port.partner;
     os << '\n';
   }
+  if (!signature.initialState.empty())
+    os << "function " << signature.initialState
+       << ", which gives the variables for the first call\n";
+  if (signature.takesSeed)
+    os << "  argument 0  seed: int64 scalar, for the random ops that have none; draw it at "
+          "random\n";
 }
 
-std::string describeFunctions(ModuleOp module) {
-  std::string text;
-  llvm::raw_string_ostream os(text);
-  for (auto function : module.getOps<func::FuncOp>())
-    if (function.isPublic())
-      describe(function, os);
-  return text;
+/// As one word of a POSIX shell.
+static std::string quoteWord(StringRef word) {
+  if (llvm::all_of(word,
+                   [](char c) { return llvm::isAlnum(c) || StringRef("-_=./+,:").contains(c); }))
+    return word.str();
+  return "'" + llvm::join(llvm::to_vector(llvm::split(word, '\'')), R"('\'')") + "'";
+}
+
+void LoweringSummary::print(raw_ostream &os) const {
+  printSource(files, os);
+  for (const LoweredSignature &signature : signatures)
+    printSignature(signature, os);
+  printFixedInputs(model, os);
+  if (droppedPrints != 0)
+    os << "dropped " << droppedPrints << (droppedPrints == 1 ? " call" : " calls")
+       << " of tf.print, since compiled code has nowhere to print\n";
+  printCheck(check, os);
+  if (!compile.empty())
+    os << "next    " << llvm::join(llvm::map_to_vector(compile, quoteWord), " ") << '\n';
+}
+
+void LoweringSummary::printJson(StringRef resultPath) const {
+  llvm::json::Object all = signatures.empty() ? llvm::json::Object() : signatures[0].describe();
+  llvm::json::Array others;
+  for (size_t index = 1; index < signatures.size(); ++index)
+    others.push_back(signatures[index].describe());
+  all["other_signatures"] = std::move(others);
+  all["dropped_prints"] = droppedPrints;
+  all["compile"] = compile.empty() ? nullptr : llvm::json::Value(toJsonArray(compile));
+  describeSource(files, model, check, all);
+  printJsonSummary(std::move(all), resultPath);
 }
 
 } // namespace mlir::tfx

@@ -1,12 +1,23 @@
 #ifndef TFX_TOOLS_TFX_LOWER_SUMMARY_H
 #define TFX_TOOLS_TFX_LOWER_SUMMARY_H
 
-#include "mlir/IR/BuiltinOps.h"
+#include "Signatures.h"
 
 namespace mlir::tfx {
 
-/// Lists the arguments and results of each public function that the pure pipeline has made.
-std::string describeFunctions(ModuleOp module);
+/// What a run of tfx-lower tells its user.
+struct LoweringSummary {
+  void print(raw_ostream &os) const;
+  void printJson(StringRef resultPath) const;
+
+  const ModelFiles &files;
+  const ImportedModel &model;
+  std::vector<LoweredSignature> signatures = {};
+  size_t droppedPrints = 0;
+  /// The command that is left to run, if the result is a file of text.
+  std::vector<std::string> compile = {};
+  llvm::json::Object check = {};
+};
 
 } // namespace mlir::tfx
 
