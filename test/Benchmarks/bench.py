@@ -178,7 +178,7 @@ def main():
     }
     quick = (freezing.freezer, freezing.folding, pure_step.pure, shape_inference.shape_inference)
     sweeps = (freezing.freezer_memory, freezing.freezer_growth, shapes.shapes, lowering.compiled)
-    for each in (*quick, lowering.lower, *sweeps):
+    for each in (*quick, lowering.lower, lowering.checks, *sweeps):
         benchmarks[each.__name__] = functools.partial(each, sys.modules[__name__])
     slow = [each.__name__ for each in sweeps]
     usual = [name for name in benchmarks if name not in slow]

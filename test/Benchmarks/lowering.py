@@ -6,8 +6,8 @@ import sys
 import freezing
 import iree.runtime
 import numpy as np
-from lowered import IREE_FLAGS
 from tfx import tf
+from tfx_patterns.check.in_iree import FLAGS
 
 TENSORFLOW_ROUTE = """
 import sys
@@ -58,7 +58,7 @@ def lower(bench):
 def compile_in_iree(bench, command, entry):
     freezing.measure(bench, command, 1)
     program = bench.folder / "program.vmfb"
-    subprocess.run(["iree-compile", command[-1], "-o", program, *IREE_FLAGS], check=True)
+    subprocess.run(["iree-compile", command[-1], "-o", program, *FLAGS], check=True)
     return getattr(
         iree.runtime.load_vm_flatbuffer(program.read_bytes(), driver="local-sync"), entry
     )
@@ -77,3 +77,22 @@ def compiled(bench):
         bench.report(
             f"{name} in IREE, time / StableHLO", ours / theirs, at_most=1.1, details=details
         )
+
+
+def checks(bench):
+    """What the checks of the transformer's ids cost."""
+    *tool, _, output = routes(bench, "transformer")[1][1]
+    functions = [
+        compile_in_iree(bench, [*tool, *flags, "-o", output], "serving_default")
+        for flags in (["--drop-asserts"], [])
+    ]
+    assert "cf.assert" in output.read_text()
+    x = np.random.default_rng(0).integers(0, 30000, [1, 128], np.int32)
+    without, checked = bench.best(*(lambda f=f: f(x) for f in functions), runs=25)
+    details = f"without {1000 * without:.1f} ms, with {1000 * checked:.1f} ms"
+    bench.report(
+        "transformer in IREE, with checks / without",
+        checked / without,
+        at_most=1.03,
+        details=details,
+    )

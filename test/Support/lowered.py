@@ -6,13 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import tfx
+from tfx_patterns.check.in_iree import Module
 from tfx_patterns.check.lowered import Server
-
-IREE_FLAGS = [
-    "--iree-hal-target-device=local",
-    "--iree-hal-local-target-device-backends=llvm-cpu",
-    "--iree-llvmcpu-target-cpu=host",
-]
 
 
 def lower(model, inputs, *flags):
@@ -24,17 +19,8 @@ def lower(model, inputs, *flags):
 
 def in_iree(text):
     """A function that calls one of the module's, and gives a list of arrays."""
-    import iree.compiler
-    import iree.runtime
-
-    compiled = iree.compiler.compile_str(text, extra_args=IREE_FLAGS)
-    module = iree.runtime.load_vm_flatbuffer(compiled, driver="local-sync")
-
-    def call(name, *arguments):
-        results = getattr(module, name)(*map(np.asarray, arguments))
-        return [np.array(r.to_host()) for r in (results if type(results) is tuple else [results])]
-
-    return call
+    module = Module(text)
+    return lambda name, *arguments: module.call(name, list(map(np.asarray, arguments)))
 
 
 def in_mlir_runner(text):
@@ -48,7 +34,8 @@ def in_mlir_runner(text):
     def call(name, *arguments):
         results = [make(tensor) for tensor in server.types[name][1]]
         error = server.call(name, [np.asarray(argument) for argument in arguments], results)
-        assert not error, error
+        if error:
+            raise RuntimeError(error)
         return results
 
     return call

@@ -23,12 +23,25 @@ PIPELINE = (
     "convert-math-to-libm,convert-to-llvm,reconcile-unrealized-casts)"
 )
 SECONDS_FOR_A_CALL = 120
+RAISED = "a check at run time fails"
 # Standard input is a socket. A call is the function's number and the bytes of its arguments, and
-# the answer is the bytes of its results, and then one more.
+# the answer is the bytes of its results, and then one that tells whether its checks held. A
+# cf.assert itself would end the process.
 SERVER = """
 llvm.func @recv(i32, !llvm.ptr, i64, i32) -> i64
 llvm.func @send(i32, !llvm.ptr, i64, i32) -> i64
+llvm.mlir.global internal @held(1 : i8) : i8
+func.func private @require(%test: i1) {{
+  %held = llvm.mlir.addressof @held : !llvm.ptr
+  %old = llvm.load %held : !llvm.ptr -> i8
+  %byte = arith.extui %test : i1 to i8
+  %new = arith.andi %old, %byte : i8
+  llvm.store %new, %held : i8, !llvm.ptr
+  return
+}}
 func.func @main() {{
+  %held = llvm.mlir.addressof @held : !llvm.ptr
+  %true = arith.constant 1 : i8
   %socket = arith.constant 0 : i32
   %all = arith.constant {wait_for_all} : i32
   %none = arith.constant 0 : i32
@@ -45,7 +58,8 @@ func.func @main() {{
     scf.index_switch %number
     {cases}
     default {{}}
-    %sent = llvm.call @send(%socket, %place, %one, %none) : (i32, !llvm.ptr, i64, i32) -> i64
+    %sent = llvm.call @send(%socket, %held, %one, %none) : (i32, !llvm.ptr, i64, i32) -> i64
+    llvm.store %true, %held : i8, !llvm.ptr
     scf.yield
   }}
   return
@@ -92,6 +106,8 @@ class Server:
     """One mlir-runner, for the functions of a module of stock MLIR."""
 
     def __init__(self, llvm: Path, module: str) -> None:
+        module = re.sub(r"cf\.assert (\S+), .*", r"func.call @require(\1) : (i1) -> ()", module)
+        module = re.sub(r"iree\.abi\.encoding = tensor<[^>]*>", "iree.abi.encoding", module)
         heads = re.findall(r"func\.func @(\w+)\((.*?)\) -> (.*)", module)
         # The types of each function's arguments and of its results.
         self.types = {
@@ -143,13 +159,16 @@ class Server:
         for result in results:
             data, answer = answer[: result.nbytes], answer[result.nbytes :]
             result[...] = np.frombuffer(data, result.dtype).reshape(result.shape)
-        return None
+        return None if answer[0] else RAISED
 
 
 @dataclass(frozen=True)
 class Function:
     server: Server
     name: str
+
+    def call(self, arguments: list[Array], results: list[Array]) -> str | None:
+        return self.server.call(self.name, arguments, results)
 
 
 class LoweredRunner(Runner):
@@ -166,4 +185,5 @@ class LoweredRunner(Runner):
             np.asarray(v, o.dtype.as_numpy_dtype) for o, v in pairs if o.source != "constant"
         ]
         results = [np.zeros(result.shape, result.dtype.as_numpy_dtype) for result in form.results]
-        return Outcome(results, function.server.call(function.name, arguments, results))
+        error = function.call(arguments, results)
+        return Outcome([] if error else results, error)

@@ -14,6 +14,8 @@ from ..toolchain import Toolchain, ToolError
 from .form import Array, Form, Node
 from .isolation import Guard, limited_memory
 
+CRASHED = "TensorFlow crashed"
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -76,7 +78,7 @@ class Runner:
                 with limited_memory():
                     results = [as_array(result) for result in call(inputs)]
             else:
-                error = "TensorFlow crashed"
+                error = CRASHED
         except (tf.errors.OpError, ValueError, TypeError, MemoryError) as raised:
             error = str(getattr(raised, "message", raised)).strip()
         self.guard.survived()

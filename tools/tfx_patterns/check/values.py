@@ -3,6 +3,7 @@
 import functools
 import math
 import random
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import ml_dtypes
@@ -10,7 +11,7 @@ import numpy as np
 import tensorflow as tf
 
 from ..records import Dag, Pattern
-from .form import Array, Form, Operand
+from .form import Array, Form, Operand, Result
 
 POOL_SIZE = 4096
 # "mixed" takes each element from one of the others.
@@ -18,6 +19,8 @@ STYLES = ("positive", "signed", "ties", "wide", "extreme", "special", "mixed")
 TIES = (0, 0, 0.5, 1, 1, 1.5, 2, 2.5, 3)
 # The kernels take only these with the sign turned.
 NEGATIVE = {"lr_power"}
+# The operands that hold indices, if their values are fixed.
+INDICES = {"axis", "begin", "indices", "labels", "segment_ids", "x"}
 
 
 @dataclass(frozen=True)
@@ -182,6 +185,22 @@ class Drawer:
 
     def ordinary(self) -> list[Array]:
         return [self.draw_operand(at, "positive") for at in range(len(self.form.operands))]
+
+    def with_bad_indices(self) -> Iterator[list[Array]]:
+        """Ordinary values, but for one element of an index that is known only at run time."""
+        tensors: list[Operand | Result] = [*self.form.operands, *self.form.results]
+        sizes = {1, *(size for tensor in tensors for size in tensor.shape)}
+        for position, operand in enumerate(self.form.operands):
+            is_index = operand.argument in INDICES and not operand.is_data
+            if not is_index or operand.source == "constant" or 0 in operand.shape:
+                continue
+            for number in -1, -max(sizes) - 1, operand.dtype.max, *sorted(sizes)[-3:]:
+                values = self.ordinary()
+                changed = values[position] = np.array(values[position])
+                changed.flat[self.rng.randrange(changed.size)] = np.array(number).astype(
+                    changed.dtype
+                )
+                yield values
 
     def draw(self, number: int) -> list[Array]:
         """Few scalars are odd at once, since each can spoil every element or be rejected."""

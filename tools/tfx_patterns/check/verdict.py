@@ -13,10 +13,11 @@ from ..toolchain import CrashedToolError, ToolError
 from .compare import Comparison
 from .coverage import Coverage, conditions_to_vary, unvaried_attributes
 from .form import LONG, Array, Form
+from .in_iree import check_in_iree
 from .isolation import CrashError, Guard, run_isolated
 from .lowered import LoweredRunner
 from .rewrite import Rewriter, Trace
-from .runner import Runner
+from .runner import CRASHED, Runner
 from .shrink import Failure, shrink
 from .suggest import spell, suggest, with_statement
 from .trees import search_for
@@ -62,9 +63,8 @@ class Verdict:
 class Checker:
     def __init__(self, job: Job, guard: Guard) -> None:
         self.job = job
-        self.runner = (LoweredRunner if job.patterns[0].lowers else Runner)(
-            job.rewriter.toolchain, guard
-        )
+        self.lowers = job.patterns[0].lowers
+        self.runner = (LoweredRunner if self.lowers else Runner)(job.rewriter.toolchain, guard)
         self.search = search_for(self.runner, job.patterns, job.seed)
         self.rng = random.Random(job.seed)
         self.verdict = Verdict(job.patterns[0].op)
@@ -78,6 +78,13 @@ class Checker:
         """A failure, or else whether the kernel took the values."""
         form = comparison.form
         kernel = self.runner.kernel(form, values)
+        # ArgMax reads past an axis of 16 bits, and so refuses it by chance.
+        is_erratic = any(o.argument == "dimension" and o.dtype.size == 2 for o in form.operands)
+        if self.lowers and kernel.error and kernel.error != CRASHED and not is_erratic:
+            # The kernel has taken the form, so it refuses these values.
+            ours = self.runner.function(comparison.function, form, values)
+            mismatch = comparison.compare(values, kernel, ours)
+            return Failure(form, values, mismatch) if mismatch else form.raises
         if bool(kernel.error) != form.raises:
             return False
         # The shape of a result may depend on the values, and the form states one.
@@ -127,6 +134,9 @@ class Checker:
             if outcome:
                 coverage.add_case(form, values)
             if isinstance(outcome, Failure):
+                return outcome
+        for values in drawer.with_bad_indices() if self.lowers else []:
+            if isinstance(outcome := self.try_case(comparison, values), Failure):
                 return outcome
         coverage.forms += [form] if coverage.cases > before else []
         coverage.elements += comparison.elements
@@ -199,6 +209,17 @@ class Checker:
                 failed |= self.job.rewriter.find_failed_conditions(probes, pattern)
             verdict.problems += [f"{place}: {gap}" for gap in coverage.gaps(failed)]
 
+    def check_in_iree(self) -> None:
+        def try_function(pattern: Pattern, form: Form, function: Any) -> Failure | None:
+            return self.try_form(Coverage(pattern, self.search.signature), form, function)
+
+        job = self.job
+        forms = [(p, [form for form, _ in self.reaching(p)]) for p in job.patterns]
+        detail, problems = check_in_iree(job.rewriter, forms, try_function, job.effort, job.seed)
+        self.verdict.details.append(detail)
+        self.verdict.problems += problems
+        self.verdict.differs |= bool(problems)
+
     def add(self, forms: list[Form]) -> None:
         if not forms:
             return
@@ -268,6 +289,8 @@ class Checker:
             verdict.details.append(f"// Before\n{before}\n// After\n{after}\n")
         for pattern in job.patterns:
             self.check_pattern(pattern)
+        if self.lowers and not verdict.problems:
+            self.check_in_iree()
         if job.has_rivals:
             self.check_precedence(forms, traces)
         reasons = Counter(
