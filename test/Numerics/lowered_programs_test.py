@@ -2,37 +2,13 @@
 # RUN: rm -rf %t && mkdir %t && cd %t && %python %s
 """Whole programs give TensorFlow's values once tfx-lower has lowered them."""
 
-import os
-import re
-
 import lowered
 import numpy as np
+from lowered_check import check, load
 from saved_models import RNG, random, run_cases, save
 from tfx import tf
 
 keras = tf.keras
-load = lowered.in_iree if os.environ.get("IN_IREE") else lowered.in_mlir_runner
-
-
-def check(path, function, *calls, options=None, **state):
-    """`function` gives a list. Returns the lowered text."""
-    specs = [tf.TensorSpec.from_tensor(tf.constant(v), name=k) for k, v in calls[0].items()]
-
-    def by_key(*inputs):
-        return {f"y{number:02}": y for number, y in enumerate(function(*inputs))}
-
-    text, _ = lowered.lower(save(path, by_key, specs, **state), calls[0], *options or [])
-    assert not re.search(r'"tf\w*\.\w+"\(|ui\d', text)
-    call = load(text)
-    for inputs in calls:
-        actual = call("serving_default", *(inputs[key] for key in sorted(inputs)))
-        expected = tf.function(function, autograph=False)(*map(tf.constant, inputs.values()))
-        for number, (ours, theirs) in enumerate(zip(actual, expected, strict=True)):
-            theirs = theirs.numpy()
-            assert ours.shape == theirs.shape, (number, ours.shape, theirs.shape)
-            ours = ours.view(theirs.dtype) if theirs.dtype.kind == "u" else ours
-            np.testing.assert_allclose(ours, theirs, rtol=1e-4, atol=1e-5, err_msg=str(number))
-    return text
 
 
 def test_branches(path):
@@ -46,7 +22,7 @@ def test_branches(path):
 
 def test_counted_loops(path):
     def function(x, n):
-        up = tf.while_loop(lambda i, _: i < n, lambda i, y: (i + 2, y * x + 1), (1, x))
+        up = tf.while_loop(lambda i, _: i < n, lambda i, y: (i + 1, y * x + 1), (1, x))
         down = tf.while_loop(
             lambda i, _: i >= 0, lambda i, y: (i - 3, y + x[i % 3]), (n, x), maximum_iterations=3
         )
@@ -55,6 +31,25 @@ def test_counted_loops(path):
     calls = ({"x": random(3), "n": np.int32(n)} for n in (-2, 0, 1, 2, 5, 6, 20))
     text = check(path, function, *calls)
     assert text.count("scf.for") == 2 and "scf.while" not in text, text
+
+
+def test_counter_that_wraps(path):
+    def function(first, limit):
+        def count(goes_on, step):
+            def condition(i, runs):
+                return tf.logical_and(goes_on(i), runs < 5)
+
+            return tf.while_loop(condition, lambda i, runs: (i + step, runs + 1), (first, 0))[1]
+
+        return [
+            count(lambda i: i < 2**31 - 1, 2**30),
+            count(lambda i: i <= limit, 1),
+            count(lambda i: i < limit, 2),
+            count(lambda i: i > -(2**31) + 1, -(2**30)),
+        ]
+
+    largest = np.int32(2**31 - 1)
+    check(path, function, *({"first": np.int32(n), "limit": largest} for n in (2, 2**31 - 2)))
 
 
 def test_other_loop(path):
