@@ -29,7 +29,7 @@ json::Object describeOriginal(const ModelFiles &files, const LoadedModel &model)
   json::Object fixed;
   for (const auto &[key, input] : model.fixedInputs)
     if (!input.isDefault)
-      fixed[input.tensor] = toJson(input.value);
+      fixed[input.tensor] = json::Array{toJson(input.value), json::Array(input.shape)};
   constexpr std::array kKinds = {"saved_model", "meta_graph", "graph"};
   return json::Object{{"kind", kKinds[static_cast<size_t>(files.kind)]},
                       {"path", toJson(files.graph)},

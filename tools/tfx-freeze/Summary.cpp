@@ -105,6 +105,9 @@ void Summary::print(raw_ostream &os) const {
   auto [count, bytes] = countFrozen(*this);
   os << llvm::formatv("frozen  {0} variable{1}, {2:N} bytes\n", count, count == 1 ? "" : "s",
                       bytes);
+  if (size_t dropped = model.droppedAsserts; dropped != 0)
+    os << "dropped " << dropped << (dropped == 1 ? " check" : " checks")
+       << " (Assert or CheckNumerics), so a bad input raises no error\n";
   for (const std::string &name : findKeptVariables(*model.module))
     os << "kept    " << name << '\n';
   for (const auto &[path, isEmbedded] : findAssets(*this))
@@ -137,6 +140,7 @@ void Summary::printJson(StringRef resultPath) const {
   all["omitted_signatures"] = toJsonArray(model.signaturesLeftOut);
   all["initial_state"] = toJsonOrNull(stateFile);
   all["frozen"] = json::Object{{"variables", count}, {"bytes", bytes}};
+  all["dropped_checks"] = model.droppedAsserts;
   all["kept"] = toJsonArray(findKeptVariables(*model.module));
   all["assets"] = std::move(assets);
   all["custom_ops"] = toJsonArray(findCustomOps(*model.module));

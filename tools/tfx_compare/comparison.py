@@ -66,10 +66,10 @@ class Comparison:
 
     def run_reference(self, session: Any, calls: list[Values]) -> list[Any]:
         fixed = {
-            get_tensor(session, name): text
-            for name, text in self.reference.get("fixed", {}).items()
+            get_tensor(session, name): value
+            for name, value in self.reference.get("fixed", {}).items()
         }
-        given = {tensor: read_fixed(text, tensor) for tensor, text in fixed.items()}
+        given = {tensor: read_fixed(text, shape, tensor) for tensor, (text, shape) in fixed.items()}
         # The old outputs are what makes the writes to the state happen.
         names = [*(self.known[key] for key in self.keys), *self.theirs["outputs"].values()]
         fetches = [get_tensor(session, name) for name in names]

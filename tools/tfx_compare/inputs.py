@@ -10,7 +10,7 @@ import tensorflow as tf
 from .plan import CheckError, Values
 
 
-def read_fixed(text: str, tensor: Any) -> Any:
+def read_fixed(text: str, shape: list[int], tensor: Any) -> Any:
     """The value that `--input-value` gives the tensor."""
     if tensor.dtype == tf.string:
         value = json.loads(text) if text.startswith("[") and tensor.shape.rank != 0 else text
@@ -21,7 +21,7 @@ def read_fixed(text: str, tensor: Any) -> Any:
             value = np.isin(value, ["true", "1"])
         else:
             value = value.astype(float if tensor.dtype.is_floating else tensor.dtype.as_numpy_dtype)
-    return np.broadcast_to(value, tensor.shape) if tensor.shape.is_fully_defined() else value
+    return np.broadcast_to(value, shape)
 
 
 def read_sample(path: str, inputs: dict[str, set[str]]) -> Values:

@@ -13,7 +13,12 @@ from .program import Program
 def load_model(model: bytes) -> Any:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return tf.lite.Interpreter(model_content=model)
+        return tf.lite.Interpreter(model_content=model, num_threads=1)
+
+
+def to_array(value: Any) -> Any:
+    array = np.asarray(value)
+    return array.astype(bytes) if array.dtype == object else array
 
 
 class Lite(Program):
@@ -43,13 +48,13 @@ class Lite(Program):
 
     def call(self, inputs: Values) -> Values:
         if self.is_saved_model:
-            arrays = {key: np.asarray(value) for key, value in inputs.items()}
+            arrays = {key: to_array(value) for key, value in inputs.items()}
             return dict(self.interpreter.get_signature_runner(self.signature)(**arrays))
         shapes = {key: np.shape(value) for key, value in inputs.items()}
         if not self.interpreter or shapes != self.shapes:
             self.convert_graph(shapes)
         for key, port in zip(self.inputs, self.interpreter.get_input_details(), strict=True):
-            self.interpreter.set_tensor(port["index"], inputs[key])
+            self.interpreter.set_tensor(port["index"], to_array(inputs[key]))
         self.interpreter.invoke()
         ports = zip(self.outputs, self.interpreter.get_output_details(), strict=True)
         return {key: self.interpreter.get_tensor(port["index"]) for key, port in ports}

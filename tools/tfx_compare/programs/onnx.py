@@ -1,6 +1,7 @@
 """A GraphDef or a SavedModel that tf2onnx converts, in ONNX Runtime."""
 
 import logging
+from typing import Any
 
 import numpy as np
 import onnxruntime
@@ -9,6 +10,21 @@ import tf2onnx
 
 from ..plan import Description, Values
 from .program import Program
+
+
+def to_array(value: Any) -> Any:
+    """Its strings are text, where those of TensorFlow are bytes."""
+    array = np.asarray(value)
+    if array.dtype.kind not in "OS":
+        return array
+    texts = [one.decode() if isinstance(one, bytes) else one for one in array.flat]
+    return np.array(texts, object).reshape(array.shape)
+
+
+def from_array(array: Any) -> Any:
+    if array.dtype != object:
+        return array
+    return np.array([one.encode() for one in array.flat], object).reshape(array.shape)
 
 
 class Onnx(Program):
@@ -48,8 +64,8 @@ class Onnx(Program):
 
     def call(self, inputs: Values) -> Values:
         used = {port.name for port in self.session.get_inputs()}
-        feed = {self.inputs[key]: np.asarray(value) for key, value in inputs.items()}
+        feed = {self.inputs[key]: to_array(value) for key, value in inputs.items()}
         found = self.session.run(
             list(self.outputs.values()), {name: feed[name] for name in feed.keys() & used}
         )
-        return dict(zip(self.outputs, found, strict=True))
+        return dict(zip(self.outputs, map(from_array, found), strict=True))

@@ -4,6 +4,7 @@ from typing import Any
 
 import cv2
 import numpy as np
+import tensorflow as tf
 
 from ..plan import Description, NotDone, Values
 from .program import Program
@@ -23,14 +24,14 @@ class OpenCV(Program):
         if self.is_saved_model:
             raise NotDone("OpenCV reads no SavedModel; name a .pb file with -o")
         cv2.utils.logging.setLogLevel(0)
+        self.nodes = tf.compat.v1.GraphDef.FromString(self.path.read_bytes()).node
+        has_volumes = any(node.op.endswith("3D") for node in self.nodes)
+        self.image_ranks = (4, 5) if has_volumes else (4,)
         self.net = cv2.dnn.readNetFromTensorflow(str(self.path))
 
     def find_layers(self) -> list[str]:
         """It drops an Identity, so an output has the name of the layer before."""
-        import tensorflow as tf
-
-        graph = tf.compat.v1.GraphDef.FromString(self.path.read_bytes())
-        sources = {node.name: node.input[0] for node in graph.node if node.op == "Identity"}
+        sources = {node.name: node.input[0] for node in self.nodes if node.op == "Identity"}
         layers = []
         for tensor in self.outputs.values():
             while node_of(tensor) in sources:
@@ -41,15 +42,18 @@ class OpenCV(Program):
     def read_output(self, key: str, blob: Any) -> Any:
         port = self.types["outputs"][key]
         rank = blob.ndim if port["shape"] is None else len(port["shape"])
-        if rank == blob.ndim and rank in (4, 5):
+        if rank == blob.ndim and rank in self.image_ranks:
             blob = np.moveaxis(blob, 1, -1)
         elif rank < 2 and blob.size == max(blob.shape):
             blob = blob.reshape([-1] * min(max(rank, blob.size - 1), 1))
         return blob.astype(port["dtype"])
 
     def call(self, inputs: Values) -> Values:
+        used = {node_of(name) for node in self.nodes for name in node.input}
         for key, value in inputs.items():
-            blob = np.moveaxis(value, -1, 1) if np.ndim(value) in (4, 5) else value
+            if node_of(self.inputs[key]) not in used:
+                continue
+            blob = np.moveaxis(value, -1, 1) if np.ndim(value) in self.image_ranks else value
             self.net.setInput(np.ascontiguousarray(blob, np.float32), node_of(self.inputs[key]))
         is_single = len(self.outputs) == 1
         blobs = [self.net.forward()] if is_single else self.net.forward(self.find_layers())
