@@ -1,59 +1,90 @@
 // What the converter of TensorFlow 2.21 turns into Lite's builtin ops. `--for lite` applies it.
 
 include "Decompositions/Vocabulary.td"
+include "Targets/Probed/Lite.td"
 
 def : BuiltIn;
 def : OptIn<"lite">;
 
-def lite : Target<[
-    "Abs", "Add", "AddN", "AddV2", "All", "Any", "ArgMax", "ArgMin", "AssignVariableOp", "Atan2",
-    "AvgPool", "BatchMatMul", "BatchMatMulV2", "BatchMatMulV3", "BatchToSpaceND", "BiasAdd",
-    "Bitcast", "BitwiseXor", "BroadcastArgs", "BroadcastTo", "Bucketize", "Cast", "Ceil",
-    "CheckNumerics", "ComplexAbs", "Concat", "ConcatV2", "Conv2D", "Conv2DBackpropInput",
-    "Conv3D", "Conv3DBackpropInputV2", "Cos", "Cumsum", "DepthToSpace", "DepthwiseConv2dNative",
-    "Div", "DivNoNan", "Einsum", "Elu", "EmptyTensorList", "Equal", "Erf", "Erfc", "Exp",
-    "ExpandDims", "Expm1", "FakeQuantWithMinMaxArgs", "FakeQuantWithMinMaxVars",
-    "FakeQuantWithMinMaxVarsPerChannel", "Fill", "Floor", "FloorDiv", "FloorMod",
-    "FusedBatchNorm", "FusedBatchNormV3", "Gather", "GatherNd", "GatherV2", "Greater",
-    "GreaterEqual", "HashTableV2", "Identity", "IdentityN", "If", "IfRegion", "Imag", "Inv",
-    "InvertPermutation", "IsFinite", "IsInf", "IsNan", "L2Loss", "LRN", "LeakyRelu", "LegacyCall",
-    "Less", "LessEqual", "Lgamma", "Log", "Log1p", "LogSoftmax", "LogicalAnd", "LogicalNot",
-    "LogicalOr", "LookupTableFindV2", "LookupTableImportV2", "LookupTableSizeV2", "MatMul",
-    "MatrixBandPart", "MatrixDiag", "MatrixDiagV2", "MatrixDiagV3", "MatrixSetDiag",
-    "MatrixSetDiagV2", "MatrixSetDiagV3", "Max", "MaxPool", "Maximum", "Mean", "Min", "Minimum",
-    "MirrorPad", "Mul", "MulNoNan", "Multinomial", "Neg", "NoOp", "NonMaxSuppressionV4",
-    "NonMaxSuppressionV5", "NotEqual", "OneHot", "OnesLike", "Pack", "Pad", "PadV2",
-    "PartitionedCall", "Placeholder", "PlaceholderWithDefault", "Pow", "Prod",
-    "QuantizeAndDequantizeV4", "RFFT", "RFFT2D", "RandomStandardNormal", "RandomUniform", "Range",
-    "Rank", "ReadVariableOp", "Real", "RealDiv", "Reciprocal", "Relu", "Relu6", "Reshape",
-    "ResizeBilinear", "ResizeNearestNeighbor", "ReverseSequence", "ReverseV2", "RightShift",
-    "Rint", "Roll", "Round", "Rsqrt", "ScatterNd", "SegmentSum", "Select", "SelectV2", "Selu",
-    "Shape", "ShapeN", "Sigmoid", "Sign", "Sin", "Size", "Slice", "Snapshot", "Softmax",
-    "SoftmaxCrossEntropyWithLogits", "Softplus", "Softsign", "SpaceToBatchND", "SpaceToDepth",
-    "SparseSoftmaxCrossEntropyWithLogits", "SparseToDense", "Split", "SplitV", "Sqrt", "Square",
-    "SquaredDifference", "Squeeze", "StatefulPartitionedCall", "StopGradient", "StridedSlice",
-    "Sub", "Sum", "Tanh", "TensorListConcatV2", "TensorListFromTensor", "TensorListGetItem",
-    "TensorListLength", "TensorListPushBack", "TensorListReserve", "TensorListResize",
-    "TensorListSetItem", "TensorListStack", "TensorScatterAdd", "TensorScatterUpdate", "Tile",
-    "TopKV2", "Transpose", "TruncateDiv", "Unique", "Unpack", "UnsortedSegmentMax",
-    "UnsortedSegmentMin", "UnsortedSegmentProd", "UnsortedSegmentSum", "VarHandleOp", "Where",
-    "While", "WhileRegion", "Xdivy", "XlaDynamicUpdateSlice", "Xlog1py", "Xlogy", "ZerosLike"]> {
+// The probe draws no op that has state, strings, lists or functions.
+def lite : Target<ProbedOps # [
+    "AssignVariableOp", "EmptyTensorList", "HashTableV2", "IdentityN", "If", "IfRegion",
+    "LegacyCall", "LookupTableFindV2", "LookupTableImportV2", "LookupTableSizeV2", "Multinomial",
+    "NoOp", "PartitionedCall", "Placeholder", "PlaceholderWithDefault", "RandomStandardNormal",
+    "RandomUniform", "ReadVariableOp", "StatefulPartitionedCall", "TensorListConcatV2",
+    "TensorListFromTensor", "TensorListGetItem", "TensorListLength", "TensorListPushBack",
+    "TensorListReserve", "TensorListResize", "TensorListSetItem", "TensorListStack",
+    "VarHandleOp", "While", "WhileRegion", "XlaDynamicUpdateSlice"]> {
   let dropsAsserts = true;
+  let foldsConstants = true;
+  // It makes a tensor of a list only if a constant gives the whole shape of its items.
+  let finish = "tfx::drr::stateShapesOfItems";
 }
 
-// Lite has no error function, but its converter makes one op of a GELU that has one.
-def IsNoGelu : Guard<"!tfx::drr::isOverRootOfTwo($0)", "it is part of a GELU">;
+// It has no error function, but makes one op of a GELU.
+def : Takes<["Erf", "Erfc"], [(Variant<"tfx::drr::isPartOfGelu($0)", true> $matched)]>;
 
-// Formula 7.1.26 of Abramowitz and Stegun.
-defvar Series = !foldl((Float<"1.061405429"> $x),
-                       ["-1.453152027", "1.421413741", "-0.284496736", "0.254829592"], sum, next,
-                       (Add (Mul sum, $t), (Float<next> $x)));
-class BySeries<Op op, dag result> : Pattern<(op $x),
-  [(TF_RealDivOp:$t (Scalar<1> $x), (Add (Mul (Abs $x), (Float<"0.3275911"> $x)), (Scalar<1> $x))),
-   (Mul:$tail (Mul Series, $t), (Exp (Neg (Square $x)))), result],
-  [(DtypeIs<[DT_FLOAT32]> $x), (IsNoGelu $x), (AbsoluteTolerance<8, "the series is an approximation">)]>,
-  EvenIfAllowed;
+//===----------------------------------------------------------------------===//
+// What it refuses, beside what the probe finds
+//===----------------------------------------------------------------------===//
 
-defvar Erf = (Mul (Sign $x), (Sub (Scalar<1> $x), $tail));
-def ErfBySeries : BySeries<TF_ErfOp, Erf>;
-def ErfcBySeries : BySeries<TF_ErfcOp, (Sub (Scalar<1> $x), Erf)>;
+def : Refuses<["Atan2"], [(Variant<"$0.getType() == $1.getType()", false> $y, $x)], "it does not broadcast">;
+def : RefusesTypes<["BatchMatMulV3"], "Tout", [DT_BFLOAT16]>;
+def : RefusesTypes<["RFFT", "RFFT2D"], "Treal", [DT_FLOAT64]>;
+def : NeedsConstant<["BatchToSpace"], "crops">;
+def : Refuses<["BatchToSpaceND", "SpaceToBatchND"],
+              [(Variant<"tfx::drr::sizeAt($0, 0) + 2 == tfx::drr::rankOf($1)", false> $block_shape, $input)],
+              "it needs a block for each axis between the batch and the channels">;
+def : Refuses<["ReverseV2"], [(Variant<"tfx::drr::namesOneRun($0, $1)", false> $tensor, $axis)],
+              "it reverses only axes that are next to one another">;
+def : Refuses<["Slice"], [(IsComputed $size), (DtypeIs<[DT_INT64]> $size)], "it computes sizes only in int32">;
+def HasConstantIndices : Variant<
+    "llvm::all_of($0.getDefiningOp()->getOperands().take_front($0.getDefiningOp()->getNumOperands() / 2), tfx::drr::isConstant)", false>;
+def : Refuses<["DynamicStitch", "ParallelDynamicStitch"], [(HasConstantIndices $matched)], "it needs constants as indices">;
+def : Refuses<["Equal", "NotEqual"], [(RankIs<0> $matched), (HasRankAbove<0, true> $x)], "the shapes do not broadcast">;
+def : Refuses<["MatrixDiagV2", "MatrixDiagV3", "MatrixSetDiagV2", "MatrixSetDiagV3"], [(AllIntsAre<0, false> $k)],
+              "it knows only the main diagonal">;
+def : Refuses<["MatrixDiagV2", "MatrixDiagV3"], [(FloatIs<"0", false> $padding_value), (IntIs<0, false> $padding_value)],
+              "it pads only with 0">;
+def : Refuses<["MaxPool"], [(StringIs<"EXPLICIT"> $padding)], "it takes no explicit padding">;
+
+//===----------------------------------------------------------------------===//
+// What it gets wrong
+//===----------------------------------------------------------------------===//
+
+defvar FakeQuants = ["FakeQuantWithMinMaxArgs", "FakeQuantWithMinMaxVars"];
+
+def : GetsWrong<["Conv3D"], [(StringIs<"SAME"> $padding), (Variant<"tfx::drr::stepsOverSomePixels($0)", true> $matched)],
+                "it pads a volume in another way">;
+def : GetsWrong<["Conv3DBackpropInputV2"], [(StringIs<"SAME"> $padding)], "it pads a volume in another way">;
+def : GetsWrong<["Expm1", "Log1p"], [], "it loses the digits of a small result">;
+def : GetsWrong<FakeQuants, [(IntIs<8, false> $num_bits)], "it knows only 8 bits">;
+def : GetsWrong<FakeQuants, [(Is<true> $narrow_range)], "it keeps the step that a narrow range lacks">;
+def : GetsWrong<["IsInf"], [], "it takes infinity for the largest number">;
+def : GetsWrong<["NonMaxSuppressionV3"], [], "it pads the result">;
+def : GetsWrong<["NonMaxSuppressionV4", "NonMaxSuppressionV5"], [(Is<false> $pad_to_max_output_size)], "it pads the result">;
+def : GetsWrong<["QuantizeAndDequantizeV2", "QuantizeAndDequantizeV4"], [], "it takes that for a FakeQuant">;
+def : GetsWrong<["SegmentSum"], [], "it takes no empty segment">;
+def : GetsWrong<["SeluGrad", "SqrtGrad"], [], "it gives another value at 0">;
+def : GetsWrong<["SoftmaxCrossEntropyWithLogits"], [(Variant<"$0.getType() == $1.getType()", false> $features, $labels)],
+                "it does not broadcast">;
+def : GetsWrong<["StridedSlice"], [(Variant<"tfx::drr::hasIdleEntries($0)", true> $matched)],
+                "it reads the entries that a mask hides">;
+def : GetsWrong<["Softplus"], [], "it overflows">;
+
+//===----------------------------------------------------------------------===//
+// Rewrites
+//===----------------------------------------------------------------------===//
+
+class Int32s<string sizes> : NativeCodeCall<"RankedTensorType::get({" # sizes # "}, $_builder.getI32Type())">;
+
+def SuppressionWithoutPadding : Decompose<TF_NonMaxSuppressionV3Op,
+  [(TF_NonMaxSuppressionV4Op:$padded $boxes, $scores, $max_output_size, $iou_threshold, $score_threshold,
+      (BoolValue<true>), (returnType (Int32s<"ShapedType::kDynamic">), (Int32s<"">))),
+   (TF_SliceOp $padded__0, (CastTo<I32> (Indices<[0]>)), (Column $padded__1))],
+  [(Example<"boxes=shape(4, 4), scores=shape(4), max_output_size=3, iou_threshold=0.5, score_threshold=0.0">)]>;
+
+def SegmentSumAsUnsorted : Decompose<TF_SegmentSumOp,
+  [(CastTo<I32>:$ids $segment_ids),
+   (TF_UnsortedSegmentSumOp $data, $ids, (Add (ReduceMax $ids, (CastTo<I32> (Index<0>))), (Scalar<1> $ids)))],
+  [(DtypeIs<[DT_FLOAT32, DT_INT32]> $data), (NotEmpty<"there is then no last segment"> $data), SumsProducts]>;

@@ -1,63 +1,154 @@
-// What tf2onnx 1.17 converts. `--for onnx` applies it.
+// What tf2onnx 1.17 converts at its default opset, and ONNX Runtime runs. `--for onnx` applies it.
 
 include "Decompositions/Vocabulary.td"
+include "Targets/Probed/ONNX.td"
 
 def : BuiltIn;
 def : OptIn<"onnx">;
 
-def onnx : Target<[
-    "Abs", "Acos", "Acosh", "Add", "AddN", "AddV2", "AdjustContrastv2", "AdjustHue",
-    "AdjustSaturation", "All", "Any", "ArgMax", "ArgMin", "AsString", "Asin", "Asinh", "Atan",
-    "Atan2", "Atanh", "AvgPool", "AvgPool3D", "BatchMatMul", "BatchMatMulV2", "BatchMatMulV3",
-    "BatchToSpaceND", "BiasAdd", "BiasAddV1", "Bincount", "BitwiseAnd", "BitwiseOr",
-    "BitwiseXor", "BroadcastTo", "CTCGreedyDecoder", "Cast", "Ceil", "CheckNumerics",
-    "ClipByValue", "CombinedNonMaxSuppression", "ComplexAbs", "Concat", "ConcatV2", "Conv2D",
-    "Conv2DBackpropInput", "Conv3D", "Conv3DBackpropInputV2", "Cos", "Cosh", "CropAndResize",
-    "CudnnRNN", "Cumprod", "Cumsum", "DenseBincount", "DenseToDenseSetOperation",
-    "DepthToSpace", "DepthwiseConv2dNative", "Div", "DivNoNan", "DynamicPartition",
-    "DynamicStitch", "Einsum", "Elu", "EnsureShape", "Equal", "Erf", "Exp", "ExpandDims",
-    "ExtractImagePatches", "FFT", "FIFOQueueV2", "FakeQuantWithMinMaxArgs",
-    "FakeQuantWithMinMaxVars", "Fill", "Floor", "FloorDiv", "FloorMod", "FusedBatchNorm",
-    "FusedBatchNormV2", "FusedBatchNormV3", "Gather", "GatherNd", "GatherV2", "Greater",
-    "GreaterEqual", "HashTableV2", "Identity", "IdentityN", "If", "IfRegion", "Invert",
-    "InvertPermutation", "IsFinite", "IsInf", "IsNan", "IteratorGetNext", "IteratorV2", "LRN",
-    "LSTMBlockCell", "LeakyRelu", "LeftShift", "LegacyCall", "Less", "LessEqual", "Log",
-    "LogSoftmax", "LogicalAnd", "LogicalNot", "LogicalOr", "LookupTableFindV2",
-    "LookupTableImportV2", "LookupTableSizeV2", "MatMul", "MatrixBandPart", "MatrixDeterminant",
-    "MatrixDiag", "MatrixDiagPart", "MatrixDiagPartV2", "MatrixDiagPartV3", "MatrixDiagV2",
-    "MatrixDiagV3", "MatrixSetDiagV3", "Max", "MaxPool", "MaxPool3D", "MaxPoolV2",
-    "MaxPoolWithArgmax", "Maximum", "Mean", "Min", "Minimum", "MirrorPad", "Mul", "Multinomial",
-    "MutableHashTableV2", "Neg", "NoOp", "NonMaxSuppressionV2", "NonMaxSuppressionV3",
-    "NonMaxSuppressionV4", "NonMaxSuppressionV5", "NotEqual", "OneHot", "OnesLike", "Pack",
-    "Pad", "PadV2", "ParallelDynamicStitch", "PartitionedCall", "Placeholder", "PlaceholderV2",
-    "PlaceholderWithDefault", "Pow", "Prod", "QuantizeAndDequantizeV2",
-    "QuantizeAndDequantizeV3", "QuantizeAndDequantizeV4", "QueueDequeueManyV2",
-    "QueueDequeueUpToV2", "QueueDequeueV2", "RFFT", "RFFT2D", "RaggedGather", "RaggedRange",
+defvar TensorArrays = ["TensorArrayGatherV3", "TensorArrayReadV3", "TensorArrayScatterV3",
+                       "TensorArraySizeV3", "TensorArrayV3", "TensorArrayWriteV3"];
+
+// The probe draws no op that has state, strings, lists or functions.
+def onnx : Target<ProbedOps # TensorArrays # [
+    "AsString", "Bincount", "CTCGreedyDecoder", "CombinedNonMaxSuppression", "CudnnRNN",
+    "DenseToDenseSetOperation", "FIFOQueueV2", "HashTableV2", "IdentityN", "If", "IfRegion",
+    "IteratorGetNext", "IteratorV2", "LSTMBlockCell", "LegacyCall", "LookupTableFindV2",
+    "LookupTableImportV2", "LookupTableSizeV2", "Multinomial", "MutableHashTableV2", "NoOp",
+    "PartitionedCall", "Placeholder", "PlaceholderV2", "PlaceholderWithDefault",
+    "QueueDequeueManyV2", "QueueDequeueUpToV2", "QueueDequeueV2", "RaggedGather", "RaggedRange",
     "RaggedTensorFromVariant", "RaggedTensorToSparse", "RaggedTensorToTensor",
     "RaggedTensorToVariant", "RandomShuffle", "RandomStandardNormal", "RandomUniform",
-    "RandomUniformInt", "Range", "RealDiv", "Reciprocal", "Relu", "Relu6", "Reshape",
-    "ResizeArea", "ResizeBicubic", "ResizeBilinear", "ResizeNearestNeighbor", "ReverseSequence",
-    "ReverseV2", "RightShift", "Rint", "Roll", "Round", "Rsqrt", "SampleDistortedBoundingBox",
-    "SampleDistortedBoundingBoxV2", "ScatterNd", "SegmentMax", "SegmentMean", "SegmentMin",
-    "SegmentProd", "SegmentSum", "Select", "SelectV2", "Selu", "Shape", "Sigmoid", "Sign",
-    "Sin", "Sinh", "Size", "Slice", "Softmax", "SoftmaxCrossEntropyWithLogits", "Softplus",
-    "Softsign", "SpaceToBatchND", "SpaceToDepth", "SparseFillEmptyRows", "SparseReshape",
-    "SparseSegmentMean", "SparseSegmentMeanWithNumSegments", "SparseSegmentSqrtN",
-    "SparseSegmentSqrtNWithNumSegments", "SparseSegmentSum", "SparseSegmentSumWithNumSegments",
-    "SparseSoftmaxCrossEntropyWithLogits", "SparseToDense", "Split", "SplitV", "Sqrt", "Square",
-    "SquaredDifference", "Squeeze", "StatefulPartitionedCall", "StopGradient", "StridedSlice",
-    "StringToNumber", "Sub", "Sum", "Tan", "Tanh", "TensorArrayGatherV3", "TensorArrayReadV3",
-    "TensorArrayScatterV3", "TensorArraySizeV3", "TensorArrayV3", "TensorArrayWriteV3",
+    "RandomUniformInt", "SampleDistortedBoundingBox", "SampleDistortedBoundingBoxV2",
+    "DenseBincount", "SparseFillEmptyRows", "SparseReshape", "StatefulPartitionedCall", "StringToNumber",
     "TensorListFromTensor", "TensorListGetItem", "TensorListLength", "TensorListReserve",
-    "TensorListResize", "TensorListSetItem", "TensorListStack", "TensorScatterAdd",
-    "TensorScatterMax", "TensorScatterMin", "TensorScatterSub", "TensorScatterUpdate", "Tile",
-    "TopKV2", "Transpose", "TruncateDiv", "Unique", "UniqueWithCounts", "Unpack",
-    "UnsortedSegmentMax", "UnsortedSegmentMin", "UnsortedSegmentProd", "UnsortedSegmentSum",
-    "Where", "While", "WhileRegion", "ZerosLike"]> {
+    "TensorListResize", "TensorListSetItem", "TensorListStack", "While", "WhileRegion"]> {
   let dropsAsserts = true;
+  let foldsConstants = true;
+  // Only then does it make one op of an LSTM or a GRU.
+  let finish = "tfx::drr::passWeightsToLoops";
 }
 
-// The exact GELU has one.
-def ErfcByErf : Pat<(TF_ErfcOp $x), (Sub (Scalar<1> $x), (TF_ErfOp $x)),
-  [(AbsoluteTolerance<4, "the difference cancels where erfc is small">),
-   (Moderate<2, "the kernel of Erf gives NaN for infinity", [DT_FLOAT64]>)]>;
+def : Refuses<TensorArrays, [(Variant<"tfx::drr::isNearLoop($0)", false> $matched)],
+              "it knows that op only as a part of a loop">;
+
+// It has no complex numbers, but for the magnitudes of a spectrum.
+def : Takes<["FFT", "RFFT", "RFFT2D"],
+            [(Variant<"tfx::drr::findOnlyUser($0, \"tf.ComplexAbs\")", true> $matched)]>;
+foreach transform = ["FFT", "RFFT", "RFFT2D"] in
+  def : Takes<["ComplexAbs"],
+              [(Variant<"tfx::drr::findProducer($0, \"tf." # transform # "\")", true> $x)]>;
+
+//===----------------------------------------------------------------------===//
+// What it refuses, beside what the probe finds
+//===----------------------------------------------------------------------===//
+
+defvar FakeQuants = ["FakeQuantWithMinMaxArgs", "FakeQuantWithMinMaxVars"];
+defvar Unsorted = ["UnsortedSegmentMax", "UnsortedSegmentMin", "UnsortedSegmentProd", "UnsortedSegmentSum"];
+
+def : Refuses<["Bincount", "DenseBincount"], [(SizeIs<0, 0, false> $weights)], "it takes no weights">;
+def : Refuses<["Conv2DBackpropInput"], [(StringIs<"EXPLICIT"> $padding)], "it takes no explicit padding">;
+def : Refuses<["Cumprod"], [(IsConstant $axis), (Variant<"tfx::drr::hasSizesAt($0, $1)", false> $x, $axis)],
+              "it needs the size of that axis">;
+def : Refuses<["ExtractImagePatches"], [(Variant<"tfx::drr::sizeAt($0, 0) < 0", true> $images)],
+              "it needs the batch size">;
+def : Refuses<FakeQuants, [(IntIs<8, false> $num_bits)], "it takes only 8 bits">;
+def : Refuses<FakeQuants, [(Is<true> $narrow_range)], "it takes no narrow range">;
+def : Refuses<["LRN"], [(FloatAbove<"0", false> $alpha)], "it needs a positive alpha">;
+def : Refuses<["LRN"], [(FloatAbove<"0", false> $beta)], "it needs a positive beta">;
+def : Refuses<["ShapeN"], [], "it takes that only for static shapes">;
+def : Refuses<Unsorted, [(RankIs<1, false> $segment_ids)], "it takes only a vector as segment_ids">;
+
+//===----------------------------------------------------------------------===//
+// What it gets wrong
+//===----------------------------------------------------------------------===//
+
+defvar Integers = TF_Signed # TF_Unsigned;
+defvar BatchMatMuls = ["BatchMatMul", "BatchMatMulV2", "BatchMatMulV3"];
+defvar Quantizers = ["QuantizeAndDequantizeV2", "QuantizeAndDequantizeV3", "QuantizeAndDequantizeV4"];
+
+def : GetsTypesWrong<["BatchMatMulV3"], "Ta", [DT_BFLOAT16]>;
+def : GetsTypesWrong<["Cast"], "DstT", [DT_BFLOAT16]>;
+def : GetsTypesWrong<["FloorDiv", "FloorMod", "Mod"], "T", TF_Signed>;
+def : GetsTypesWrong<["RaggedRange", "TruncateDiv"], "T", FloatTypes>;
+def : GetsTypesWrong<["StridedSlice"], "Index", [DT_INT16]>;
+foreach flag = ["adj_x", "adj_y"] in
+  def : GetsWrong<BatchMatMuls, [(DtypeIs<Integers> $x), !dag(Is<true>, ?, [flag])], "it turns no matrix of integers">;
+def : GetsWrong<["BiasAdd"], [(StringIs<"NCHW"> $data_format)], "it may add along the last axis">;
+def : GetsWrong<["BiasAddV1", "MatrixDiag", "MatrixDiagPart"], [], "it mixes up the axes">;
+def : GetsWrong<["CTCGreedyDecoder"], [(IntIs<-1, false> $blank_index)], "it takes the last class for the blank">;
+foreach bound = ["clip_value_min", "clip_value_max"] in
+  def : GetsWrong<["ClipByValue"], [!dag(IsComputed, ?, [bound])], "it applies the bounds in another order">;
+def : GetsWrong<["ClipByValue"], [(Variant<"tfx::drr::hasCrossedBounds($0)", true> $matched)],
+                "it applies the bounds in another order">;
+def : GetsWrong<["Conv3D"], [(StringIs<"SAME"> $padding), (Variant<"tfx::drr::stepsOverSomePixels($0)", true> $matched)],
+                "it pads a volume in another way">;
+def : GetsWrong<["CropAndResize"], [(StringIs<"nearest"> $method)], "it takes other pixels">;
+def : GetsWrong<["FusedBatchNorm", "FusedBatchNormV2", "FusedBatchNormV3"], [(Is<true> $is_training)],
+                "it takes other statistics">;
+def : GetsWrong<["GatherV2"], [(IntIs<0, false> $batch_dims), (IntAbove<-1, false> $axis)],
+                "with batch_dims it counts no axis from the end">;
+foreach count = ["num_lower", "num_upper"] in
+  def : GetsWrong<["MatrixBandPart"], [!dag(IsComputed, ?, [count])], "it knows -1 only as a constant">;
+def : GetsWrong<["OneHot"], [], "it counts a negative index from the end">;
+def : GetsWrong<Quantizers, [(IntIs<8, false> $num_bits)], "it knows only 8 bits">;
+def : GetsWrong<Quantizers, [(Is<false> $range_given)], "it finds no range by itself">;
+def : GetsWrong<Quantizers, [(Is<false> $signed_input)], "it takes the numbers to have a sign">;
+def : GetsWrong<["ResizeArea", "ResizeBicubic"], [], "it weighs the pixels in another way">;
+def : GetsWrong<["ScatterNd"], [], "it does not add the updates of an index that repeats">;
+def : GetsWrong<["SegmentMax", "SegmentMean", "SegmentMin", "SparseSegmentMean", "SparseSegmentSqrtN"], [],
+                "it gives another value for an empty segment">;
+foreach pair = [["UnsortedSegmentMax", "Maximum"], ["UnsortedSegmentMin", "Minimum"]] in
+  def : GetsWrong<[pair[0]], [(Variant<"tfx::drr::findOnlyUser($0, \"tf." # pair[1] # "\")", false> $matched)],
+                  "it gives infinity for an empty segment">;
+def : GetsWrong<["StridedSlice"], [(Variant<"tfx::drr::hasIdleEntries($0)", true> $matched)],
+                "it reads the entries that a mask hides">;
+
+//===----------------------------------------------------------------------===//
+// Rewrites
+//===----------------------------------------------------------------------===//
+
+class Int32<int n> { dag value = (CastTo<I32> (Index<n>)); }
+defvar Aligned = (StringValue<"RIGHT_LEFT">);
+defvar IsFloat = (DtypeIs<[DT_FLOAT32]> $data);
+
+def BiasAddV1ByAdd : Decompose<TF_BiasAddV1Op, [(Add $value, $bias)],
+  [(HasPlainType $value), (Example<"value=shape(2, 3), bias=shape(3)">)]>;
+
+def MatrixDiagByV3 : Decompose<TF_MatrixDiagOp,
+  [(TF_MatrixDiagV3Op $diagonal, Int32<0>.value, Int32<-1>.value, Int32<-1>.value, (Scalar<0> $diagonal), Aligned)],
+  [(HasPlainType $diagonal)]>;
+def MatrixDiagPartByV3 : Decompose<TF_MatrixDiagPartOp,
+  [(TF_MatrixDiagPartV3Op $input, Int32<0>.value, (Scalar<0> $input), Aligned)], [(HasPlainType $input)]>;
+
+def GatherAlongCountedAxis : Decompose<TF_GatherV2Op,
+  [(TF_GatherV2Op $params, $indices, (TF_FloorModOp (AsInt64 $axis), (RankOf $params)), $batch_dims)],
+  [(IntAbove<-1, false> $axis), (Guard<"tfx::drr::findInteger($_builder, $0).has_value()", ""> $axis)]>;
+
+// Each index becomes the number of a row, and a segment's sum adds what goes to one row.
+def ScatterBySegments : Decompose<TF_ScatterNdOp,
+  [(AsInt64:$sizes $shape), (SizeAlong:$depth $indices, (LastAxis)), (Rows:$outer $sizes, (Range $depth)),
+   (Rows:$inner $sizes, (Add (Range (Sub (SizeOf $sizes), $depth)), $depth)),
+   (TF_CumprodOp:$steps $outer, (Index<0>), (BoolValue<true>), (BoolValue<true>), (returnType $outer)),
+   (Reshape:$rows (ReduceSum (Mul (AsInt64 $indices), $steps), (LastAxis)), (Indices<[-1]>)),
+   (Reshape (TF_UnsortedSegmentSumOp (Reshape $updates, (Concat (ShapeOf $rows), $inner)), $rows,
+                                     (ReduceProd $outer, (Index<0>))), $sizes)],
+  [(DtypeIs<[DT_FLOAT32, DT_INT32, DT_INT64]> $updates), (HasRankAbove<1, true> $indices),
+   (Guard<"!$0 || $0.getValue() != \"IGNORE\"", "it ignores bad indices"> $bad_indices_policy), SumsProducts]>;
+
+class OverCounts<Op op, dag rows, dag divisor, list<dag> examples = []> : Decompose<op,
+  [(Just:$terms rows), (TF_SegmentSumOp:$sums $terms, $segment_ids, (returnType $matched)),
+   (TF_SegmentSumOp:$counts (BroadcastTo (Scalar<1> $data), (ShapeOf $terms)), $segment_ids, (returnType $matched)),
+   (Max:$count $counts, (Scalar<1> $data)), (TF_RealDivOp $sums, divisor)],
+  [IsFloat, SumsProducts] # examples>;
+defvar Sparse = [(Example<"data=shape(4, 3), indices=[0, 3, 1, 1], segment_ids=[0, 0, 1, 3]">)];
+def SegmentMeanBySums : OverCounts<TF_SegmentMeanOp, (Just $data), (Just $count)>;
+def SparseSegmentMeanBySums : OverCounts<TF_SparseSegmentMeanOp, (Rows $data, $indices), (Just $count), Sparse>;
+def SparseSegmentSqrtNBySums : OverCounts<TF_SparseSegmentSqrtNOp, (Rows $data, $indices), (Sqrt $count), Sparse>;
+
+class WithinRange<Op op, Op bound, string end> : Decompose<op,
+  [(bound (op $data, $segment_ids, $num_segments, (returnType $matched)), (Float<end> $data))],
+  [IsFloat, (Guard<"!tfx::drr::findOnlyUser(matched->getResult(0), \"tf." # bound.opName # "\")", "">),
+   (Finite<"the kernel keeps an infinity">)]>;
+def SegmentMaxWithinRange : WithinRange<TF_UnsortedSegmentMaxOp, Max, "-3.4028234663852886e38">;
+def SegmentMinWithinRange : WithinRange<TF_UnsortedSegmentMinOp, Min, "3.4028234663852886e38">;

@@ -56,23 +56,6 @@ class OptIn<string name> {
   string family = name;
 }
 
-/// `def name : Target<["AddV2", "Mul"]>;`: the ops that `-tfx-legalize=target=name` leaves.
-/// `TargetWithout<["Erfc"]>` leaves all but these. In its body, `let dropsAsserts = true;` has `--for`
-/// drop the model's checks; `let sharesIntegers = false;` has the exporter give each use of an integer
-/// constant a node of its own; and `let knowsDefaults = false;` has it write every attribute.
-class Target<list<string> names, bit allows = true> {
-  list<string> ops = names;
-  bit allowsOps = allows;
-  bit dropsAsserts = false;
-  bit sharesIntegers = true;
-  bit knowsDefaults = true;
-}
-class TargetWithout<list<string> names> : Target<names, false>;
-
-/// `def Mine : Pat<...>, EvenIfAllowed`: in a target's file, has `-tfx-legalize` apply the pattern also
-/// where the target allows each op of the match.
-class EvenIfAllowed;
-
 // Marks a file whose patterns come with tfx-opt.
 class BuiltIn;
 

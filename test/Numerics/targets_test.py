@@ -6,7 +6,7 @@ from pathlib import Path
 
 import consumers
 import numpy as np
-from saved_models import call, random, refused, run_cases, save
+from saved_models import Frozen, call, random, refused, run_cases, save, save_v1, v1
 from tfx import tf
 
 IMAGES = tf.TensorSpec([None, 6, 6, 3], name="x")
@@ -17,9 +17,13 @@ def mix(x):
     return tf.nn.conv2d(x, KERNEL, 1, "SAME")
 
 
-def freeze(path, target):
+def ops_of(file):
+    return {node.op for node in v1.GraphDef.FromString(file.read_bytes()).node}
+
+
+def freeze(path, target, *flags):
     result = Path(f"{path}.{target}.pb")
-    status, _, messages = call(path, "--for", target, "-o", result)
+    status, _, messages = call(path, "--for", target, *flags, "-o", result)
     assert status == 0, messages
     return result, messages
 
@@ -74,6 +78,7 @@ def test_asserts(path):
         return tf.debugging.check_numerics(mix(x), "mixed")
 
     compare(path, serve, "opencv", "onnx", "lite")
+    assert "dropped 2 checks" in freeze(path, "onnx")[1]
 
 
 def test_case(path):
@@ -83,6 +88,102 @@ def test_case(path):
 
     inputs = [np.full([1, 6, 6, 3], index + 0.1, np.float32) for index in (-2, 0, 1, 2, 3)]
     compare(path, serve, "onnx", "lite", inputs=inputs)
+
+
+def test_tails_keep_their_digits(path):
+    def serve(x):
+        small = tf.math.erfc(x) * tf.nn.softplus(-4 * x) * tf.math.expm1(x * 1e-7)
+        return tf.math.log(small)
+
+    x = np.linspace(0.5, 5, 108, dtype=np.float32).reshape(1, 6, 6, 3)
+    compare(path, serve, "opencv", "lite", inputs=[x])
+    compare(
+        path,
+        lambda x: tf.math.log(tf.math.erfc(x) * tf.math.log1p(x * 1e-7)),
+        "onnx",
+        "lite",
+        inputs=[x],
+    )
+
+
+def test_erf_outside_a_gelu(path):
+    compare(path, lambda x: 0.5 * (1 + tf.math.erf(x / 2**0.5)), "lite")
+
+
+def test_floor_division(path):
+    def serve(x):
+        whole = tf.cast(x * 9, tf.int32)
+        return tf.stack([whole // 2, whole % 2, whole // -3, whole % -3])
+
+    compare(path, serve, "onnx")
+
+
+def test_prelu_stays_whole_for_opencv(path):
+    slopes = random(1, 1, 4)
+    compare(path, lambda x: tf.nn.relu(mix(x)) + slopes * tf.nn.relu(-mix(x)), "opencv")
+    assert "Neg" in ops_of(freeze(path, "opencv")[0])
+
+
+def test_open_sides_for_opencv(path):
+    def serve(x):
+        y = tf.nn.depth_to_space(mix(x[..., ::-1]), 2)[:, 1:-1, :, :]
+        y = tf.image.resize(y, tf.shape(y)[1:3] * np.int32([2, 3]), "nearest")
+        return tf.argmax(tf.nn.softmax(tf.concat([y, -y, y * y], -1)), -1)
+
+    save(path, serve, [tf.TensorSpec([None, None, None, 3], name="x")])
+    result, messages = freeze(path, "opencv")
+    assert "warning" not in messages, messages
+    x = random(2, 5, 4, 3)
+    np.testing.assert_array_equal(consumers.opencv(result, {"x": x}, None), serve(x))
+
+
+def test_stated_size_is_no_value(path):
+    def build():
+        x = v1.placeholder(tf.float32, [None, None], "x")
+        rows = tf.reshape(x * v1.Variable(2.0), [tf.shape(x)[0], -1])
+        rows.set_shape([1, None])
+        return {"x": x}, {"y": tf.nn.softmax(rows)}
+
+    frozen = Frozen(save_v1(path, build), "--for=opencv")
+    assert frozen({"x": np.ones([2, 2])})["y"].shape == (2, 2)
+
+
+def test_wrong_values_are_an_error(path):
+    save(path, lambda x: tf.image.resize(x, [4, 4], "area"), [IMAGES])
+    refused("'tf.ResizeArea' may give wrong values in onnx", path, "--for=onnx")
+
+
+def test_recurrent_layers(path):
+    for name, layer in {"LSTM": tf.keras.layers.LSTM(5), "GRU": tf.keras.layers.GRU(5)}.items():
+        layer.build([None, 6, 4])
+        save(
+            path,
+            layer,
+            [tf.TensorSpec([None, 6, 4], name="x")],
+            weights=[w.value for w in layer.weights],
+        )
+        x = random(1, 6, 4)
+        for target, flags in ("onnx", []), ("lite", ["--input-shape=x=1x6x4"]):
+            result, messages = freeze(path, target, *flags)
+            assert "warning" not in messages, messages
+            found = getattr(consumers, target)(result, {"x": x}, "output_0")
+            np.testing.assert_allclose(found, layer(x), atol=1e-5, err_msg=f"{name} in {target}")
+        if name == "LSTM":
+            model = consumers.to_onnx(freeze(path, "onnx")[0], ["x:0"], "output_0")
+            ops = {node.op_type for node in model.graph.node}
+            assert "LSTM" in ops and "Loop" not in ops, ops
+
+
+def test_check_runs_the_consumer(path):
+    save(path, mix, [IMAGES])
+    for target, title in (
+        ("opencv", "OpenCV"),
+        ("onnx", "ONNX Runtime"),
+        ("lite", "TensorFlow Lite"),
+    ):
+        assert f"in TensorFlow and {title}" in freeze(path, target, "--check")[1]
+    save(path, lambda x: tf.math.special.dawsn(mix(x)), [IMAGES])
+    refused("--check: error: OpenCV says", path, "--for=opencv", "--check")
 
 
 def test_what_is_left_is_named(path):

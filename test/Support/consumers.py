@@ -16,12 +16,16 @@ def opencv(path, feeds, output):
     return found.transpose(0, 2, 3, 1) if found.ndim == 4 else found
 
 
-def onnx(path, feeds, output):
+def to_onnx(path, inputs, output):
     graph = tf.compat.v1.GraphDef.FromString(path.read_bytes())
+    return tf2onnx.convert.from_graph_def(graph, input_names=inputs, output_names=[f"{output}:0"])[
+        0
+    ]
+
+
+def onnx(path, feeds, output):
     feeds = {f"{name}:0": np.asarray(value) for name, value in feeds.items()}
-    model, _ = tf2onnx.convert.from_graph_def(
-        graph, input_names=list(feeds), output_names=[f"{output}:0"]
-    )
+    model = to_onnx(path, list(feeds), output)
     return onnxruntime.InferenceSession(model.SerializeToString()).run(None, feeds)[0]
 
 

@@ -8,6 +8,7 @@ import re
 import sys
 from pathlib import Path
 
+from .limits import find_limit_mistakes, register_limits
 from .mistakes import find_mistakes, find_unknown_words
 from .records import Pattern, Record, Records
 from .signatures import TABLE
@@ -46,7 +47,7 @@ def read_checked(tablegen: TableGen, file: Path) -> Records:
         records = Records(tablegen, file)
     except ToolError as error:
         raise ToolError("\n".join(find_unknown_words(tablegen, file)) or str(error)) from None
-    if mistakes := find_mistakes(records):
+    if mistakes := [*find_mistakes(records), *find_limit_mistakes(records)]:
         raise ToolError("\n".join(mistakes))
     return records
 
@@ -74,9 +75,8 @@ def addition(pattern: Pattern, file_label: str) -> str:
 
 def registration(target: Record, family: str) -> str:
     ops = " ".join(name.removeprefix("tf.") for name in target["ops"])
-    flags = [
-        str(target[f]) for f in ("allowsOps", "dropsAsserts", "sharesIntegers", "knowsDefaults")
-    ]
+    names = "allowsOps", "dropsAsserts", "sharesIntegers", "knowsDefaults", "foldsConstants"
+    flags = [*(str(target[name]) for name in names), target["finish"] or "nullptr"]
     fields = ", ".join([*map(literal, [target["!name"], family, ops]), *flags])
     return f"const bool has_{target['!name']} = (tfx::registerTarget({{{fields}}}), true);\n"
 
@@ -95,7 +95,9 @@ def to_cpp(
     lowered = sorted({pattern.op for pattern in patterns if pattern.lowers})
     words = "LoweringWords" if records.instances("Builds") else "Vocabulary"
     headers = [f"tfx/Transforms/{words}.h", *(f"tfx/Dialect/{name}.h" for name in families)]
+    headers += ["tfx/Transforms/TargetWords.h"] * bool(records.instances("Target"))
     registrations = [registration(one, records.family) for one in records.instances("Target")]
+    registrations += [register_limits(records)] * bool(records.instances("Limit"))
     registrations += [
         f'const bool lowers_{op} = (tfx::registerLoweredOp("tf.{op}"), true);\n' for op in lowered
     ]

@@ -43,7 +43,27 @@ struct Target {
   bool dropsAsserts = false;
   bool sharesIntegers = true;
   bool knowsDefaults = true;
+  bool foldsConstants = false;
+  void (*finish)(Operation *module) = nullptr;
 };
+
+/// A `Limit` record: what a target does with some ops, if they meet its conditions.
+struct Limit {
+  /// The first kind that applies to an op counts.
+  enum class Kind : uint8_t { Takes, Refuses, GetsWrong };
+
+  /// That of the target.
+  StringRef family;
+  Kind kind;
+  /// Without their dialect, with spaces between. Empty for all `tf` ops.
+  StringRef ops;
+  StringRef reason;
+  bool (*appliesTo)(Operation *op);
+};
+
+/// Call it after `registerTarget`.
+void registerLimit(const Limit &limit);
+ArrayRef<Limit> getLimits();
 
 /// Of two targets of one name, the later counts. Call it before any pass runs.
 void registerTarget(const Target &target);
@@ -68,6 +88,9 @@ struct DecompositionOptions {
   /// The patterns leave the `tf` dialect. Users then go first, so that a pattern still sees the
   /// `tf` ops that compute its operands, and new ops are not verified until all are lowered.
   bool lowers = false;
+  /// With it, this decides in the place of `isLegal` for an op that exists. What a pattern computes
+  /// from constants is then folded, so that the ops that it makes are judged as they will be.
+  function_ref<bool(Operation *)> isLegalOp = nullptr;
 };
 
 struct DecompositionReport {

@@ -109,12 +109,8 @@ Value column(OpBuilder &builder, Location loc, Value value);
 bool variesByChannel(Value constant, Value value);
 bool hasKnownSizes(Value value);
 Value knownSizes(OpBuilder &builder, Location loc, Value value, int64_t begin, int64_t count);
-/// The i32 constant `[-1, n]`, where `n` is the last size of `value`.
-Value rowSizes(OpBuilder &builder, Location loc, Value value);
 /// Whether `result` has the sizes of `image` with each row or column repeated as `times` says.
 bool onlyRepeats(OpBuilder &builder, Value image, Value times, Value result, int64_t axis);
-/// Whether `value` is another one divided by the square root of 2.
-bool isOverRootOfTwo(Value value);
 /// Nested IfRegions that call the branches of the Case `op`.
 Values testEachIndex(OpBuilder &builder, Operation *op);
 

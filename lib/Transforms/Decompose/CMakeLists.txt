@@ -1,9 +1,9 @@
-tfx_library(Patterns FOLDERS . ../Utils LINK TFXConversion MLIRPass MLIRTransformUtils)
+tfx_library(Patterns FOLDERS . Targets ../Utils LINK TFXConversion MLIRPass MLIRTransformUtils)
 
 # A file of patterns in td/Decompositions or td/Targets needs no entry here.
 file(GLOB_RECURSE decompositions CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/td/Decompositions/*.td
                                                    ${PROJECT_SOURCE_DIR}/td/Targets/*.td)
-list(FILTER decompositions EXCLUDE REGEX "/Vocabulary.td$")
+list(FILTER decompositions EXCLUDE REGEX "/Vocabulary.td$|/Targets/Probed/")
 tfx_add_decompositions(TFXPatterns tfxPopulateBuiltinDecompositions ${decompositions})
 tfx_add_decompositions(TFXPatterns tfxPopulateFrozenReads ${PROJECT_SOURCE_DIR}/td/FrozenReads.td)
 tfx_add_decompositions(TFXPatterns tfxPopulateRandomState ${PROJECT_SOURCE_DIR}/td/RandomState.td)

@@ -22,6 +22,11 @@ SmallVector<Target> &targets() {
   return registered;
 }
 
+SmallVector<Limit> &limits() {
+  static SmallVector<Limit> registered;
+  return registered;
+}
+
 SetVector<StringRef> &loweredOps() {
   static SetVector<StringRef> names;
   return names;
@@ -63,12 +68,18 @@ public:
       if (failed(turnOn(family)))
         return failure();
 
-    // What a target's file does is no decomposition, unless it is asked for by name.
+    // What a target's file does serves only that target, unless it is asked for by name.
     for (const Target &target : getTargets())
-      if (!choice.preferred && !llvm::is_contained(choice.with, target.family))
+      if (choice.preferred != target.family && !llvm::is_contained(choice.with, target.family))
         for (Candidate &candidate : candidates)
           candidate.isOn &=
               !candidate.info.isBuiltIn() || candidate.info.getFamily() != target.family;
+
+    // A built-in `Pat` is no decomposition, and another pattern may undo it.
+    for (Candidate &candidate : candidates)
+      if (const PatternInfo &info = candidate.info;
+          info.isBuiltIn() && info.isOptIn() && info.isPlain())
+        candidate.isOn &= choice.preferred || llvm::is_contained(choice.with, info.getFamily());
 
     DenseSet<Candidate *> listed;
     for (const std::string &name : choice.only) {
@@ -209,8 +220,13 @@ void registerDecompositions(void (*populate)(RewritePatternSet &)) {
 
 void registerTarget(const Target &target) {
   llvm::erase_if(targets(), [&](const Target &other) { return other.name == target.name; });
+  llvm::erase_if(limits(), [&](const Limit &old) { return old.family == target.family; });
   targets().push_back(target);
 }
+
+void registerLimit(const Limit &limit) { limits().push_back(limit); }
+
+ArrayRef<Limit> getLimits() { return limits(); }
 
 ArrayRef<Target> getTargets() { return targets(); }
 

@@ -78,7 +78,7 @@ private:
     return found;
   }
 
-  bool isIllegal(Operation *op) const { return options.isLegal && !options.isLegal(op->getName()); }
+  bool isIllegal(Operation *op) const { return tfx::isIllegal(op, options); }
 
   void enqueue(Operation *op, unsigned depth, unsigned leastSize = 1) {
     if (getRules(op).empty() && !isIllegal(op))
@@ -138,6 +138,8 @@ private:
     unsigned depth = depths.lookup(op) + 1;
     if (depth > maxDepth)
       return blame(rule, op, "makes an op that leads back to it, and so never finishes");
+    if (options.isLegalOp)
+      rewriter.settleCreated();
     if (std::string fault = rewriter.fitReplacement(); !fault.empty())
       return blame(rule, op, fault);
     // The tests vouch for the built-in patterns, which saves a second round of the verifier.

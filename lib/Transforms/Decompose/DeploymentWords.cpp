@@ -3,8 +3,6 @@
 #include "tfx/Dialect/TF.h"
 #include "tfx/Transforms/Vocabulary.h"
 
-#include <numbers>
-
 namespace mlir::tfx::drr {
 
 static ArrayRef<int64_t> sizesOf(Value value) {
@@ -45,10 +43,6 @@ Value knownSizes(OpBuilder &builder, Location loc, Value value, int64_t begin, i
   return int32s(builder, loc, std::ssize(sizes), sizes);
 }
 
-Value rowSizes(OpBuilder &builder, Location loc, Value value) {
-  return int32s(builder, loc, 2, {-1, sizeAt(value, -1)});
-}
-
 bool onlyRepeats(OpBuilder &builder, Value image, Value times, Value result, int64_t axis) {
   std::optional<SmallVector<int64_t>> counts = findIntegers(builder, times);
   if (!counts || counts->size() != 5 || rankOf(result) != 4 || !hasKnownSizes(result))
@@ -58,14 +52,6 @@ bool onlyRepeats(OpBuilder &builder, Value image, Value times, Value result, int
            return sizeAt(image, each) > 0 &&
                   sizeAt(result, each) == sizeAt(image, each) * (each == axis ? count : 1);
          });
-}
-
-bool isOverRootOfTwo(Value value) {
-  Operation *op = value.getDefiningOp();
-  StringRef name = op ? op->getName().getStringRef() : "";
-  if (name == "tf.RealDiv")
-    return isNumber(op->getOperand(1), std::numbers::sqrt2);
-  return name == "tf.Mul" && isNumber(op->getOperand(1), 1 / std::numbers::sqrt2);
 }
 
 Values testEachIndex(OpBuilder &builder, Operation *op) {

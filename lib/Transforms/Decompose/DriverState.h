@@ -7,6 +7,12 @@
 
 namespace mlir::tfx {
 
+inline bool isIllegal(Operation *op, const DecompositionOptions &options) {
+  if (options.isLegalOp)
+    return !options.isLegalOp(op);
+  return options.isLegal && !options.isLegal(op->getName());
+}
+
 /// What the driver shares with the vocabulary. It is the listener of the patterns' rewriter.
 struct DriverState : RewriterBase::Listener {
   /// Null under another driver, such as MLIR's greedy one.

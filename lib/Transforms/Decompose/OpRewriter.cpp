@@ -1,5 +1,6 @@
 #include "OpRewriter.h"
 
+#include "ProvenShapes.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/ValueAttributes.h"
@@ -32,6 +33,34 @@ LogicalResult OpRewriter::run(const RewritePattern &pattern, Operation *op) {
   refusal.reset();
   setInsertionPoint(op);
   return pattern.matchAndRewrite(op, *this);
+}
+
+void OpRewriter::settleCreated() {
+  // A weight may have to be repeated, for a target that does not broadcast.
+  constexpr uint64_t kMaxBytes = 256 << 20;
+  KnownValues known;
+  SmallVector<Operation *> ops = std::exchange(created, {});
+  for (Operation *op : ops) {
+    if (isa<TF::ConstOp>(op) || op->getNumRegions() != 0 || op->getNumResults() != 1) {
+      created.push_back(op);
+      continue;
+    }
+    Value result = op->getResult(0);
+    TF::ValueKnowledge found = known.infer(op, kMaxBytes)[0];
+    if (found.getConstant() && isMemoryEffectFree(op)) {
+      setInsertionPoint(op);
+      Value constant = TF::ConstOp::create(*this, op->getLoc(), found.value);
+      result.replaceAllUsesWith(constant);
+      llvm::replace(replacement, result, constant);
+      known.forget(result);
+      eraseOp(op);
+      continue;
+    }
+    if (TF::Shape shape = TF::Shape::of(result.getType()); shape.narrow(found.shape))
+      result.setType(shape.toType(getElementTypeOrSelf(result)));
+    created.push_back(op);
+  }
+  setInsertionPoint(root);
 }
 
 std::string OpRewriter::fitReplacement() {

@@ -14,6 +14,9 @@ public:
   /// On success, `created` has the new ops and `replacement` the pattern's values.
   LogicalResult run(const RewritePattern &pattern, Operation *op);
 
+  /// Folds those of `created` that work on constants, and narrows the types of the others.
+  void settleCreated();
+
   /// Gives `replacement` the types of the op's results. Returns what is wrong with it, or nothing.
   std::string fitReplacement();
 

@@ -1,5 +1,7 @@
 #include "PatternRunner.h"
 
+#include "DriverState.h"
+
 namespace mlir::tfx {
 
 /// Each once, also where one scope holds another.
@@ -28,16 +30,15 @@ LogicalResult PatternRunner::choose(MLIRContext *context, const DecompositionCho
 void PatternRunner::orderUpdatesIn(ArrayRef<Operation *> scopes,
                                    const DecompositionOptions &options) {
   unordered = orderUpdates(findOps(scopes, [&](Operation *op) {
-    return hasPattern(op) && !(options.isLegal && options.isLegal(op->getName()));
+    return hasPattern(op) && (!options.isLegal || isIllegal(op, options));
   }));
 }
 
 FailureOr<DecompositionReport> PatternRunner::rewrite(ArrayRef<Operation *> scopes,
                                                       DecompositionOptions options,
                                                       bool trace) const {
-  SmallVector<Operation *> ops = findOps(scopes, [&](Operation *op) {
-    return hasPattern(op) || (options.isLegal && !options.isLegal(op->getName()));
-  });
+  SmallVector<Operation *> ops =
+      findOps(scopes, [&](Operation *op) { return hasPattern(op) || isIllegal(op, options); });
   SmallVector<DecompositionReport::LeftOp> left;
   for (Operation *op : ops)
     if (StringRef reason = unordered.lookup(op); !reason.empty() && hasPattern(op))

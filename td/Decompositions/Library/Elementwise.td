@@ -39,3 +39,22 @@ def MeanBySum : Mean<[DT_FLOAT32, DT_FLOAT64], (Just $input), [SumsProducts]>;
 def MeanOfHalves : Mean<HalfTypes, (CastTo<F32> $input), [SumsProducts, ShortIfHalf]>;
 def MeanOfSigned : Mean<TF_Signed, (AsInt64 $input), HasTerms>;
 def MeanOfUnsigned : Mean<TF_Unsigned, (AsUint64 $input), HasTerms>;
+
+defvar IsFloat = (DtypeIs<[DT_FLOAT32]> $x);
+
+def IsInfByGreater : Decompose<TF_IsInfOp, [(Greater (Abs $x), (Float<"3.4028234663852886e38"> $x))],
+  [IsFloat]>;
+
+defvar Truncates = [(DtypeIs<[DT_INT32, DT_INT64]> $x),
+                    (Within<"-2e9", "2e9", "the least integer over -1 traps"> $x)];
+
+// Div rounds integers toward 0. That is one too high where the rest has the other sign than `y`.
+class Floored<Op op, dag result> : Decompose<op,
+  [(Div:$quotient $x, $y), (Sub:$rest $x, (Mul $quotient, $y)), (Scalar<0>:$zero $x),
+   (CastLike:$excess (LogicalOr (LogicalAnd (Less $rest, $zero), (Greater $y, $zero)),
+                                (LogicalAnd (Greater $rest, $zero), (Less $y, $zero))), $x),
+   result],
+  Truncates>;
+def FloorDivByDiv : Floored<TF_FloorDivOp, (Sub $quotient, $excess)>;
+def FloorModByDiv : Floored<TF_FloorModOp, (Add $rest, (Mul $excess, $y))>;
+def ModByDiv : Decompose<TF_ModOp, [(Sub $x, (Mul (Div $x, $y), $y))], Truncates>;

@@ -70,5 +70,6 @@ def BatchToSpaceByTranspose : Decompose<TF_BatchToSpaceNDOp, Axes #
               Interleaved<(Add $each, (Add $count, (Index<1>))), (Just $each)>.value, $last)),
    (Sub:$kept $sides, (ReduceSum (AsInt64 $crops), (Index<1>))),
    (TF_SliceOp:$cropped (Reshape $moved, (Concat $images, $sides, $inner)),
-      (Concat (Indices<[0]>), Side<(Just $crops), 0>.value, (Indices<[0]>)), (Concat $images, $kept, $inner)),
+      (Concat (Indices<[0]>), Side<(Just $crops), 0>.value, (Indices<[0]>)),
+      (Concat (Indices<[-1]>), $kept, (Indices<[-1]>))),
    (Reshape $cropped, (Concat $images, $kept, $rest))]>;
