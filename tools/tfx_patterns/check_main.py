@@ -44,6 +44,12 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--only", choices=["decompositions", "lowerings"], help="of tfx-opt's own patterns"
     )
+    parser.add_argument(
+        "--for",
+        dest="consumer",
+        metavar="NAME",
+        help="freeze each op and each pattern of this target, and run them in the consumer itself",
+    )
     parser.add_argument("--show", action="store_true", help="print an example before and after")
     parser.add_argument(
         "--effort", type=float, help="how many cases to draw (default: 4 for one op, or else 1)"
@@ -136,6 +142,10 @@ def check_all(toolchain: Toolchain, options: argparse.Namespace, folder: Path) -
         raise ToolError(
             f"tfx-check needs TensorFlow: {sys.executable} -m pip install tensorflow-cpu"
         )
+    if options.consumer:
+        from .consumers.sweep import sweep
+
+        return sweep(toolchain, options)
     if options.extra_ops:
         toolchain = with_extra_ops(toolchain, options.extra_ops)
     # The patterns are read and compiled while TensorFlow loads.
