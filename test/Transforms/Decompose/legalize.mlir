@@ -16,7 +16,7 @@
 // RUN: %{ops} --check-prefix=WITHOUT
 // WITHOUT: ops: tf.Relu6 tf.Maximum tf.Abs tf.Neg tf.Exp tf.Log1p tf.AddV2 tf.Atan tf.Atan tf.FusedBatchNormV3
 
-// REDEFINE: %{with} = without=Softplus skip=activations strict=true
+// REDEFINE: %{with} = without=Softplus skip=activations,tails strict=true
 // RUN: not %{run} && grep "error: 'tf.Softplus' is not allowed, and 1 is left" %t.err
 // REDEFINE: %{with} = target=nowhere
 // RUN: not %{run} && grep "there is no target 'nowhere'" %t.err
