@@ -587,6 +587,20 @@ def CompleteInterfacePass : Pass<"tfx-complete-interface", "::mlir::ModuleOp"> {
   let dependentDialects = ["::mlir::TF::TFDialect"];
 }
 
+defvar LoweredDialects = ["::mlir::TF::TFDialect", "::mlir::cf::ControlFlowDialect",
+                          "::mlir::linalg::LinalgDialect", "::mlir::math::MathDialect",
+                          "::mlir::scf::SCFDialect", "::mlir::tensor::TensorDialect"];
+
+def InferShapesByPatternsPass : Pass<"tfx-infer-shapes-by-patterns", "::mlir::ModuleOp"> {
+  let summary = "Infer shapes, also through the ops that have a pattern and no shape rule";
+  let description = [{
+    The shape of such an op's result follows from its decomposition or its lowering, or from that
+    lowering's `ResultShape`. The op itself stays. If the module has no op without a rule, the pass
+    does nothing; otherwise it also does the work of `-tf-shape-inference=drop-stale=true`.
+  }];
+  let dependentDialects = LoweredDialects;
+}
+
 def LowerToLinalgPass : Pass<"tfx-lower-to-linalg", "::mlir::ModuleOp"> {
   let summary = "Lower ops of static shape to linalg, tensor, arith, math and scf";
   let description = [{
@@ -600,9 +614,7 @@ def LowerToLinalgPass : Pass<"tfx-lower-to-linalg", "::mlir::ModuleOp"> {
     node, unless the ranges of the integers prove that it holds. Last, the
     [forms that IREE gets wrong](../lowering.md#forms-that-iree-gets-wrong) are replaced.
   }];
-  let dependentDialects = ["::mlir::TF::TFDialect", "::mlir::linalg::LinalgDialect",
-                           "::mlir::math::MathDialect", "::mlir::scf::SCFDialect",
-                           "::mlir::tensor::TensorDialect", "::mlir::cf::ControlFlowDialect"];
+  let dependentDialects = LoweredDialects;
   let options = [
     Option<"dropAsserts", "drop-asserts", "bool", "false",
            "Make no checks at run time (default: false)">,

@@ -133,6 +133,7 @@ void buildToLinalgPipeline(OpPassManager &manager, bool dropsAsserts) {
   manager.addPass(createCompleteInterfacePass());
   manager.addPass(createControlFlowToRegionsPass());
   manager.addPass(createCleanUpPass({.infersShapes = true}));
+  manager.addPass(createInferShapesByPatternsPass());
   manager.addPass(createTensorListsToTensorsPass());
   LegalizePassOptions core;
   core.ops.assign(getLoweredOps().begin(), getLoweredOps().end());

@@ -14,10 +14,10 @@ class Builds<string word, string takes, string gives, string function, string ar
 class Gives<int position>
     : Builds<"Result", "value|list", "same", "give", "matched, " # position # ", $0">;
 
-def HasStaticShapes : Guard<"tfx::lowering::allTypes(matched, tfx::lowering::hasStaticShape)",
+def HasStaticShapes : Guard<"tfx::lowering::hasStaticShapes(matched)",
                             "a size is open">;
 def HasProvenShapes : Guard<"tfx::lowering::hasProvenShapes(matched)",
-    "a size of its result depends on values; if they are inputs, fix them with --input-value">;
+    "a size of its result depends on values">;
 def HasPlainElements : Guard<"tfx::lowering::allTypes(matched, tfx::lowering::hasPlainElements)",
                              "an element is neither a real number nor a boolean">;
 
@@ -33,6 +33,12 @@ class Lower<Op op, list<dag> steps, list<dag> conditions = []> : Decompose<op,
     !foreach(i, !range(steps), !if(!lt(!add(i, !size(op.results)), !size(steps)), steps[i],
         (Gives<!sub(!add(i, !size(op.results)), !size(steps))> steps[i]))),
     [(HasStaticShapes), (HasPlainElements), (HasProvenShapes)] # conditions>;
+
+/// `(ResultShape sizes, ...)`: as a first step, states the shape of each result of an op that has no
+/// shape rule. Without it, that is the shape of the last step's tensor, or that to which the tensors of
+/// its formula broadcast; and `$matched` has none.
+def ResultShape : NativeCodeCallVoid<"::mlir::tfx::lowering::stateResultShapes($_builder, matched, {$0...})">,
+    Word<"ResultShape", ["tensor..."], "nothing">;
 
 /// `(IsKnown $x)`: the integers of an operand are constants, or follow from constants and shapes.
 def IsKnown : Guard<"tfx::lowering::findKnown($0).has_value()",

@@ -2,6 +2,8 @@
 # RUN: rm -rf %t && mkdir %t && cd %t && %python %s
 """Whole programs give TensorFlow's values once tfx-lower has lowered them."""
 
+from pathlib import Path
+
 import lowered
 import numpy as np
 from lowered_check import check, load
@@ -168,6 +170,18 @@ def test_random_numbers(path):
         ]
 
     check(path, function, {"seed": np.int32([1, -2])}, {"seed": np.int32([0, 0])})
+
+
+def test_op_without_a_shape_rule(path):
+    layer = keras.layers.Lambda(lambda x: tf.math.cumprod(tf.sigmoid(x), 1))
+    model = keras.Sequential(
+        [keras.Input([3, 2]), layer, keras.layers.Flatten(), keras.layers.Dense(2)]
+    )
+    model.export(path, verbose=False)
+    patterns = Path(__file__).parents[1] / "Transforms/Lower/Inputs/NoRules.td"
+    x = random(4, 3, 2)
+    text, _ = lowered.lower(path, {model.inputs[0].name: x}, f"--patterns={patterns}")
+    np.testing.assert_allclose(load(text)("serving_default", x)[0], model(x), atol=1e-5)
 
 
 def test_training_step(path):

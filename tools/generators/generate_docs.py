@@ -71,11 +71,10 @@ def reference(source: str, generator: str) -> str:
 def pass_example(flag: str) -> str:
     """The lit test of that name, and what its first RUN line prints."""
     text = (ROOT / f"test/Examples/{flag}.mlir").read_text()
-    argument = re.findall(r"RUN: tfx-opt %s (\S+)", text)[0]
+    argument = re.findall(r"RUN: tfx-opt %s ((?:--patterns=\S+ )?\S+)", text)[0]
     source = re.sub(r"(?m)^//.*\n", "", text)
-    output = TOOLS.run("tfx-opt", source, argument.replace("%S", f"{ROOT}/test/Examples"))[
-        0
-    ].decode()
+    flags = (flag.replace("%S", f"{ROOT}/test/Examples") for flag in argument.split())
+    output = TOOLS.run("tfx-opt", source, *flags)[0].decode()
     argument = argument.replace("%S", "test/Examples")
     before, after = fenced("mlir", source), fenced("mlir", output)
     return f"#### Example\n\n{before}\n`tfx-opt {argument}` prints:\n\n{after}"

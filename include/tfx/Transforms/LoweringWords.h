@@ -17,6 +17,10 @@ bool hasStaticShape(Type type);
 /// Whether `test` holds for the type of each operand and result.
 bool allTypes(Operation *op, bool (*test)(Type));
 
+/// Those of the results need not be, while the op is tried in order to find them.
+bool hasStaticShapes(Operation *op);
+void stateResultShapes(OpBuilder &builder, Operation *op, ArrayRef<Value> shapes);
+
 /// Whether the op's shape rule, if it has one, gives the results their types. A file may claim a
 /// size that depends on values.
 bool hasProvenShapes(Operation *op);

@@ -1,5 +1,6 @@
 // What is known of types and integers while a pattern runs, and the placeholders for the rest.
 
+#include "PatternShapes.h"
 #include "Words.h"
 #include "mlir/IR/TypeUtilities.h"
 
@@ -41,13 +42,18 @@ bool allTypes(Operation *op, bool (*test)(Type)) {
   return llvm::all_of(op->getOperandTypes(), test) && llvm::all_of(op->getResultTypes(), test);
 }
 
+bool hasStaticShapes(Operation *op) {
+  return op->hasAttr(kOnTrial) ? llvm::all_of(op->getOperandTypes(), hasStaticShape)
+                               : allTypes(op, hasStaticShape);
+}
+
 Type elementOf(Value value) { return getElementTypeOrSelf(value); }
 
 Sizes shapeOf(OpBuilder &builder, Value tensor) {
   if (isTensor(tensor) && hasStaticShape(tensor.getType()))
     return Sizes(cast<TensorType>(tensor.getType()).getShape());
   drr::reportFault(builder, "needs a tensor of static shape; give the sizes that it computes as "
-                            "(Known sizes)");
+                            "(Known sizes), and those of $matched as (ResultShape sizes)");
   return {};
 }
 
@@ -83,7 +89,7 @@ TF::ValueKnowledge findKnowledge(Value value) {
 }
 
 bool hasProvenShapes(Operation *op) {
-  if (!isa<TF::ShapeRuleOpInterface>(op))
+  if (lacksShapeRule(op))
     return true;
   auto operands =
       llvm::map_to_vector(op->getOperands(), [](Value one) { return findKnowledge(one); });

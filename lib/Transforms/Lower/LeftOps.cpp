@@ -1,6 +1,7 @@
 #include "LeftOps.h"
 
 #include "ListLayouts.h"
+#include "PatternShapes.h"
 #include "Words.h"
 #include "tfx/Conversion/EntryNames.h"
 #include "tfx/Dialect/TFExecutor.h"
@@ -8,6 +9,8 @@
 
 namespace mlir::tfx::lowering {
 namespace {
+
+constexpr StringRef kReason = "reason_to_stay";
 
 bool isStock(Operation *op) {
   return llvm::is_contained({"builtin", "func", "linalg", "tensor", "arith", "math", "scf", "cf"},
@@ -25,6 +28,8 @@ bool isLowerableConstant(Operation *op) {
 /// Empty for an op that only has the open sizes of its operands or of the inputs.
 std::string findNextStep(Operation *op, StringRef reason, bool hasOpenInput) {
   StringRef name = op->getName().stripDialect();
+  if (auto earlier = op->getAttrOfType<StringAttr>(kReason))
+    reason = earlier;
   SmallVector<Value> values(op->getOperands());
   llvm::append_range(values, op->getResults());
   auto has = [&](auto test) { return llvm::any_of(values, test); };
@@ -46,22 +51,29 @@ std::string findNextStep(Operation *op, StringRef reason, bool hasOpenInput) {
                          elementOf(*odd));
   if (op->getNumRegions() != 0 || isa<TF::IfOp, TF::CaseOp, TF::WhileOp>(op))
     return "needs regions whose values have the same static shapes in each branch and iteration";
-  if (!llvm::all_of(op->getResultTypes(), hasStaticShape))
+  if (!llvm::all_of(op->getResultTypes(), hasStaticShape) && !lacksShapeRule(op))
     return "gives a size that is open; if it follows from an input, fix that with --input-value, "
            "and otherwise cut the op off with --inputs or --outputs";
   if (reason.empty() || reason == "it has no pattern")
     return name.contains("Random") && !name.contains("Stateless")
                ? "has hidden state; run -tfx-pure-function-pipeline first"
                : "has no lowering; write a pattern for it, and give its file with --patterns";
-  // A reason may come with its own next step.
+  if (reason.starts_with(kNoShapeRule))
+    return ("stays, since " + reason).str();
   return ("stays, since " + reason +
-          (reason.contains(';')
-               ? ""
-               : "; write a pattern for this case, and give its file with --patterns"))
+          (hasProvenShapes(op)
+               ? "; write a pattern for this case, and give its file with --patterns"
+               : "; if they are inputs, fix them with --input-value"))
       .str();
 }
 
 } // namespace
+
+void leave(Operation *op, StringRef reason) {
+  for (Value result : op->getResults())
+    result.setType(UnrankedTensorType::get(elementOf(result)));
+  op->setDiscardableAttr(kReason, StringAttr::get(op->getContext(), reason));
+}
 
 LogicalResult reportLeftOps(ModuleOp module, ArrayRef<DecompositionReport::LeftOp> refused) {
   DenseMap<Operation *, StringRef> reasons;

@@ -10,6 +10,10 @@ namespace mlir::tfx::lowering {
 /// `refused` says why the patterns did not apply.
 LogicalResult reportLeftOps(ModuleOp module, ArrayRef<DecompositionReport::LeftOp> refused);
 
+/// Takes its results' shapes from `op`, so that no pattern lowers it, and keeps the reason for the
+/// error.
+void leave(Operation *op, StringRef reason);
+
 } // namespace mlir::tfx::lowering
 
 #endif // TFX_LIB_TRANSFORMS_LOWER_LEFTOPS_H

@@ -229,14 +229,25 @@ Value along(OpBuilder &builder, Location loc, Value tensor, Value axes, Value st
   return Nest(builder, loc, firstLabels(shape.size()), shape).build(kept, formula, start);
 }
 
+static bool isBroadcast(Value placeholder) {
+  Placeholder stands(placeholder);
+  return stands.kind == Placeholder::Element && !stands.detail;
+}
+
+/// The shape to which the formula's tensors without subscripts broadcast.
+static Sizes findFrame(OpBuilder &builder, const Formula &formula) {
+  Sizes frame;
+  for (Value value : llvm::make_filter_range(formula.placeholders, isBroadcast))
+    OpTrait::util::getBroadcastedShape(Sizes(frame), shapeOf(builder, Placeholder(value).tensor),
+                                       frame);
+  return frame;
+}
+
 Value holdsEverywhere(OpBuilder &builder, Location loc, Value test) {
   test = convert(builder, loc, test, builder.getI1Type());
   if (matchPattern(test, m_Constant()))
     return test;
-  Sizes frame;
-  for (Value value : Formula(test).placeholders)
-    if (Placeholder stands(value); stands.kind == Placeholder::Element && !stands.detail)
-      OpTrait::util::getBroadcastedShape(Sizes(frame), shapeOf(builder, stands.tensor), frame);
+  Sizes frame = findFrame(builder, Formula(test));
   Value all = step(builder, loc, {.booleans = "arith.andi"}, {soFar(builder, loc), test});
   return onlyElement(builder, loc,
                      Nest(builder, loc, firstLabels(frame.size()), frame)
@@ -332,6 +343,15 @@ Value contract(OpBuilder &builder, Location loc, StringRef equation, ValueRange 
 
 Value give(OpBuilder &builder, Location loc, Operation *op, unsigned result, Value value) {
   auto type = cast<TensorType>(op->getResult(result).getType());
+  if (!type.hasRank()) {
+    Formula formula(value);
+    if (!isTensor(value) &&
+        (formula.placeholders.empty() || !llvm::all_of(formula.placeholders, isBroadcast)))
+      return fail(builder, loc,
+                  "has a formula that does not tell its shape; state that with ResultShape");
+    type = type.clone(isTensor(value) ? shapeOf(builder, value) : findFrame(builder, formula));
+    op->getResult(result).setType(type);
+  }
   if (isTensor(value))
     value = reshape(builder, loc, known(builder, loc, value), type.getShape());
   if (value.getType() == type)

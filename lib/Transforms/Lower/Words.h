@@ -37,6 +37,9 @@ struct Placeholder {
   Value tensor;
 };
 
+/// On the copy of an op that is lowered only to find the shapes of its results.
+inline constexpr llvm::StringLiteral kOnTrial = "on_trial";
+
 /// Labels are the letters from a, and then as many more as a tensor may have axes.
 inline constexpr unsigned kLetters = 26;
 

@@ -138,6 +138,8 @@ void Evaluation::visitWithRule(Operation *op) {
   }
   TF::ShapeQuery proven(op, operands);
   proven.fold(kMaxValueBytes);
+  if (program.extraRule)
+    program.extraRule(proven);
   std::optional<TF::ShapeQuery> believed;
   if (!isAllProven) {
     for (auto [knowledge, operand] : llvm::zip(operands, op->getOperands()))

@@ -66,6 +66,7 @@ public:
 
   SymbolTable symbols;
   bool dropsStaleShapes;
+  function_ref<void(TF::ShapeQuery &)> extraRule;
 
 private:
   using Key = std::pair<Operation *, States>;

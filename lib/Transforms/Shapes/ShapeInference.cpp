@@ -43,9 +43,11 @@ struct Group {
 
 class Driver {
 public:
-  Driver(ModuleOp module, bool dropsStaleShapes)
+  Driver(ModuleOp module, bool dropsStaleShapes, ExtraRule extraRule)
       : module(module), program(module, dropsStaleShapes), refinement(program),
-        specializer(module, program.symbols, "_shaped_") {}
+        specializer(module, program.symbols, "_shaped_") {
+    program.extraRule = extraRule;
+  }
 
   FailureOr<bool> run(ArrayRef<std::pair<Value, Type>> inputs) {
     for (auto [input, type] : inputs)
@@ -196,8 +198,8 @@ private:
 } // namespace
 
 FailureOr<bool> inferShapes(ModuleOp module, bool dropsStaleShapes,
-                            ArrayRef<std::pair<Value, Type>> inputs) {
-  return Driver(module, dropsStaleShapes).run(inputs);
+                            ArrayRef<std::pair<Value, Type>> inputs, ExtraRule extraRule) {
+  return Driver(module, dropsStaleShapes, extraRule).run(inputs);
 }
 
 } // namespace shapes

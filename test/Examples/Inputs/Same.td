@@ -1,0 +1,3 @@
+include "Lowering/Vocabulary.td"
+
+def Same : Lower<TF_GuaranteeConstOp, [(Just $input)]>;
