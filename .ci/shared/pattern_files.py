@@ -26,3 +26,22 @@ def only_right_ones_pass(folder):
     for path in files:
         is_wrong = re.search(rf"{re.escape(str(path))}:\d+: \w+ is wrong", report)
         assert bool(is_wrong) != (path in right), report
+
+
+def cases_give_their_results(folder):
+    def opt(patterns, ir, flag="-tf-device-decompose-resource-ops"):
+        command = ["tfx-opt", f"--patterns={folder}/{patterns}.td", f"{folder}/{ir}.mlir", flag]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        return done.stdout + done.stderr
+
+    wrong, right = sorted(folder.glob("Wrong*.td")), sorted(folder.glob("Right*.td"))
+    report = check("--effort=0.5", folder / "LstmCell.td", *wrong, *right)
+    assert (report.count("FAIL"), report.count("PASS")) == (len(wrong), len(right) + 1), report
+    assert all(f"{path}:" in report for path in wrong), report
+
+    same, different = opt("RightRepeated", "repeated").split("@different")
+    assert "tf.AddV2" not in same and "tf.AddV2" in different
+    assert '"tf.Gather"' in opt("LateRead", "late-read")
+    assert "-> tensor<3x2xf32> {" in opt("NoShapeRule", "no-shape-rule", "-tfx-to-linalg-pipeline")
+    notes = opt("TwoReasons", "two-reasons", "-tfx-to-linalg-pipeline")
+    assert notes.count("rare; write a pattern for this case") == 2, notes

@@ -75,6 +75,7 @@ def by_name(module, otherwise=None):
 TABLE = [
     (Files("patterns"), pattern_files.only_right_ones_pass),
     (Files("patterns/rewrites/WrongVariadic.td"), pattern_files.refused_at_its_line),
+    (Files("cases/patterns"), pattern_files.cases_give_their_results),
     (Models("zoo.py"), zoo_models.static_and_lowered),
     (Models("deployment.py"), by_name(deployment_models)),
     (SilentModels(), silent_cases.gives_its_result),

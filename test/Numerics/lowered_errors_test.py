@@ -65,6 +65,13 @@ def test_label(path):
     raises(path, function, np.int32([0, 2]), *bad, message="node .*a label is out of range")
 
 
+def test_axes(path):
+    bad = np.int32([0, 2]), np.int32([-3, 1]), np.int32([1, -1])
+    raises(
+        path, lambda x: tf.reverse(TABLE, x), np.int32([-1, 0]), *bad, message="node .*an axis is"
+    )
+
+
 def test_index_in_a_loop(path):
     def function(x):
         def body(i, total):

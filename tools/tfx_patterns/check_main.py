@@ -42,6 +42,14 @@ def parse_arguments() -> argparse.Namespace:
         help="a shared library with the kernels of custom ops",
     )
     parser.add_argument(
+        "--reference",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a Python file with a function for each custom op that has no kernel",
+    )
+    parser.add_argument(
         "--only", choices=["decompositions", "lowerings"], help="of tfx-opt's own patterns"
     )
     parser.add_argument(
@@ -116,11 +124,13 @@ def gather(
     return chosen if names else known, known, plugins
 
 
-def with_extra_ops(toolchain: Toolchain, files: list[Path]) -> Toolchain:
+def with_extra_ops(toolchain: Toolchain, files: list[Path], references: list[Path]) -> Toolchain:
     # That package sets TensorFlow up, so it comes first.
     importlib.import_module(".check", __package__)
     from google.protobuf import message, text_format
     from tensorflow.core.framework.op_def_pb2 import OpList
+
+    from .check.stand_ins import load_references
 
     ops = OpList()
     for file in files:
@@ -131,6 +141,7 @@ def with_extra_ops(toolchain: Toolchain, files: list[Path]) -> Toolchain:
                 ops.MergeFromString(file.read_bytes())
         except (OSError, message.DecodeError) as error:
             raise ToolError(f"{file}: error: cannot read it as an OpList: {error}") from None
+    load_references(references, ops.op)
     tablegen = replace(
         toolchain.tablegen, signatures=Signatures(text_format.MessageToString(ops, as_utf8=False))
     )
@@ -146,8 +157,8 @@ def check_all(toolchain: Toolchain, options: argparse.Namespace, folder: Path) -
         from .consumers.sweep import sweep
 
         return sweep(toolchain, options)
-    if options.extra_ops:
-        toolchain = with_extra_ops(toolchain, options.extra_ops)
+    if options.extra_ops or options.reference:
+        toolchain = with_extra_ops(toolchain, options.extra_ops, options.reference)
     # The patterns are read and compiled while TensorFlow loads.
     with ThreadPoolExecutor() as background:
         gathered = background.submit(gather, toolchain, options.names, options.only, folder)

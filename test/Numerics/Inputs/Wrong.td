@@ -35,8 +35,5 @@ def MissesEmpty : Decompose<TF_L2LossOp,
         (Mul (CastLike (SizeOf $t_value), $t_value), (Float<"0.5"> $t_value)))],
   [(Within<"-4", "4", "only the shape is to be wrong"> $t_value)]>;
 
-def HidesBehindCondition : Decompose<TF_SquareOp, [(Mul $x, $x)],
-  [(Requires<"tfx::drr::rankOf($0) < 20", "it has too many axes"> $x)]>;
-
 def ComesSecond : Decompose<TF_AssignAddVariableOp,
   [(Store $resource, (Add $value, (Read $resource)))]>;

@@ -40,12 +40,20 @@ def attribute_values(signature: Signature, forms: list[Form], name: str) -> list
     return sorted(set(texts), key=lambda text: (len(text), text))
 
 
+def handed_on(pattern: Pattern) -> set[str]:
+    """The names that a `Pat` gives to a new op as they are."""
+    makers = (dag for step in pattern.steps for dag in step.walk() if dag.made_op)
+    return {name for dag in makers for name in dag.names if pattern.is_plain}
+
+
 def unvaried_attributes(pattern: Pattern, signature: Signature, forms: list[Form]) -> list[str]:
     excused = {name for condition in pattern.conditions for name in condition.names}
-    if pattern.is_plain:
-        # A rewrite that only hands an attribute on to an op need not know its values.
-        makers = (dag for step in pattern.steps for dag in step.walk() if dag.made_op)
-        excused.update(name for dag in makers for name in dag.names)
+    # The kernels take margins only with the padding EXPLICIT, which a condition may rule out.
+    for keys in (node.keys for form in forms for node in form.nodes):
+        if keys.get("padding") in excused and not any(
+            form.attributes.get(keys["padding"]) == "EXPLICIT" for form in forms
+        ):
+            excused.add(keys.get("explicit_paddings", "explicit_paddings"))
     for statement in pattern.statements:
         if statement.operator["kind"] == "unvaried":
             excused.update(statement.operator["names"])
@@ -74,18 +82,22 @@ class Coverage:
             if operand.is_data:
                 self.values[value.dtype.str + value.dtype.name].append(value.ravel())
 
-    def gaps(self, failed_conditions: set[int]) -> Iterator[str]:
+    def gaps(self) -> Iterator[str]:
         for name in unvaried_attributes(self.pattern, self.signature, self.forms):
-            yield (
-                f"the attribute {name} was never varied; add a condition on it, "
-                f'or state (Unvaried<["{name}"], "reason">)'
-            )
+            if name not in handed_on(self.pattern):
+                yield (
+                    f"the attribute {name} was never varied; add a condition on it, "
+                    f'or state (Unvaried<["{name}"], "reason">)'
+                )
+
+    def notes(self, failed_conditions: set[int]) -> Iterator[str]:
+        """What was not varied, and is no sign of a fault."""
+        for name in unvaried_attributes(self.pattern, self.signature, self.forms):
+            if name in handed_on(self.pattern):
+                yield f"not varied: the attribute {name}, which is handed on"
         for number, condition in conditions_to_vary(self.pattern).items():
             if number not in failed_conditions:
-                yield (
-                    f"the condition '{describe_condition(condition)}' was never varied; "
-                    "if no input that the check draws can fail it, make it a Guard"
-                )
+                yield f"not varied: the condition '{describe_condition(condition)}' always held"
 
     def describe_shapes(self) -> str:
         has_data = any(o.is_data for form in self.forms for o in form.operands)

@@ -15,6 +15,8 @@ Shape = tuple[int, ...]
 TYPINGS = ("static", "dynamic", "unranked")
 # An axis is long if an 8-bit integer cannot count it.
 LONG = 128
+# The longest axis of a form that is neither long nor at a stated limit.
+USUAL = 19
 SPELLINGS = {
     "bool": "i1",
     "bfloat16": "bf16",

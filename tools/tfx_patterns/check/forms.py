@@ -11,19 +11,22 @@ import numpy as np
 import tensorflow as tf
 
 from ..records import Pattern
-from .form import LONG, TYPINGS, Array, Form, Operand, Result, Shape
-from .hints import find_hint
+from .form import LONG, TYPINGS, USUAL, Array, Form, Operand, Result, Shape
+from .hints import find_hint, sketch_in_any_layout
 from .pins import Pin, Pins, pins_of_conditions, pins_of_examples
 from .runner import Runner, names_of_results
 from .signature import DTYPES, Signature, is_handle
 from .sketch import Sketch, Wish
-from .values import STYLES, Drawer
+from .values import STYLES, Drawer, is_in_domain
 
 RANKS = (2, 1, 3, 0, 4, 2, 1, 3, 2, 4, 5)
 SIZES = (1, 2, 2, 3, 3, 4, 5)
 # Beyond what int8, uint8 or bf16, and f16 can count; far enough that drawn indices are too.
 LONG_SIZES = ((150, 250), (300, 600), (2400, 3400), (2400, 3400))
 LARGEST_TENSOR = 40_000
+ATTEMPTS_AT_A_LIMIT = 20
+# Of an example whose kernel crashes on other shapes, so many forms differ in their attributes.
+FORMS_OF_AN_EXAMPLE = 60
 # How an operand's shape follows from a shape that the form is built around.
 DATA_ROLES = (
     *("same", "scalar", "last", "second", "first", "broadcast"),
@@ -45,15 +48,16 @@ INDEX_ROLES = (
 )
 
 
-def draw_shape(rng: random.Random, rank: int, is_long: bool = False) -> Shape:
-    if is_long:
+def draw_shape(rng: random.Random, rank: int, is_long: bool = False, size: int = 0) -> Shape:
+    """With `size`, one axis has that."""
+    if is_long or size:
         shape = [rng.choice([1, 2, 2, 3] if rank < 3 else [1, 1, 2]) for _ in range(max(rank, 1))]
-        shape[rng.randrange(len(shape))] = rng.randint(*rng.choice(LONG_SIZES))
+        shape[rng.randrange(len(shape))] = size or rng.randint(*rng.choice(LONG_SIZES))
         return tuple(shape)
     shape = [rng.choice(SIZES[: 4 if rank > 4 else None]) for _ in range(rank)]
     if shape and rng.random() < 0.25:
         # An empty axis, or one that is long enough for the kernels' vector loops.
-        shape[rng.randrange(rank)] = rng.choice([0, 19 if rank < 4 else 0])
+        shape[rng.randrange(rank)] = rng.choice([0, USUAL if rank < 4 else 0])
     return tuple(shape)
 
 
@@ -77,7 +81,7 @@ def index_value(rng: random.Random, role: str, shape: Shape) -> Any:
     rank, (rows, columns) = len(shape), (shape[0], shape[-1]) if shape else (1, 1)
     longest = max(shape, default=0)
     # An op is mostly to work along the long axis, if there is one.
-    long_axes = [shape.index(longest)] if longest > LONG and rng.random() < 0.8 else []
+    long_axes = [shape.index(longest)] if longest > USUAL and rng.random() < 0.8 else []
     if role == "axes":
         axes = dict.fromkeys(rng.sample(range(rank), rng.randint(0, rank)) + long_axes)
         return [axis - rng.choice([0, rank]) for axis in axes]
@@ -178,7 +182,8 @@ class Search:
             kept = rng.choice(list(attributes))
             attributes = rng.choice(self.accepted)[1] | {kept: attributes[kept]}
         names = self.signature.candidates
-        pinned = {n: pin.value for n in names for pin in pins.about(n) if pin.kind == "value"}
+        whole = "value", "integers"
+        pinned = {n: pin.value for n in names for pin in pins.about(n) if pin.kind in whole}
         for arg, pin in itertools.product(self.signature.op.output_arg, pins.about("matched")):
             if pin.kind == "count" and arg.number_attr in names:
                 pinned[arg.number_attr] = pin.value
@@ -195,7 +200,8 @@ class Search:
         is_hinted = self.hint and (signature.has_variables or rng.random() < 0.85)
         if self.hint and is_hinted:
             count = max(counts.values(), default=1)
-            sketch = self.hint(Wish(op, dtype, shape, rng, count, pinned, bool(pins.given)))
+            wish = Wish(op, dtype, shape, rng, count, pinned, bool(pins.given))
+            sketch = sketch_in_any_layout(self.hint, wish)
         if sketch is None:
             return None
         counts = {name: sketch.count or count for name, count in counts.items()}
@@ -321,6 +327,17 @@ class Search:
                     self.refused_examples.setdefault(text, self.last_error)
         return found
 
+    def forms_of_examples_alone(self) -> list[Form]:
+        """Each example as it stands. Only the types and the other attributes are drawn."""
+        found = []
+        for text, pins in self.examples.items():
+            dtypes = itertools.islice(self.dtypes(), FORMS_OF_AN_EXAMPLE)
+            for dtype, pattern in itertools.product(dtypes, self.patterns):
+                if form := self.find(dtype, 2, 2, pins_of_conditions(pattern, self.rng) | pins):
+                    found.append(replace(form, typing=self.rng.choice(["static", *self.typings])))
+                self.refused_examples[text] = "" if found else self.last_error
+        return found
+
     def find_obstacle(self) -> str | None:
         """Why the search cannot serve the op at all."""
         op = self.signature.op
@@ -349,7 +366,12 @@ class Search:
         return found
 
     def forms_like(
-        self, models: list[Form], pattern: Pattern, count: int, is_long: bool = False
+        self,
+        models: list[Form],
+        pattern: Pattern,
+        count: int,
+        is_long: bool = False,
+        wanted: Pin | None = None,
     ) -> list[Form]:
         """More forms for a pattern that took `models`."""
         found, rng = [], self.rng
@@ -363,7 +385,7 @@ class Search:
                 if n in tested and attributes.get(n) is not None
             )
             pins = pins_of_conditions(pattern, rng) | Pins(
-                [Pin(n, "value", attributes[n]) for n in names]
+                [Pin(n, "value", attributes[n]) for n in names] + ([wanted] if wanted else [])
             )
             is_alike = (tests_operands and rng.random() < 0.7) or is_long
             dtype = model.dtype if is_alike else rng.choice(self.signature.main_dtypes)
@@ -374,6 +396,27 @@ class Search:
                 found.append(
                     replace(form, typing=model.typing if is_alike else rng.choice(self.typings))
                 )
+        return found
+
+    def forms_at_limits(self, models: list[Form], pattern: Pattern) -> list[Form]:
+        """Forms whose sizes and ranks go up to, and reach, what the pattern states as its limits."""
+        found, rng = [], self.rng
+        for record in (statement.operator for statement in pattern.statements):
+            if record["kind"] not in ("length", "rank") or record["amount"] < 1:
+                continue
+            limit, names = record["amount"], record["dtypes"]
+            fitting = [form for form in models if form.dtype.name in (names or [form.dtype.name])]
+            between = (rng.randint(-(-limit // part), limit) for part in (2, 8))
+            for amount in [limit, limit, limit, *between] if fitting else []:
+                for model in rng.choices(fitting, k=ATTEMPTS_AT_A_LIMIT):
+                    rank = len(model.operands[0].shape)
+                    rank, size = (amount, 2) if record["kind"] == "rank" else (rank, amount)
+                    pins = pins_of_conditions(pattern, rng)
+                    form = self.attempt(model.dtype, draw_shape(rng, rank, size=size), pins)
+                    if form and form.longest_axis >= size and is_in_domain(pattern, form):
+                        has_weights = any(operand.is_weight for operand in form.operands)
+                        found.append(self.draw_weights(form) if has_weights else form)
+                        break
         return found
 
     def neighbours(self, form: Form) -> Iterator[Form]:

@@ -5,10 +5,11 @@ Those here have variables, and kernels that do not check enough.
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 import tensorflow as tf
 
-from . import indexing_hints, window_hints
+from . import indexing_hints, layouts, window_hints
 from .sketch import Sketch, Wish
 
 # The operands that have the variable's shape. The others are scalars.
@@ -131,3 +132,21 @@ def find_hint(op: str, has_variables: bool) -> Callable[[Wish], Sketch | None] |
     known = HINTS | indexing_hints.HINTS | window_hints.HINTS
     hints = (hint for names, hint in known.items() if re.fullmatch(names, op))
     return next(hints, dense if has_variables else None)
+
+
+def sketch_in_any_layout(hint: Callable[[Wish], Sketch | None], wish: Wish) -> Sketch | None:
+    """The hints for images put the channels last. Now and then this puts them first."""
+    if not layouts.IMAGE_OPS.fullmatch(wish.op.name):
+        return hint(wish)
+    usual = "NDHWC" if "3D" in wish.op.name else "NHWC"
+    first = layouts.CHANNELS_FIRST[usual]
+    if wish.choose("data_format", [usual, usual, first]) != first:
+        return hint(wish)
+    there, back = layouts.orders_of(len(first))
+    attributes = layouts.with_channels_last(wish.attributes | {"data_format": first})
+    sketch = hint(replace(wish, shape=layouts.permuted(wish.shape, there), attributes=attributes))
+    if sketch:
+        image = wish.op.input_arg[0].name
+        sketch.shapes[image] = layouts.permuted(sketch.shapes[image], back)
+        sketch.attributes = layouts.with_channels_first(sketch.attributes, first)
+    return sketch

@@ -20,6 +20,10 @@ class CrashError(Exception):
     pass
 
 
+class KernelCrashError(CrashError):
+    pass
+
+
 @contextmanager
 def limited_memory() -> Iterator[None]:
     """For calls of TensorFlow alone: programs that the check starts would inherit the limit."""
@@ -49,10 +53,10 @@ class Guard:
         self.running[0] = 0
 
 
-def run_isolated(job: Callable[[Guard], T]) -> T:
+def run_isolated(job: Callable[[Guard], T], most_crashes: int = MAX_CRASHES) -> T:
     """Runs `job`, which must be deterministic, again after each crash."""
     guard = Guard()
-    while len(guard.fatal) <= MAX_CRASHES:
+    while len(guard.fatal) <= most_crashes:
         guard.survived()
         reader, writer = os.pipe()
         sys.stdout.flush()
@@ -68,7 +72,7 @@ def run_isolated(job: Callable[[Guard], T]) -> T:
         if status > 0 or not guard.running[0]:
             raise CrashError(answer.decode(errors="replace") or f"the check ended with {status}")
         guard.fatal.add(guard.running[0])
-    raise CrashError(f"TensorFlow crashed on more than {MAX_CRASHES} inputs")
+    raise KernelCrashError(f"TensorFlow crashed on more than {most_crashes} inputs")
 
 
 def run_child(job: Callable[[Guard], T], guard: Guard, writer: int) -> None:

@@ -168,6 +168,10 @@ class Function:
     name: str
 
     def call(self, arguments: list[Array], results: list[Array]) -> str | None:
+        # Without a shape rule, the pattern itself gives the shapes.
+        for at, tensor in enumerate(self.server.types[self.name][1]):
+            sizes = tensor.removeprefix("tensor<").split("x")[:-1]
+            results[at] = np.zeros([*map(int, sizes)], results[at].dtype)
         return self.server.call(self.name, arguments, results)
 
 

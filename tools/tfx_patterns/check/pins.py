@@ -1,5 +1,6 @@
 """What a pattern asks of its inputs, so that the search need not hit on it by chance."""
 
+import math
 import random
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -14,7 +15,7 @@ from .form import Operand
 @dataclass(frozen=True)
 class Pin:
     name: str
-    # "value"; "size", of axis `at`; "each" integer, or the one `at`; "count"; or "constant".
+    # "value"; "integers"; "rank"; "size", of axis `at`; "each" integer, or the one `at`; "count"; or "constant".
     kind: str
     value: Any = None
     at: int | None = None
@@ -23,9 +24,17 @@ class Pin:
         """An attribute's or an operand's value, as the pin wants it."""
         if self.kind == "value":
             return self.value
-        if self.kind != "each" or np.ndim(values) != 1:
+        if self.kind == "integers":
+            # The conditions list an operand's integers flat.
+            rows = np.shape(values)[1:]
+            fits = rows and math.prod(rows) and len(self.value) % math.prod(rows) == 0
+            return np.reshape(self.value, (-1, *rows)) if fits else self.value
+        if self.kind != "each" or not np.ndim(values):
             return values
-        return [self.value if self.at in (None, at) else old for at, old in enumerate(values)]
+        flat = [
+            self.value if self.at in (None, at) else old for at, old in enumerate(np.ravel(values))
+        ]
+        return np.reshape(flat, np.shape(values)).tolist()
 
 
 @dataclass(frozen=True)
@@ -54,11 +63,16 @@ class Pins:
                 value = value[member % len(value)]
             if isinstance(value, DrawnShape):
                 operand = replace(operand, shape=tuple(value), fixed=None, source="argument")
-            elif pin.kind == "value" or (pin.kind == "each" and operand.fixed is not None):
+            elif pin.kind in ("value", "integers") or (
+                pin.kind == "each" and operand.fixed is not None
+            ):
                 fixed = np.array(pin.adjust(operand.fixed)).astype(operand.dtype.as_numpy_dtype)
                 operand = replace(operand, shape=fixed.shape, fixed=fixed, source="constant")
             elif pin.kind == "constant" and not operand.is_variable:
                 operand = replace(operand, source="constant", is_weight=operand.fixed is None)
+            elif pin.kind == "rank" and operand.fixed is None and not operand.is_variable:
+                # The last axes are those that broadcast.
+                operand = replace(operand, shape=operand.shape[::-1][: pin.value][::-1])
             elif pin.kind == "size" and operand.fixed is None and pin.at is not None:
                 rank = len(operand.shape)
                 sizes = (
@@ -79,12 +93,16 @@ def pins_of_conditions(pattern: Pattern, rng: random.Random) -> Pins:
             pins.append(Pin(name, "value", bool(record["isAffirmed"])))
         elif not record.get("isAffirmed") or rng.random() < 0.05:
             continue
-        elif word in ("StringIs", "IntIs", "IntsAre"):
+        elif word == "IntsAre":
+            pins.append(Pin(name, "integers", record["compared"]))
+        elif word in ("StringIs", "IntIs"):
             pins.append(Pin(name, "value", record["compared"]))
         elif word == "FloatIs":
             pins.append(Pin(name, "value", float(record["numbers"][0])))
         elif word in ("AllIntsAre", "IntAtIs"):
             pins.append(Pin(name, "each", record["each"], record.get("at")))
+        elif word == "RankIs":
+            pins.append(Pin(name, "rank", int(record["shown"].split()[-1])))
         elif word == "SizeIs":
             pins.append(Pin(name, "size", record["size"], record["at"]))
         elif word == "CountIs":

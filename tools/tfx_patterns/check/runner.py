@@ -13,6 +13,7 @@ from tensorflow.python.eager import context, execute
 from ..toolchain import Toolchain, ToolError
 from .form import Array, Form, Node
 from .isolation import Guard, limited_memory
+from .stand_ins import find_stand_in, with_stand_ins
 
 CRASHED = "TensorFlow crashed"
 
@@ -93,13 +94,17 @@ class Runner:
         def call(inputs: list[Any]) -> list[Any]:
             known = dict(zip((operand.name for operand in form.operands), inputs, strict=True))
             for node in form.nodes:
+                stated = node.derived | form.attributes_of(node)
                 attributes = [
                     part
-                    for key, value in (node.derived | form.attributes_of(node)).items()
+                    for key, value in stated.items()
                     for part in (key, getattr(value, "as_datatype_enum", value))
                 ]
                 count, operands = len(names_of_results(form, node)), [known[n] for n in node.inputs]
-                results.append(self.execute(node.op.name, count, operands, *attributes))
+                if stand_in := find_stand_in(node.op, stated):
+                    results.append(stand_in(*operands))
+                else:
+                    results.append(self.execute(node.op.name, count, operands, *attributes))
                 known |= {
                     f"new_{r.name}": v for r, v in zip(node.results, results[-1], strict=False)
                 }
@@ -134,7 +139,7 @@ class Runner:
         def call(inputs: list[Any]) -> list[Any]:
             name = function.signature.name
             if not self.context.has_function(name):
-                self.context.add_function_def(function)
+                self.context.add_function_def(with_stand_ins(function))
             pairs = zip(form.operands, inputs, strict=True)
             passed = [value for operand, value in pairs if operand.source != "constant"]
             return self.execute(name, len(form.results), passed)

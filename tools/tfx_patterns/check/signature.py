@@ -3,10 +3,11 @@
 from typing import Any
 
 import tensorflow as tf
-from tensorflow.python.framework import kernels, op_def_registry
+from tensorflow.python.framework import kernels
 
 from ..toolchain import ToolError
 from . import hints
+from .stand_ins import defaults_of, find_op, plain
 
 DTYPES = [
     *(tf.float32, tf.float64, tf.float16, tf.bfloat16, tf.complex64, tf.complex128),
@@ -30,15 +31,6 @@ def is_handle(arg: Any) -> bool:
     return bool(arg.type == tf.resource.as_datatype_enum)
 
 
-def plain(value: Any, kind: str) -> Any:
-    """An AttrValue as a Python value, or None for a kind that the check does not vary."""
-    lists = {"list(int)": list(value.list.i), "list(float)": list(value.list.f)}
-    if kind == "type":
-        return tf.as_dtype(value.type)
-    scalars = {"bool": value.b, "int": value.i, "float": value.f, "string": value.s.decode()}
-    return (scalars | lists).get(kind)
-
-
 class Signature:
     def __init__(self, name: str, mentioned: list[Any], is_real: bool = False) -> None:
         """`mentioned` are the values that patterns compare attributes with.
@@ -46,10 +38,11 @@ class Signature:
         With `is_real`, it has no complex numbers and no strings.
         """
         self.dtypes = [t for t in DTYPES if not (is_real and (t.is_complex or t == tf.string))]
-        self.op = op = op_def_registry.get(name)
+        self.op = op = find_op(name)
         if op is None:
             raise ToolError(
-                f"TensorFlow has no kernel for {name}; give its library with --op-library"
+                f"TensorFlow has no kernel for {name}; give its library with --op-library, "
+                "or a function in Python with --reference"
             )
         self.kernels = [
             kernel
@@ -68,11 +61,7 @@ class Signature:
             for name, attr in attributes.items()
             if name not in typed | counted
         }
-        self.defaults = {
-            attr.name: plain(attr.default_value, attr.type)
-            for attr in op.attr
-            if attr.HasField("default_value")
-        }
+        self.defaults = defaults_of(op)
         # The type attribute of the data, as opposed to those of indices.
         data = (arg.type_attr for arg in op.input_arg if arg.type_attr and not self.is_index(arg))
         self.main_type = next((n for n in ("T", "dtype") if n in self.types), next(data, ""))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
-from .form import LONG, Shape
+from .form import USUAL, Shape
 
 
 @dataclass
@@ -41,7 +41,7 @@ class Wish:
 
     @property
     def is_long(self) -> bool:
-        return max(self.shape, default=0) > LONG
+        return max(self.shape, default=0) > USUAL
 
     def choose(self, attribute: str, values: list[Any]) -> Any:
         return self.attributes.get(attribute, self.rng.choice(values))

@@ -3,6 +3,7 @@
 import copy
 import itertools
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -17,6 +18,7 @@ from .signature import Signature
 from .values import Drawer
 
 ATTEMPTS_FOR_EACH_OP = 6
+MOST_ORDERS = 64
 
 
 @dataclass
@@ -35,6 +37,12 @@ class Part:
     pins: list[Pin] = field(default_factory=list)
     # The list whose members are spelt out with `variadic`.
     spelt_out: str | None = None
+    # The result that its user takes.
+    result: int = 0
+
+    @property
+    def value(self) -> str:
+        return f"{self.name}__{self.result}" if self.result else self.name
 
 
 def is_constant(term: Term) -> bool:
@@ -51,13 +59,18 @@ def literal_of(leaf: Leaf) -> Any:
         return None
 
 
-def arguments_of(dag: Dag) -> list[Term]:
-    """`either` takes its two in both orders, of which the check builds the written one."""
-    return [
-        term
-        for one in dag.arguments
-        for term in (one.arguments if isinstance(one, Dag) and one.word == "either" else [one])
-    ]
+def orders_of(dag: Dag) -> Iterator[Dag]:
+    """The match without `either`: as it is written, and then in each other order."""
+
+    def spellings(term: Term) -> list[list[Term]]:
+        if not isinstance(term, Dag):
+            return [[term]]
+        if term.word != "either":
+            return [[one] for one in orders_of(term)]
+        return [one.arguments[::step] for one in orders_of(term) for step in (1, -1)]
+
+    for parts in itertools.product(*map(spellings, dag.arguments)):
+        yield replace(dag, arguments=[term for part in parts for term in part])
 
 
 @dataclass
@@ -67,28 +80,35 @@ class Draft:
     operands: dict[str, Operand] = field(default_factory=dict)
     attributes: dict[str, Any] = field(default_factory=dict)
     nodes: list[Node] = field(default_factory=list)
-    # The first result of each op, as an operand of the next.
+    # The results of each op, each as an operand of the next.
     values: dict[str, Operand] = field(default_factory=dict)
 
 
 class TreeSearch(Search):
     def __init__(self, runner: Runner, pattern: Pattern, seed: int = 0) -> None:
         super().__init__(runner, [pattern], seed)
-        self.numbers = itertools.count(1)
-        self.parts: list[Part] = []
-        self.candidates: dict[str, list[Any]] = {}
         self.defaults: dict[str, Any] = {}
-        self.root = self.add_part(pattern.source)
+        self.roots: list[Part] = []
+        # The written order comes last, and so leaves its parts and the names of its attributes.
+        for source in reversed(list(itertools.islice(orders_of(pattern.source), MOST_ORDERS))):
+            self.numbers = itertools.count(1)
+            self.parts: list[Part] = []
+            self.candidates: dict[str, list[Any]] = {}
+            self.named = {dag.name: dag for dag in source.walk() if dag.name and dag.is_a("Op")}
+            self.root = self.add_part(source)
+            self.roots.append(self.root)
         # The tree has the attributes of all its ops, and the types of its first.
         self.signature = copy.copy(self.parts[0].search.signature)
         self.signature.candidates, self.signature.defaults = self.candidates, self.defaults
 
     def add_part(self, dag: Dag) -> Part:
+        if known := next((part for part in self.parts if part.name == dag.name), None):
+            return known
         search = Search(self.runner, str(dag.made_op))
         search.signature = Signature(str(dag.made_op), mentioned_values(self.patterns))
         search.rng, op = self.rng, search.signature.op
         part = Part(search, dag.name or "")
-        terms = arguments_of(dag)
+        terms = dag.arguments
         for arg, operand in zip(op.input_arg, terms, strict=False):
             self.add_operand(part, arg.name, operand)
         declared = [name for _, name in dag.operator["arguments"]["args"]]
@@ -108,12 +128,14 @@ class TreeSearch(Search):
                 self.defaults[key] = search.signature.defaults[attribute]
         part.name = part.name or f"{op.name.lower()}{len(self.parts) + 1}"
         part.names.append((part.name, "matched"))
-        if not any(known.name == part.name for known in self.parts):
-            self.parts.append(part)
+        self.parts.append(part)
         return part
 
     def add_operand(self, part: Part, argument: str, term: Term) -> None:
-        if isinstance(term, Dag) and term.word == "variadic":
+        op, _, result = (term.name or "").partition("__")
+        if not isinstance(term, Dag) and op in self.named and not is_constant(self.named[op]):
+            part.operands.append(replace(self.add_part(self.named[op]), result=int(result or 0)))
+        elif isinstance(term, Dag) and term.word == "variadic":
             part.spelt_out = argument
             part.pins.append(Pin(argument, "count", len(term.arguments)))
             for member in term.arguments:
@@ -139,7 +161,7 @@ class TreeSearch(Search):
             shared = next(entries) if is_whole_list else None
             for at in range(len(members)):
                 entry = shared or next(entries)
-                name = entry.name if isinstance(entry, Part) else entry
+                name = entry.value if isinstance(entry, Part) else entry
                 inputs.append((entry, f"{name}_{at}" if is_whole_list else name))
         return inputs
 
@@ -230,9 +252,15 @@ class TreeSearch(Search):
                 values = self.runner.kernel(form, Drawer(form, None, self.rng).ordinary()).values
                 fixed = values[0] if values else None
             draft.values[part.name] = Operand("", first.name, first.dtype, first.shape, fixed=fixed)
+            for at, other in enumerate(results[1:], 1):
+                draft.values[f"{part.name}__{at}"] = Operand(
+                    "", other.name, other.dtype, other.shape
+                )
 
     def attempt(self, dtype: tf.DType, shape: Shape, pins: Pins) -> Form | None:
         draft = Draft()
+        if self.roots[1:]:
+            self.root = self.rng.choice(self.roots)
         if not self.build(self.root, dtype, shape, pins, draft) or not draft.operands:
             return None
         operands, last = list(draft.operands.values()), draft.nodes[-1]

@@ -20,7 +20,7 @@ TIES = (0, 0, 0.5, 1, 1, 1.5, 2, 2.5, 3)
 # The kernels take only these with the sign turned.
 NEGATIVE = {"lr_power"}
 # The operands that hold indices, if their values are fixed.
-INDICES = {"axis", "begin", "indices", "labels", "segment_ids", "x"}
+INDICES = {"begin", "indices", "labels", "segment_ids", "x"}
 
 
 @dataclass(frozen=True)

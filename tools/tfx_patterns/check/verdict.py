@@ -14,8 +14,9 @@ from .compare import Comparison
 from .coverage import Coverage, conditions_to_vary, unvaried_attributes
 from .form import LONG, Array, Form
 from .in_iree import check_in_iree
-from .isolation import CrashError, Guard, run_isolated
+from .isolation import MAX_CRASHES, CrashError, Guard, KernelCrashError, run_isolated
 from .lowered import LoweredRunner
+from .pins import Pin
 from .rewrite import Rewriter, Trace
 from .runner import CRASHED, Runner
 from .shrink import Failure, shrink
@@ -32,6 +33,11 @@ LONG_DRAWS = 3
 MOST_SUGGESTIONS = 10
 ENOUGH_FAILURES = 5
 TOP_UPS = 3
+# For an attribute that chance has not varied.
+MOST_VALUES = 5
+FORMS_OF_A_VALUE = 12
+# After each, the check starts anew.
+CRASHES_BESIDE_AN_EXAMPLE = 3
 EXAMPLE_ADVICE = 'give one among its conditions, as in (Example<"x=shape(2, 3), axis=1">)'
 
 
@@ -44,6 +50,8 @@ class Job:
     shows_example: bool = False
     # Whether other patterns for the op may be on by default, and so come first.
     has_rivals: bool = False
+    # The kernel crashes on inputs that the search draws.
+    keeps_to_examples: bool = False
 
 
 @dataclass
@@ -191,7 +199,9 @@ class Checker:
                     f.form.size,
                 ),
             )
-            smallest = shrink(first, lambda form, values: self.retry(pattern, form, values))
+            smallest = first
+            if not self.job.keeps_to_examples:
+                smallest = shrink(first, lambda form, values: self.retry(pattern, form, values))
             verdict.problems.append(f"{place} is wrong. The smallest case found has\n{smallest}")
             verdict.problems[-1] += self.find_statements(pattern)
             verdict.differs = True
@@ -207,7 +217,8 @@ class Checker:
                 others = [form for form in forms if not any(form is f for f in coverage.forms)]
                 probes = [*self.search.neighbours(coverage.forms[0]), *others[:FORMS]]
                 failed |= self.job.rewriter.find_failed_conditions(probes, pattern)
-            verdict.problems += [f"{place}: {gap}" for gap in coverage.gaps(failed)]
+            verdict.details += [f"  {note}" for note in coverage.notes(failed)]
+            verdict.problems += [f"{place}: {gap}" for gap in coverage.gaps()]
 
     def check_in_iree(self) -> None:
         def try_function(pattern: Pattern, form: Form, function: Any) -> Failure | None:
@@ -251,6 +262,21 @@ class Checker:
                 )
         return more
 
+    def search_further(self, count: int) -> None:
+        for _ in range(TOP_UPS):
+            if not (more := self.top_up(count)):
+                break
+            self.add(more)
+        models = ((p, [form for form, _ in self.reaching(p)]) for p in self.job.patterns)
+        more = []
+        for pattern, own in ((p, own) for p, own in models if own):
+            more += self.search.forms_at_limits(own, pattern)
+            for name in unvaried_attributes(pattern, self.search.signature, own):
+                for value in self.search.signature.candidates[name][:MOST_VALUES]:
+                    wanted = Pin(name, "value", value)
+                    more += self.search.forms_like(own, pattern, FORMS_OF_A_VALUE, wanted=wanted)
+        self.add(more)
+
     def check_precedence(self, forms: list[Form], alone: list[Trace]) -> None:
         _, together = self.job.rewriter.rewrite(forms, [])
         for pattern in self.job.patterns:
@@ -267,7 +293,11 @@ class Checker:
         job, verdict = self.job, self.verdict
         count = FORMS * min(job.effort, job.effort**0.5) * max(len(job.patterns) / 2, 1) ** 0.5
         search, plain = self.search, job.patterns[0] if job.patterns[0].is_plain else None
-        self.add(search.forms_of_examples() + search.forms(round(count), plain))
+        if job.keeps_to_examples:
+            verdict.details.append("only the examples' shapes: the kernel crashes on others")
+            self.add(search.forms_of_examples_alone())
+        else:
+            self.add(search.forms_of_examples() + search.forms(round(count), plain))
         place = f"{job.patterns[0].file}:{job.patterns[0].line}"
         for text, error in search.refused_examples.items():
             verdict.problems += [f"{place}: the kernel refuses the example {text}: {error}"] * bool(
@@ -279,10 +309,8 @@ class Checker:
                 f"The last error was: {search.last_error}"
             )
             return verdict
-        for _ in range(TOP_UPS):
-            if not (more := self.top_up(round(count))):
-                break
-            self.add(more)
+        if not job.keeps_to_examples:
+            self.search_further(round(count))
         forms, traces = self.forms, self.traces
         if job.shows_example and (example := pick_example(forms, traces)):
             before, after = job.rewriter.show(example, job.patterns)
@@ -352,7 +380,14 @@ def check(job: Job) -> Verdict:
         except ToolError as error:
             return replace(checker.verdict, problems=[describe_error(job, error)], differs=True)
 
+    has_example = any(s.is_a("Example") for p in job.patterns for s in p.statements)
+    may_retreat = has_example and not job.keeps_to_examples
     try:
-        return run_isolated(run)
+        return run_isolated(run, CRASHES_BESIDE_AN_EXAMPLE if may_retreat else MAX_CRASHES)
+    except KernelCrashError as error:
+        if may_retreat:
+            return check(replace(job, keeps_to_examples=True))
+        advice = "" if has_example else f"; for an input that it takes, {EXAMPLE_ADVICE}"
+        return Verdict(job.patterns[0].op, problems=[f"{error}{advice}"])
     except CrashError as error:
         return Verdict(job.patterns[0].op, problems=[str(error)])

@@ -1,0 +1,2 @@
+def Blend(first, second, share):
+    return first + share * second
