@@ -21,6 +21,8 @@ def lite : Target<ProbedOps # [
   let finish = "tfx::drr::stateShapesOfItems";
 }
 
+def : Takes<["Tile"], [(AllIntsAre<1> $multiples)]>;
+
 // It has no error function, but makes one op of a GELU.
 def : Takes<["Erf", "Erfc"], [(Variant<"tfx::drr::isPartOfGelu($0)", true> $matched)]>;
 
@@ -28,23 +30,34 @@ def : Takes<["Erf", "Erfc"], [(Variant<"tfx::drr::isPartOfGelu($0)", true> $matc
 // What it refuses, beside what the probe finds
 //===----------------------------------------------------------------------===//
 
-def : Refuses<["Atan2"], [(Variant<"$0.getType() == $1.getType()", false> $y, $x)], "it does not broadcast">;
-def : RefusesTypes<["BatchMatMulV3"], "Tout", [DT_BFLOAT16]>;
+def : Refuses<["Atan2"], [(Variant<"$0.getType() == $1.getType()", false> $y, $x)],
+              "it does not broadcast">;
+def : RefusesTypes<["BatchMatMulV3"], "Tout", HalfTypes # ComplexTypes # [DT_FLOAT64, DT_INT64]>;
+def : RefusesTypes<["BatchMatMulV3"], "Ta", [DT_INT32, DT_UINT8]>;
+def : Refuses<["BitwiseXor"], [(HasRankAbove<4, true> $matched)], "it takes at most four axes">;
+def : Refuses<["Conv2DBackpropInput"], [(StringIs<"EXPLICIT"> $padding)], "it takes no explicit padding">;
+def : Refuses<["Einsum"], [(Variant<"tfx::drr::takesDiagonal($0)", true> $matched)],
+              "it takes no diagonal">;
+def : Refuses<["ScatterNd", "TensorScatterAdd", "TensorScatterUpdate"],
+              [(StringIs<"ERROR"> $bad_indices_policy)],
+              "it takes no policy for bad indices">;
 def : RefusesTypes<["RFFT", "RFFT2D"], "Treal", [DT_FLOAT64]>;
-def : NeedsConstant<["BatchToSpace"], "crops">;
 def : Refuses<["BatchToSpaceND", "SpaceToBatchND"],
               [(Variant<"tfx::drr::sizeAt($0, 0) + 2 == tfx::drr::rankOf($1)", false> $block_shape, $input)],
               "it needs a block for each axis between the batch and the channels">;
 def : Refuses<["ReverseV2"], [(Variant<"tfx::drr::namesOneRun($0, $1)", false> $tensor, $axis)],
               "it reverses only axes that are next to one another">;
-def : Refuses<["Slice"], [(IsComputed $size), (DtypeIs<[DT_INT64]> $size)], "it computes sizes only in int32">;
 def HasConstantIndices : Variant<
     "llvm::all_of($0.getDefiningOp()->getOperands().take_front($0.getDefiningOp()->getNumOperands() / 2), tfx::drr::isConstant)", false>;
-def : Refuses<["DynamicStitch", "ParallelDynamicStitch"], [(HasConstantIndices $matched)], "it needs constants as indices">;
-def : Refuses<["Equal", "NotEqual"], [(RankIs<0> $matched), (HasRankAbove<0, true> $x)], "the shapes do not broadcast">;
-def : Refuses<["MatrixDiagV2", "MatrixDiagV3", "MatrixSetDiagV2", "MatrixSetDiagV3"], [(AllIntsAre<0, false> $k)],
+def : Refuses<["DynamicStitch", "ParallelDynamicStitch"], [(HasConstantIndices $matched)],
+              "it needs constants as indices">;
+def : Refuses<["Equal", "NotEqual"], [(RankIs<0> $matched), (HasRankAbove<0, true> $x)],
+              "the shapes do not broadcast">;
+def : Refuses<["MatrixDiagV2", "MatrixDiagV3", "MatrixSetDiagV2", "MatrixSetDiagV3"],
+              [(AllIntsAre<0, false> $k)],
               "it knows only the main diagonal">;
-def : Refuses<["MatrixDiagV2", "MatrixDiagV3"], [(FloatIs<"0", false> $padding_value), (IntIs<0, false> $padding_value)],
+def : Refuses<["MatrixDiagV2", "MatrixDiagV3"], [(FloatIs<"0", false> $padding_value),
+              (IntIs<0, false> $padding_value)],
               "it pads only with 0">;
 def : Refuses<["MaxPool"], [(StringIs<"EXPLICIT"> $padding)], "it takes no explicit padding">;
 
@@ -54,19 +67,34 @@ def : Refuses<["MaxPool"], [(StringIs<"EXPLICIT"> $padding)], "it takes no expli
 
 defvar FakeQuants = ["FakeQuantWithMinMaxArgs", "FakeQuantWithMinMaxVars"];
 
-def : GetsWrong<["Conv3D"], [(StringIs<"SAME"> $padding), (Variant<"tfx::drr::stepsOverSomePixels($0)", true> $matched)],
+def : GetsWrong<["Conv3D"], [(StringIs<"SAME"> $padding),
+                (Variant<"tfx::drr::stepsOverSomePixels($0)", true> $matched)],
                 "it pads a volume in another way">;
-def : GetsWrong<["Conv3DBackpropInputV2"], [(StringIs<"SAME"> $padding)], "it pads a volume in another way">;
+def : GetsWrong<["Conv3DBackpropInputV2"], [(StringIs<"SAME"> $padding)],
+                "it pads a volume in another way">;
 def : GetsWrong<["Expm1", "Log1p"], [], "it loses the digits of a small result">;
 def : GetsWrong<FakeQuants, [(IntIs<8, false> $num_bits)], "it knows only 8 bits">;
 def : GetsWrong<FakeQuants, [(Is<true> $narrow_range)], "it keeps the step that a narrow range lacks">;
+def : GetsWrong<FakeQuants, [(Variant<"tfx::drr::hasZeroBetweenSteps($0)", true> $matched)],
+                "it rounds the place of 0 the other way">;
+def : GetsWrong<["BatchToSpace"], [(IsComputed $crops)], "it takes computed crops only for some types">;
+def : GetsWrong<["DynamicStitch", "ParallelDynamicStitch"], [(RankIs<0> $indices)],
+                "it leaves no row unwritten">;
+def : GetsTypesWrong<["Roll"], "Taxis", [DT_INT64]>;
+def : GetsTypesWrong<["StridedSlice"], "Index", [DT_INT16]>;
 def : GetsWrong<["IsInf"], [], "it takes infinity for the largest number">;
 def : GetsWrong<["NonMaxSuppressionV3"], [], "it pads the result">;
-def : GetsWrong<["NonMaxSuppressionV4", "NonMaxSuppressionV5"], [(Is<false> $pad_to_max_output_size)], "it pads the result">;
-def : GetsWrong<["QuantizeAndDequantizeV2", "QuantizeAndDequantizeV4"], [], "it takes that for a FakeQuant">;
+def : GetsWrong<["NonMaxSuppressionV4", "NonMaxSuppressionV5"], [(Is<false> $pad_to_max_output_size)],
+                "it pads the result">;
+def : GetsWrong<["QuantizeAndDequantizeV2", "QuantizeAndDequantizeV4"], [],
+                "it takes that for a FakeQuant">;
+foreach bounds = ["begin", "size"] in
+  def : GetsWrong<["Slice"], [!dag(IsComputed, ?, [bounds]), (DtypeIs<[DT_INT64]> $Index)],
+                  "it reads computed bounds as int32">;
 def : GetsWrong<["SegmentSum"], [], "it takes no empty segment">;
 def : GetsWrong<["SeluGrad", "SqrtGrad"], [], "it gives another value at 0">;
-def : GetsWrong<["SoftmaxCrossEntropyWithLogits"], [(Variant<"$0.getType() == $1.getType()", false> $features, $labels)],
+def : GetsWrong<["SoftmaxCrossEntropyWithLogits"],
+                [(Variant<"$0.getType() == $1.getType()", false> $features, $labels)],
                 "it does not broadcast">;
 def : GetsWrong<["StridedSlice"], [(Variant<"tfx::drr::hasIdleEntries($0)", true> $matched)],
                 "it reads the entries that a mask hides">;
@@ -86,5 +114,7 @@ def SuppressionWithoutPadding : Decompose<TF_NonMaxSuppressionV3Op,
 
 def SegmentSumAsUnsorted : Decompose<TF_SegmentSumOp,
   [(CastTo<I32>:$ids $segment_ids),
-   (TF_UnsortedSegmentSumOp $data, $ids, (Add (ReduceMax $ids, (CastTo<I32> (Index<0>))), (Scalar<1> $ids)))],
-  [(DtypeIs<[DT_FLOAT32, DT_INT32]> $data), (NotEmpty<"there is then no last segment"> $data), SumsProducts]>;
+   (TF_UnsortedSegmentSumOp $data, $ids, (Add (ReduceMax $ids, (CastTo<I32> (Index<0>))),
+   (Scalar<1> $ids)))],
+  [(DtypeIs<[DT_FLOAT32, DT_INT32]> $data),
+    (NotEmpty<"there is then no last segment"> $data), SumsProducts]>;

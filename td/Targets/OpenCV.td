@@ -52,20 +52,25 @@ def : Refuses<[], [(IsConstant $matched)], "it computes nothing from constants a
 def HoldsPlaces : Variant<"tfx::drr::holdsPlaces($0)", false>;
 def : GetsWrong<[], [(DtypeIs<[DT_FLOAT16, DT_FLOAT32], false> $matched), (HoldsPlaces $matched)],
                 "it computes in float32">;
-def : GetsWrong<[], [(DtypeIs<[DT_FLOAT16, DT_FLOAT32], false> $first), (ComesFrom<["ArgMax", "ArgMin", "ResizeBilinear"]> $matched)],
+def : GetsWrong<[], [(DtypeIs<[DT_FLOAT16, DT_FLOAT32], false> $first),
+                (ComesFrom<["ArgMax", "ArgMin", "ResizeBilinear"]> $matched)],
                 "it computes in float32">;
-def : Refuses<["Maximum"], [(ComesFrom<["Mul"], false> $x), (ComesFrom<["Mul"], false> $y)], "it has no such layer">;
+def : Refuses<["Maximum"], [(ComesFrom<["Mul"], false> $x), (ComesFrom<["Mul"], false> $y)],
+              "it has no such layer">;
 def : GetsWrong<["Maximum"], [], "it takes that for a LeakyRelu">;
-def : GetsWrong<["MaxPoolGrad"], [(ComesFrom<["MaxPool"], false> $orig_output)], "it only undoes a MaxPool">;
+def : GetsWrong<["MaxPoolGrad"], [(ComesFrom<["MaxPool"], false> $orig_output)],
+                "it only undoes a MaxPool">;
 def : GetsWrong<["AvgPool3D", "Conv3D", "MaxPool3D"],
-                [(StringIs<"SAME"> $padding), (Holds<"stepsOverSomePixels"> $matched)], "it pads the wrong axes">;
+                [(StringIs<"SAME"> $padding), (Holds<"stepsOverSomePixels"> $matched)],
+                 "it pads the wrong axes">;
 def : GetsWrong<["LRN"], [(IntIs<0> $depth_radius)], "it leaves out a window of one channel">;
 def : GetsWrong<["Square"], [(HasRankAbove<1, false> $x), (LayoutIs<"Plain"> $x)], "it squares no vector">;
 def : Refuses<["ClipByValue"], [(Holds<"hasCrossedBounds"> $matched)], "its bounds are in the wrong order">;
-def : GetsWrong<["Concat", "ConcatV2"], [(Holds<"joinsRightly", false> $matched)], "it loses a constant that comes in one piece">;
+def : GetsWrong<["Concat", "ConcatV2"], [(Holds<"joinsRightly", false> $matched)],
+                "it loses a constant that comes in one piece">;
 def : GetsWrong<["Mul", "RealDiv"], [(IsComputed $x), (IsComputed $y), (Holds<"knowsSomeInputs"> $matched)],
                 "it needs the sizes of all inputs or of none; give --input-shape">;
-def : Refuses<["Pad"], [(RankIs<0> $input)], "it pads no scalar">;
+def : RefusesRank<["MirrorPad", "Pad", "Slice"], 0>;
 def : GetsWrong<["Switch"], [], "it takes one branch for good; fix the condition with --input-value">;
 
 foreach limit = [
@@ -92,7 +97,8 @@ def : GetsWrong<Sums # ["Mul", "RealDiv"], [(Holds<"linesUp", false> $matched)],
 def : GetsWrong<["RealDiv", "Sub"], [(IsConstant $x)], "it takes the constant for the second operand">;
 def : GetsWrong<["BiasAdd"], [(ComesFrom<Convolutions # ["BatchToSpaceND", "MatMul"], false> $value)],
                 "it adds a bias rightly only to a layer">;
-def : GetsWrong<["BiasAdd"], [(Variant<"$0.hasOneUse()", false> $value)], "it adds the bias to all uses of a layer">;
+def : GetsWrong<["BiasAdd"], [(Variant<"$0.hasOneUse()", false> $value)],
+                "it adds the bias to all uses of a layer">;
 def : GetsWrong<["BiasAdd"], [(IsComputed $bias)], "it needs a constant as bias">;
 
 def : GetsWrong<["Conv2D", "Conv2DBackpropInput", "Conv3D", "DepthwiseConv2dNative"],
@@ -100,13 +106,15 @@ def : GetsWrong<["Conv2D", "Conv2DBackpropInput", "Conv3D", "DepthwiseConv2dNati
 def : GetsWrong<["FusedBatchNorm", "FusedBatchNormV3"], [(Is<true> $is_training)],
                 "it normalizes each image by itself">;
 def : GetsWrong<["FusedBatchNorm", "FusedBatchNormV3"],
-                [(StringIs<"NHWC", false> $data_format), (LayoutIs<"Image"> $x)], "it holds the channels elsewhere">;
+                [(StringIs<"NHWC", false> $data_format), (LayoutIs<"Image"> $x)],
+                 "it holds the channels elsewhere">;
 def : GetsWrong<["FusedBatchNormV3"], [(RankIs<5> $x)], "it holds the channels elsewhere">;
 def : GetsWrong<["MatMul"], [(IsConstant $a)], "it takes the constant for the second operand">;
 def : GetsWrong<["MatMul"], [(Is<true> $transpose_a)], "it ignores transpose_a">;
 def : GetsWrong<["MatMul"], [(Is<true> $transpose_b)], "it ignores transpose_b">;
 
-def : GetsWrong<Reductions, [(Holds<"poolsAsItIs", false> $matched)], "it reduces only the sides or channels of an image">;
+def : GetsWrong<Reductions, [(Holds<"poolsAsItIs", false> $matched)],
+                "it reduces only the sides or channels of an image">;
 def IsAlongChannels : Variant<
     "tfx::drr::layoutOf($0) == tfx::drr::Layout::Image ? (tfx::drr::findInteger($_builder, $1).value_or(0) + 4) % 4 == 3"
     " : tfx::drr::rankOf($0) == 3 && tfx::drr::findInteger($_builder, $1) == 1", false>;
@@ -118,14 +126,16 @@ def MirrorsOnlySides : Variant<
     "[](auto pads) { return pads && pads->size() == 8 && (*pads)[0] + (*pads)[1] + (*pads)[6] + (*pads)[7] == 0; }"
     "(tfx::drr::findIntegers($_builder, $0))", false>;
 def : GetsWrong<["MirrorPad"], [(MirrorsOnlySides $paddings)], "it mirrors only the sides of an image">;
-def : GetsWrong<["Pad"], [(RankIs<4> $input), (LayoutIs<"Plain"> $input)], "it takes the channels to be last">;
+def : GetsWrong<["Pad"], [(RankIs<4> $input), (LayoutIs<"Plain"> $input)],
+                "it takes the channels to be last">;
 def : GetsWrong<["Transpose"], [(SizeIs<0, 4> $perm), (Holds<"onlyChangesLayout", false> $matched)],
                 "it keeps the axes of an image in one order">;
 def : GetsWrong<["Concat", "ConcatV2", "Slice", "Softmax", "StridedSlice", "Transpose"],
                 [(LayoutIs<"Unknown"> $matched)], "the rank is not known; give --input-shape">;
 def : GetsWrong<Reductions # ["ArgMax", "ArgMin", "Pad", "Reshape", "Slice", "StridedSlice", "Transpose"],
                 [(LayoutIs<"Volume"> $first)], "it holds the channels of a volume elsewhere">;
-def : GetsWrong<["Reshape"], [(LayoutIs<"Volume"> $matched)], "it holds the channels of a volume elsewhere">;
+def : GetsWrong<["Reshape"], [(LayoutIs<"Volume"> $matched)],
+                "it holds the channels of a volume elsewhere">;
 
 //===----------------------------------------------------------------------===//
 // Arithmetic
@@ -195,7 +205,8 @@ def WeightsToSecondFactor : Decompose<TF_MatMulOp,
 
 // A Dense layer on more than two axes.
 def DenseByRows : Decompose<TF_BatchMatMulV2Op,
-  [(TF_ReshapeOp (Product (TF_ReshapeOp $x, (Concat (Indices<[-1]>), (Reshape (SizeAlong $x, (LastAxis)), (Indices<[1]>)))),
+  [(TF_ReshapeOp (Product (TF_ReshapeOp $x, (Concat (Indices<[-1]>), (Reshape (SizeAlong $x, (LastAxis)),
+    (Indices<[1]>)))),
                           $y, $adj_x, $adj_y),
                  (KnownSizes<0> $matched))],
   [IsFloat, (RankIs<2> $y), (Is<false> $adj_x), (HasSizes $matched), SumsProducts]>;
@@ -253,7 +264,8 @@ class PickBySlices<string part, string kind>
 foreach op = [TF_GatherV2Op, TF_MirrorPadOp, TF_ReverseV2Op, TF_StridedSliceOp] in
   def op.opName # BySlices : Decompose<op, [(PickBySlices<".front()", "tensor">)],
     [(CanPick), (Finite<"a pool takes the places that are evenly apart">),
-     (Unvaried<["batch_dims", "ellipsis_mask", "new_axis_mask", "shrink_axis_mask"], "few of the others are known to pick">)]>;
+     (Unvaried<["batch_dims", "ellipsis_mask", "new_axis_mask", "shrink_axis_mask"],
+     "few of the others are known to pick">)]>;
 foreach op = [TF_SplitOp, TF_SplitVOp, TF_UnpackOp] in
   def op.opName # BySlices : Decompose<op, [(PickBySlices<"", "list">)], [(CanPick)]>;
 

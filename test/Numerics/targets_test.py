@@ -118,6 +118,10 @@ def test_floor_division(path):
     compare(path, serve, "onnx")
 
 
+def test_select_drops_nan(path):
+    compare(path, lambda x: tf.where(x > 0, tf.math.log(x), 0.0), "onnx", "lite")
+
+
 def test_prelu_stays_whole_for_opencv(path):
     slopes = random(1, 1, 4)
     compare(path, lambda x: tf.nn.relu(mix(x)) + slopes * tf.nn.relu(-mix(x)), "opencv")

@@ -94,6 +94,17 @@ class Probe:
     def refuses(self, form: Form | None) -> bool:
         return self.try_form(form) is Finding.REFUSED
 
+    def always_refuses(self, form: Form) -> bool:
+        """A flag may have the consumer ignore an operand."""
+        flags = [attr.name for attr in form.op.attr if attr.type == "bool"]
+        now = self.signature.defaults | form.attributes
+        flipped = (
+            replace(form, attributes=form.attributes | {name: not now.get(name)}) for name in flags
+        )
+        return self.refuses(form) and all(
+            self.try_form(self.search.complete(one)) in (None, Finding.REFUSED) for one in flipped
+        )
+
     def make_alike(self, form: Form, base: Form) -> Form:
         """With as much of the attributes and constants of `base` as the kernel takes."""
         pairs = zip(form.operands, base.operands, strict=False)
@@ -125,7 +136,7 @@ class Probe:
         for operand in base.operands:
             is_single = operand.source == "constant" and operand.name == operand.argument
             computed = {first_input(base), operand.name}
-            if is_single and self.refuses(with_sources(self.search, base, computed)):
+            if is_single and self.always_refuses(with_sources(self.search, base, computed)):
                 limits.append(f'NeedsConstant<%, "{operand.name}">')
         ranks = (rank for rank in RARE_RANKS if self.refuses_rank(base, rank))
         return limits + [f"RefusesRank<%, {rank}>" for rank in ranks]

@@ -84,12 +84,19 @@ Values pickBySlices(OpBuilder &builder, Location loc, Value result);
 // tf2onnx and Lite
 //===----------------------------------------------------------------------===//
 
-/// Makes the constant weights in the body of a While its operands.
+/// Passes the weights to the loops, and has each Select pass on nothing of the value that it drops.
+void finishForOnnx(Operation *module);
+/// Makes the constant weights in the body of a While its operands. Only then does tf2onnx make one
+/// op of an LSTM.
 void passWeightsToLoops(Operation *module);
 /// Whether this StridedSlice has a number or a bit that a mask makes void, as Python never writes.
 bool hasIdleEntries(Value result);
 /// Whether the axes are next to one another, as far as that is known.
 bool namesOneRun(Value value, Value axes);
+/// Whether the range of this FakeQuant puts 0 halfway between two steps, other than in its middle.
+bool hasZeroBetweenSteps(Value result);
+/// Whether an operand of this Einsum has a label twice.
+bool takesDiagonal(Value result);
 bool isNearLoop(Value value);
 /// Gives each new tensor list the shape that its items are known to have.
 void stateShapesOfItems(Operation *module);

@@ -17,3 +17,6 @@ class Clips<dag source, dag low, dag high> : Pat<source, (TF_ClipByValueOp $x, l
   [IsFloat, (IsConstant $c), (RankIs<0> $c), (NotNaN<"the kernels pass NaN on in different ways">)]>;
 def MaximumByClip : Clips<(Max $x, $c), (Just $c), (Float<"inf"> $x)>;
 def MinimumByClip : Clips<(Min $x, $c), (Float<"-inf"> $x), (Just $c)>;
+
+def SliceInInt32 : Pat<(TF_SliceOp $x, $begin, $size),
+  (TF_SliceOp $x, (CastTo<I32> $begin), (CastTo<I32> $size)), [(DtypeIs<[DT_INT64]> $size)]>;

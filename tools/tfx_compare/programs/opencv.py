@@ -49,10 +49,7 @@ class OpenCV(Program):
         return blob.astype(port["dtype"])
 
     def call(self, inputs: Values) -> Values:
-        used = {node_of(name) for node in self.nodes for name in node.input}
         for key, value in inputs.items():
-            if node_of(self.inputs[key]) not in used:
-                continue
             blob = np.moveaxis(value, -1, 1) if np.ndim(value) in self.image_ranks else value
             self.net.setInput(np.ascontiguousarray(blob, np.float32), node_of(self.inputs[key]))
         is_single = len(self.outputs) == 1

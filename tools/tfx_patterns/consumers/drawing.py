@@ -23,7 +23,7 @@ NOT_FOR_MODELS = re.compile(
     r"_|Debug|Collective|Xla|TPU|Nccl|Boosted|Sdca|Copy|Inplace|DeepCopy|Ref|Placeholder"
     r"|(Enter|Exit|Merge|Switch|NextIteration|LoopCond|Batch|Unbatch|UnbatchGrad|FakeParam)$"
     # Their kernels abort, and in other threads, on most operands.
-    r"|LSTMBlock|BlockLSTM|GRUBlock|Fractional"
+    r"|LSTMBlock|BlockLSTM|GRUBlock|Fractional|RaggedGather"
 )
 
 
@@ -46,7 +46,7 @@ def drawable_ops() -> list[str]:
 
 
 def is_empty(form: Form) -> bool:
-    data = [operand.shape for operand in form.operands if operand.is_data]
+    data = [operand.shape for operand in form.operands if operand.argument != "weights"]
     return any(0 in shape for shape in [*data, *(result.shape for result in form.results)])
 
 

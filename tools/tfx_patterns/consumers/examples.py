@@ -104,6 +104,14 @@ EXAMPLES: dict[str, list[str]] = {
         "tensor=shape(4, 3), indices=[[2, 1], [0, 2]], updates=shape(2)",
         "tensor=shape(2, 3, 2), indices=[[[1, 1], [0, 2]]], updates=shape(1, 2, 2)",
     ],
+    **{
+        f"UnsortedSegment{kind}": [
+            "data=shape(4, 3), segment_ids=[2, 0, 2, -1], num_segments=4",
+            "data=shape(3), segment_ids=[1, 1, 0], num_segments=2",
+            "data=shape(2, 2, 3), segment_ids=[[1, 0], [0, 3]], num_segments=4",
+        ]
+        for kind in ("Max", "Min", "Prod", "Sum")
+    },
     "TopKV2": ["sorted=true"],
     "CTCGreedyDecoder": ["inputs=shape(6, 2, 4), sequence_length=[6, 5]"],
     "StridedSlice": [

@@ -10,6 +10,7 @@ import tensorflow as tf
 from tensorflow.python.framework.op_def_library import value_to_attr_value
 
 from ..check.form import Form, Node, Operand
+from ..check.isolation import Guard
 from ..toolchain import CrashedToolError, Toolchain, ToolError
 
 # Only the first result of these has a value that a model may count on.
@@ -64,13 +65,17 @@ def to_graph(form: Form) -> Any:
     return graph
 
 
-def is_importable(form: Form) -> bool:
+def is_importable(form: Form, guard: Guard) -> bool:
     """An op's shape function may reject what its kernel takes, and then no model has the form."""
     try:
+        if not guard.may_run():
+            return False
         with tf.Graph().as_default():
             tf.import_graph_def(to_graph(form))
     except ValueError:
         return False
+    finally:
+        guard.survived()
     return True
 
 

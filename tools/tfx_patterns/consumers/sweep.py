@@ -33,6 +33,7 @@ USUAL_FORMS, OTHER_FORMS = 10, 4
 # Of an op that the target does not list.
 UNLISTED_FORMS = 2
 PATTERN_FORMS = 4
+INDEX_TYPES = ("int32", "int64")
 JOBS_OF_A_WORKER = 40
 
 
@@ -57,10 +58,13 @@ class Job:
 def draw_for_op(job: Job, search: Search) -> list[Form]:
     if search.find_obstacle():
         return []
+    for name, dtypes in search.signature.types.items():
+        if name != search.signature.main_type and all(dtype.is_integer for dtype in dtypes):
+            dtypes[:] = [dtype for dtype in dtypes if dtype.name in INDEX_TYPES] or dtypes
     usual, *others = search.signature.main_dtypes
     dtypes = [usual] * job.count(USUAL_FORMS if job.is_listed else UNLISTED_FORMS)
     # Of the others, integers are the most likely, and the most often wrong.
-    others = [*others, *(dtype for dtype in others * 3 if dtype.name in ("int32", "int64"))]
+    others = [*others, *(dtype for dtype in others * 3 if dtype.name in INDEX_TYPES)]
     dtypes += (
         search.rng.choices(others, k=job.count(OTHER_FORMS)) if others and job.is_listed else []
     )
@@ -121,7 +125,7 @@ def check(job: Job, guard: Guard) -> Verdict:
         trial = Trial(runner, job.consumer, Path(folder), job.seed)
         for form in forms:
             outcome, problem = judge(job, trial, form)
-            if problem and not is_importable(form):
+            if problem and not is_importable(form, guard):
                 continue
             outcomes.update([outcome] * bool(outcome))
             verdict.problems += [f"{job.name} {problem}\n  for {describe(form)}"] * bool(problem)

@@ -20,7 +20,8 @@ from .graphs import Frozen, count_outputs, freeze
 
 # No NaN, infinity or extreme number: each consumer passes those on in its own way.
 STYLES = ("signed", "ties", "wide", "positive")
-TESTS_OF_SPECIALS = {"IsFinite", "IsInf", "IsNan"}
+# But these are there to find or to drop such values.
+TESTS_OF_SPECIALS = {"IsFinite", "IsInf", "IsNan", "Select", "SelectV2"}
 # These exist for the digits of small results, so only a relative error is allowed.
 HAVE_TAILS = {"Erfc", "Expm1", "Log1p", "Softplus"}
 # In epsilons of f32, or of a narrower type: of the element, and of the largest element or 1.
@@ -52,7 +53,7 @@ class Trial:
         return freeze(self.runner.toolchain, form, self.folder, list(flags))
 
     def draw_calls(self, form: Form, pattern: Pattern | None = None) -> list[Call]:
-        """Those that the kernel takes, with results of the form's shapes or of any if they vary."""
+        """Those that the kernel takes, and whose results have elements."""
         drawer, name = Drawer(form, pattern, self.rng), form.op.name
         # A quantizer may round a tie either way.
         styles = [style for style in STYLES if style != "ties" or "Quant" not in name]
@@ -77,7 +78,11 @@ class Trial:
             # Out of the range of the result, the kernel's value is the compiler's choice.
             drawn = [[np.asarray(abs(values[0]) % 100, values[0].dtype)] for values in drawn]
         outcomes = [(inputs, self.runner.kernel(form, inputs)) for inputs in drawn]
-        return [Call(i, o.values[: count_outputs(form)]) for i, o in outcomes if not o.error]
+        return [
+            Call(i, o.values[: count_outputs(form)])
+            for i, o in outcomes
+            if not o.error and all(value.size for value in o.values[: count_outputs(form)])
+        ]
 
     def find_slack(self, form: Form, call: Call, position: int) -> Array:
         """How far the kernel moves on both sides when the operands move by rounding."""

@@ -3,7 +3,7 @@
 // none.
 
 #include "Sizes.h"
-#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "Transforms/Utils/Editing.h"
 #include "mlir/IR/Iterators.h"
 
 namespace mlir::tfx::drr {
@@ -69,6 +69,7 @@ public:
   explicit ImageLayout(func::FuncOp function) : function(function), builder(function) {}
 
   void run() {
+    dropUnusedInputs();
     function.walk([&](Operation *op) {
       for (Value value : llvm::concat<Value>(op->getOperands(), op->getResults()))
         if (isa<TensorType>(value.getType()) && !value.getDefiningOp<TF::ConstOp>() &&
@@ -90,6 +91,16 @@ public:
 
 private:
   Layout get(Value value) const { return layouts.lookup_or(value, Layout::Plain); }
+
+  /// It counts its inputs by the layers that take them, and then can neither be given nor spared
+  /// one.
+  void dropUnusedInputs() {
+    BitVector unused;
+    for (BlockArgument input : function.getArguments())
+      unused.push_back(input.use_empty() && !tf_type::isHandle(input.getType()));
+    if (!unused.all())
+      eraseArguments(function, unused);
+  }
 
   Value make(StringRef name, ValueRange operands, ArrayRef<int64_t> sizes, Layout layout) {
     Value made = makeOp(builder, loc, name, operands, operands[0], sizes);
@@ -328,7 +339,8 @@ private:
     // A result needs a layer of its own.
     if (isa<func::ReturnOp>(op))
       for (OpOperand &use : op->getOpOperands())
-        if (isa<BlockArgument>(use.get()) && isa<FloatType>(dtypeOf(use.get())))
+        if (isa<BlockArgument>(use.get()) &&
+            (dtypeOf(use.get()).isF32() || dtypeOf(use.get()).isF16()))
           use.set(separate(use.get()));
     if (op->getNumOperands() == 0 || op->getNumResults() == 0)
       return;

@@ -1,4 +1,7 @@
+// The forms of ops that tf2onnx and Lite's converter read in a way of their own.
+
 #include "Sizes.h"
+#include "llvm/ADT/StringExtras.h"
 
 #include <numbers>
 
@@ -36,6 +39,40 @@ bool isPartOfGelu(Value value) {
   Operation *product = findOnlyUser(value, "tf.Mul");
   return input && product && product->getOperand(1) == value &&
          takeApart(product->getOperand(0), {"Mul"}, 0.5) == input;
+}
+
+bool hasZeroBetweenSteps(Value result) {
+  Operation *op = result.getDefiningOp();
+  auto limit = [&](StringRef name) -> double {
+    Attribute number = findAttribute(op, name);
+    if (Value operand = findValue(op, name))
+      if (auto constant = dyn_cast_or_null<DenseFPElementsAttr>(TF::getConstantTensor(operand));
+          constant && constant.isSplat())
+        number = constant.getSplatValue<Attribute>();
+    auto real = dyn_cast_or_null<FloatAttr>(number);
+    return real ? real.getValueAsDouble() : NAN;
+  };
+  constexpr double kSteps = 255;
+  constexpr double kRounding = 1e-4;
+  double place = kSteps * limit("min") / (limit("min") - limit("max"));
+  return std::abs(place - std::floor(place) - 0.5) < kRounding && limit("min") != -limit("max");
+}
+
+bool takesDiagonal(Value result) {
+  StringRef operands = getTextOf(result.getDefiningOp(), "equation").split("->").first;
+  return llvm::any_of(llvm::split(operands, ','), [](StringRef labels) {
+    return llvm::any_of(labels,
+                        [&](char label) { return label != '.' && labels.count(label) > 1; });
+  });
+}
+
+void finishForOnnx(Operation *module) {
+  passWeightsToLoops(module);
+  // Without this attribute it multiplies by the condition, and a NaN or an infinity gets through.
+  module->walk([](Operation *op) {
+    if (isAnyOf(op, {"Select", "SelectV2"}) && isa<FloatType>(dtypeOf(op->getResult(0))))
+      op->setAttr("handles_nan", BoolAttr::get(op->getContext(), true));
+  });
 }
 
 } // namespace mlir::tfx::drr
