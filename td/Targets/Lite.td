@@ -47,9 +47,7 @@ def : Refuses<["BatchToSpaceND", "SpaceToBatchND"],
               "it needs a block for each axis between the batch and the channels">;
 def : Refuses<["ReverseV2"], [(Variant<"tfx::drr::namesOneRun($0, $1)", false> $tensor, $axis)],
               "it reverses only axes that are next to one another">;
-def HasConstantIndices : Variant<
-    "llvm::all_of($0.getDefiningOp()->getOperands().take_front($0.getDefiningOp()->getNumOperands() / 2), tfx::drr::isConstant)", false>;
-def : Refuses<["DynamicStitch", "ParallelDynamicStitch"], [(HasConstantIndices $matched)],
+def : Refuses<["DynamicStitch", "ParallelDynamicStitch"], [(Variant<"tfx::drr::stitchesByConstants($0)", false> $matched)],
               "it needs constants as indices">;
 def : Refuses<["Equal", "NotEqual"], [(RankIs<0> $matched), (HasRankAbove<0, true> $x)],
               "the shapes do not broadcast">;

@@ -136,10 +136,8 @@ def : GetsWrong<["Slice"], [(IsComputed $size), (DtypeIs<[DT_INT64]> $size)],
                 "a size of -1 overflows in int64">;
 def : GetsWrong<["SplitV"], [(IsComputed $size_splits), (MayBeNegative $size_splits)],
                 "it knows -1 only as a constant">;
-def : GetsWrong<["SplitV"],
-                [(Variant<"llvm::is_contained(tfx::drr::findIntegers($_builder, $0).value_or(SmallVector<int64_t>()), -1)", true> $size_splits),
-                 (Variant<"tfx::drr::hasSizesAt($0, $1)", false> $value, $split_dim)],
-                 "it needs the size of that axis">;
+def : GetsWrong<["SplitV"], [(Variant<"tfx::drr::leavesOpenRest($0)", true> $matched)],
+                "it needs the size of that axis">;
 def : GetsWrong<["StridedSlice"], [(Variant<"tfx::drr::hasIdleEntries($0)", true> $matched)],
                 "it reads the entries that a mask hides">;
 
@@ -155,7 +153,8 @@ def BiasAddV1ByAdd : Decompose<TF_BiasAddV1Op, [(Add $value, $bias)],
   [(HasPlainType $value), (Example<"value=shape(2, 3), bias=shape(3)">)]>;
 
 def MatrixDiagByV3 : Decompose<TF_MatrixDiagOp,
-  [(TF_MatrixDiagV3Op $diagonal, Int32<0>.value, Int32<-1>.value, Int32<-1>.value, (Scalar<0> $diagonal), Aligned)],
+  [(TF_MatrixDiagV3Op $diagonal, Int32<0>.value, Int32<-1>.value, Int32<-1>.value,
+                     (Scalar<0> $diagonal), Aligned)],
   [(HasPlainType $diagonal)]>;
 def MatrixDiagPartByV3 : Decompose<TF_MatrixDiagPartOp,
   [(TF_MatrixDiagPartV3Op $input, Int32<0>.value, (Scalar<0> $input), Aligned)], [(HasPlainType $input)]>;
@@ -205,7 +204,8 @@ def SegmentMaxWithinRange : WithinRange<TF_UnsortedSegmentMaxOp, Max, "-3.402823
 def SegmentMinWithinRange : WithinRange<TF_UnsortedSegmentMinOp, Min, "3.4028234663852886e38">;
 
 // One more segment takes the rows that are to be dropped.
-foreach op = [TF_UnsortedSegmentMaxOp, TF_UnsortedSegmentMinOp, TF_UnsortedSegmentProdOp, TF_UnsortedSegmentSumOp] in
+foreach op = [TF_UnsortedSegmentMaxOp, TF_UnsortedSegmentMinOp,
+              TF_UnsortedSegmentProdOp, TF_UnsortedSegmentSumOp] in
   def op.opName # WithSpareSegment : Decompose<op,
     [(AsInt64:$ids $segment_ids), (AsInt64:$count $num_segments),
      (Rows (op $data, (Abs (Select (Less $ids, (Index<0>)), $count, $ids)), (Add $count, (Index<1>))),

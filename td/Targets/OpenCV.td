@@ -115,17 +115,11 @@ def : GetsWrong<["MatMul"], [(Is<true> $transpose_b)], "it ignores transpose_b">
 
 def : GetsWrong<Reductions, [(Holds<"poolsAsItIs", false> $matched)],
                 "it reduces only the sides or channels of an image">;
-def IsAlongChannels : Variant<
-    "tfx::drr::layoutOf($0) == tfx::drr::Layout::Image ? (tfx::drr::findInteger($_builder, $1).value_or(0) + 4) % 4 == 3"
-    " : tfx::drr::rankOf($0) == 3 && tfx::drr::findInteger($_builder, $1) == 1", false>;
-def : GetsWrong<["ArgMax", "ArgMin"], [(IsAlongChannels $input, $dimension)], "it takes another axis">;
+def : GetsWrong<["ArgMax", "ArgMin"], [(Holds<"searchesChannels", false> $matched)], "it takes another axis">;
 def : GetsWrong<["StridedSlice"], [(Holds<"isSimpleSlice", false> $matched)], "it ignores steps and masks">;
 def : GetsWrong<["MirrorPad"], [(StringIs<"SYMMETRIC"> $mode)], "it knows only the mode REFLECT">;
 def : GetsWrong<["MirrorPad"], [(LayoutIs<"Image", false> $input)], "it mirrors only images">;
-def MirrorsOnlySides : Variant<
-    "[](auto pads) { return pads && pads->size() == 8 && (*pads)[0] + (*pads)[1] + (*pads)[6] + (*pads)[7] == 0; }"
-    "(tfx::drr::findIntegers($_builder, $0))", false>;
-def : GetsWrong<["MirrorPad"], [(MirrorsOnlySides $paddings)], "it mirrors only the sides of an image">;
+def : GetsWrong<["MirrorPad"], [(Holds<"padsOnlySides", false> $paddings)], "it mirrors only the sides of an image">;
 def : GetsWrong<["Pad"], [(RankIs<4> $input), (LayoutIs<"Plain"> $input)],
                 "it takes the channels to be last">;
 def : GetsWrong<["Transpose"], [(SizeIs<0, 4> $perm), (Holds<"onlyChangesLayout", false> $matched)],
@@ -240,7 +234,8 @@ def MinByMax : Decompose<TF_MinOp, [(Neg (TF_MaxOp (Neg $input), $reduction_indi
 
 def ViewAround : Helper<"viewAround">;
 def AroundType : NativeCodeCall<
-    "RankedTensorType::get({tfx::drr::typeOf($0).getDimSize(0), tfx::drr::typeOf($0).getDimSize(2)}, tfx::drr::dtypeOf($1))">;
+    "RankedTensorType::get({tfx::drr::typeOf($0).getDimSize(0), "
+    "tfx::drr::typeOf($0).getDimSize(2)}, tfx::drr::dtypeOf($1))">;
 foreach op = [TF_ArgMaxOp, TF_ArgMinOp] in
   def op.opName # InThreeAxes : Decompose<op,
     [(ViewAround:$around $input, $dimension),

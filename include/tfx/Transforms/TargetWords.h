@@ -45,6 +45,9 @@ bool holdsPlaces(Value value);
 bool stepsOverSomePixels(Value result);
 /// Whether the bounds of this ClipByValue are constants, and the lower one is the greater.
 bool hasCrossedBounds(Value result);
+/// Whether this ArgMax or ArgMin is along the second axis of what it holds.
+bool searchesChannels(Value result);
+bool padsOnlySides(Value paddings);
 bool isSimpleSlice(Value result);
 /// Whether `value` is the result of the SpaceToBatchND or BatchToSpaceND of a dilated convolution.
 bool isPartOfDilation(Value value);
@@ -97,6 +100,9 @@ bool namesOneRun(Value value, Value axes);
 bool hasZeroBetweenSteps(Value result);
 /// Whether an operand of this Einsum has a label twice.
 bool takesDiagonal(Value result);
+bool stitchesByConstants(Value result);
+/// Whether this SplitV gives a part what is left of an axis whose size is open.
+bool leavesOpenRest(Value result);
 bool isNearLoop(Value value);
 /// Gives each new tensor list the shape that its items are known to have.
 void stateShapesOfItems(Operation *module);

@@ -21,12 +21,12 @@ defvar ProbedOps = ["Abs", "Add", "AddN", "AddV2", "All", "Any", "ApproxTopK", "
     "ReverseV2", "RightShift", "Rint", "Roll", "Round", "Rsqrt", "ScatterNd", "SegmentSum",
     "Select", "SelectV2", "Selu", "SeluGrad", "Shape", "ShapeN", "Sigmoid", "SigmoidGrad", "Sign",
     "Sin", "Size", "Slice", "Snapshot", "Softmax", "SoftmaxCrossEntropyWithLogits", "Softplus",
-    "Softsign", "SpaceToBatchND", "SpaceToDepth", "SparseSoftmaxCrossEntropyWithLogits",
-    "SparseToDense", "Split", "SplitV", "Sqrt", "SqrtGrad", "Square", "SquaredDifference",
-    "Squeeze", "StopGradient", "StridedSlice", "Sub", "Sum", "Tanh", "TanhGrad", "TensorScatterAdd",
-    "TensorScatterUpdate", "Tile", "TopKV2", "Transpose", "TruncateDiv", "Unique", "Unpack",
-    "UnsortedSegmentMax", "UnsortedSegmentMin", "UnsortedSegmentProd", "UnsortedSegmentSum",
-    "Where", "Xdivy", "Xlog1py", "Xlogy", "ZerosLike"];
+    "Softsign", "SpaceToBatchND", "SpaceToDepth", "SparseMatMul",
+    "SparseSoftmaxCrossEntropyWithLogits", "SparseToDense", "Split", "SplitV", "Sqrt", "SqrtGrad",
+    "Square", "SquaredDifference", "Squeeze", "StopGradient", "StridedSlice", "Sub", "Sum", "Tanh",
+    "TanhGrad", "TensorScatterAdd", "TensorScatterUpdate", "Tile", "ToBool", "TopKV2", "Transpose",
+    "TruncateDiv", "Unique", "Unpack", "UnsortedSegmentMax", "UnsortedSegmentMin",
+    "UnsortedSegmentProd", "UnsortedSegmentSum", "Where", "Xdivy", "Xlog1py", "Xlogy", "ZerosLike"];
 
 def : NeedsConstant<["ConcatV2", "GatherV2", "Roll"], "axis">;
 def : NeedsConstant<["BatchToSpaceND"], "block_shape">;
@@ -50,8 +50,8 @@ def : RefusesTypes<["Cast"], "DstT", [DT_COMPLEX128, DT_UINT64]>;
 def : RefusesTypes<["Cast"], "SrcT", [DT_BFLOAT16, DT_COMPLEX128, DT_UINT64]>;
 def : RefusesTypes<["Bitcast"], "T", [DT_BFLOAT16, DT_COMPLEX64, DT_COMPLEX128]>;
 def : RefusesTypes<["AddN", "EnsureShape", "ExpandDims", "Identity", "Pack", "PreventGradient",
-    "Rank", "Reshape", "Shape", "ShapeN", "Size", "Snapshot", "Squeeze", "StopGradient"], "T",
-    [DT_BFLOAT16]>;
+    "Rank", "Reshape", "Shape", "ShapeN", "Size", "Snapshot", "Squeeze", "StopGradient", "ToBool"],
+    "T", [DT_BFLOAT16]>;
 def : RefusesTypes<["Sign"], "T", [DT_FLOAT16, DT_BFLOAT16, DT_COMPLEX64, DT_COMPLEX128, DT_INT64,
     DT_INT8, DT_INT16]>;
 def : RefusesTypes<["ApproxTopK", "Atan2", "FusedBatchNormV3"], "T", [DT_FLOAT16, DT_BFLOAT16]>;
@@ -171,6 +171,7 @@ def : RefusesTypes<["Lgamma", "QuantizeAndDequantizeV2", "QuantizeAndDequantizeV
 def : RefusesTypes<["BitwiseXor", "RightShift"], "T", [DT_INT64, DT_UINT64]>;
 def : RefusesTypes<["OneHot"], "TI", [DT_INT8, DT_UINT8]>;
 def : RefusesTypes<["NonMaxSuppressionV3", "NonMaxSuppressionV4"], "T_threshold", [DT_FLOAT16]>;
+def : RefusesTypes<["SparseMatMul"], "Ta", [DT_BFLOAT16]>;
 def : RefusesTypes<["Range"], "Tidx", [DT_FLOAT64, DT_FLOAT16, DT_BFLOAT16]>;
 def : RefusesTypes<["Mean"], "Tidx", [DT_INT64]>;
 def : RefusesTypes<["TopKV2"], "Tk", [DT_INT64]>;

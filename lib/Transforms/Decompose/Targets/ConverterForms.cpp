@@ -66,6 +66,18 @@ bool takesDiagonal(Value result) {
   });
 }
 
+bool stitchesByConstants(Value result) {
+  OperandRange operands = result.getDefiningOp()->getOperands();
+  return llvm::all_of(operands.take_front(operands.size() / 2), isConstant);
+}
+
+bool leavesOpenRest(Value result) {
+  Operation *op = result.getDefiningOp();
+  return llvm::is_contained(getIntegersOf(op->getOperand(1)).value_or(SmallVector<int64_t>()),
+                            -1) &&
+         !hasSizesAt(op->getOperand(0), op->getOperand(2));
+}
+
 void finishForOnnx(Operation *module) {
   passWeightsToLoops(module);
   // Without this attribute it multiplies by the condition, and a NaN or an infinity gets through.

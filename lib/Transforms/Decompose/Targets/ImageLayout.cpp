@@ -271,11 +271,8 @@ private:
   /// It leaves a Pad to the next convolution, whatever else that or the Pad has to do.
   void guardConvolution(Operation *op) {
     Operation *pad = findProducer(op->getOperand(0), "tf.Pad");
-    if (!pad)
-      return;
-    SmallVector<int64_t> pads = getIntegersOf(pad->getOperand(1)).value_or(SmallVector<int64_t>());
-    if (pads.size() != 8 || pads[0] + pads[1] + pads[6] + pads[7] != 0 || !pad->hasOneUse() ||
-        getTextOf(op, "padding") != "VALID")
+    if (pad && (!padsOnlySides(pad->getOperand(1)) || !pad->hasOneUse() ||
+                getTextOf(op, "padding") != "VALID"))
       op->setOperand(0, separate(op->getOperand(0)));
   }
 

@@ -105,6 +105,19 @@ bool hasCrossedBounds(Value result) {
   return bound(1) > bound(2);
 }
 
+bool searchesChannels(Value result) {
+  Operation *op = result.getDefiningOp();
+  SmallVector<int64_t> axis = getIntegersOf(op->getOperand(1)).value_or(SmallVector<int64_t>());
+  if (layoutOf(op->getOperand(0)) == Layout::Image)
+    return axis.size() == 1 && (axis[0] == 3 || axis[0] == -1);
+  return rankOf(op->getOperand(0)) == 3 && axis.size() == 1 && axis[0] == 1;
+}
+
+bool padsOnlySides(Value paddings) {
+  SmallVector<int64_t> pads = getIntegersOf(paddings).value_or(SmallVector<int64_t>());
+  return pads.size() == 8 && pads[0] + pads[1] + pads[6] + pads[7] == 0;
+}
+
 bool isSimpleSlice(Value result) {
   Operation *op = result.getDefiningOp();
   Sizes sizes = getSizesOf(op->getOperand(0));
