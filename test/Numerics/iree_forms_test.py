@@ -80,11 +80,12 @@ def test_joins_that_begin_alike(path):
 def test_loop_that_starts_from_a_slice(path):
     def function(x):
         y = tf.tanh(x)
-        first = y[0]
-        last = tf.while_loop(lambda t, _: t < 3, lambda t, h: (t + 1, h * y[t]), (0, first))[1]
-        return [last + first]
+        first = tf.reshape(tf.reshape(y, [-1])[:10], [2, 5])
+        start = 0, first
+        last = tf.while_loop(lambda t, _: t < 3, lambda t, h: (t + 1, h * y[..., t]), start)[1]
+        return [last + first, tf.nn.softmax(y)]
 
-    check(path, function, {"x": random(3, 4)})
+    check(path, function, {"x": random(2, 5, 3)})
 
 
 def test_slice_of_one_element(path):
@@ -93,6 +94,19 @@ def test_slice_of_one_element(path):
         return [y[:, None] @ y[:1, None], y[1:2, None, None], tf.pad(y[2:, None], [[1, 0], [0, 0]])]
 
     check(path, function, {"x": random(3)})
+
+
+def test_broadcast_of_a_converted_element(path):
+    def function(x, y):
+        wide = tf.cast(x, tf.float32)
+        return [
+            tf.fill([60], wide[0, 0]),
+            y * (wide * 2)[1, 2],
+            y + wide[3],
+            y[:, :1] + wide[:, 1:2],
+        ]
+
+    check(path, function, {"x": np.arange(180, dtype=np.uint8).reshape(60, 3), "y": random(60, 3)})
 
 
 def test_gradient_of_columns(path):
@@ -133,10 +147,13 @@ def test_slice_of_one_channel(path):
 
 
 def test_gather_of_one_element(path):
-    def function(x, ids):
-        return [tf.gather(x, ids) + 1, tf.gather_nd(x, ids), tf.gather_nd(x, [[1]]) * 2]
+    def function(x):
+        def body(t, rows, total):
+            return t + 1, rows * 2, total + tf.gather_nd(rows, [[0, 1]])
 
-    check(path, function, {"x": random(5), "ids": np.int32([3])})
+        return tf.while_loop(lambda t, *_: t < 2, body, (0, x, tf.zeros([1])))[2:]
+
+    check(path, function, {"x": random(2, 19)})
 
 
 def test_functions_that_iree_lacks(path):

@@ -8,7 +8,7 @@
 
 namespace mlir::tfx::lowering {
 
-/// Copies a slice that a loop starts from, or that gives a named op a single element.
+/// Copies a slice that a loop starts from, and most that have a single element.
 void copySlices(ModuleOp module);
 
 /// Has each `tensor.extract` read the tensor that holds the element, and no slice or join of it.

@@ -102,11 +102,35 @@ private:
   ImplicitLocOpBuilder builder;
 };
 
-bool isSlice(Value value) {
+Operation *getMakerOfElements(Value value) {
   Operation *op = value.getDefiningOp();
   while (isa_and_nonnull<tensor::CollapseShapeOp, tensor::ExpandShapeOp>(op))
     op = op->getOperand(0).getDefiningOp();
-  return isa_and_nonnull<tensor::ExtractSliceOp>(op) && hasStaticShape(value.getType());
+  return op;
+}
+
+bool isSlice(Value value) {
+  return isa_and_nonnull<tensor::ExtractSliceOp>(getMakerOfElements(value)) &&
+         hasStaticShape(value.getType());
+}
+
+/// IREE never finishes a broadcast of one element that is cut from a widening conversion, into
+/// which it may have fused any formula.
+void readSingleElement(tensor::ExtractSliceOp op) {
+  Operation *maker = getMakerOfElements(op.getSource());
+  while (isa_and_nonnull<tensor::ExtractSliceOp>(maker))
+    maker = getMakerOfElements(maker->getOperand(0));
+  if (!isa_and_nonnull<linalg::GenericOp>(maker) || maker->getBlock() != op->getBlock() ||
+      !allTypes(op, hasStaticShape) || op.getType().getNumElements() != 1)
+    return;
+  OpBuilder builder(op);
+  auto indices = llvm::map_to_vector(op.getMixedOffsets(), [&](OpFoldResult offset) {
+    return isa<Value>(offset) ? cast<Value>(offset)
+                              : integer(builder, op.getLoc(), *getConstantIntValue(offset));
+  });
+  Value element = pick(builder, op.getLoc(), op.getSource(), indices);
+  op.replaceAllUsesWith(compute(builder, op.getLoc(), op.getType().getShape(), element));
+  op.erase();
 }
 
 /// A plain copy would be folded away, so this one puts each element together from its bits.
@@ -122,6 +146,7 @@ Value copyByBits(OpBuilder &builder, Location loc, Value tensor) {
 } // namespace
 
 void copySlices(ModuleOp module) {
+  module.walk(readSingleElement);
   module.walk([](Operation *op) {
     // IREE finds a "circular dependency" in its own schedule if a loop takes a slice that is used
     // again. And it gives a slice of one element the wrong rank, for an op that keeps axes of

@@ -399,7 +399,7 @@ class Search:
         return found
 
     def forms_at_limits(self, models: list[Form], pattern: Pattern) -> list[Form]:
-        """Forms whose sizes and ranks go up to, and reach, what the pattern states as its limits."""
+        """Forms whose sizes and ranks go up to, and reach, the pattern's stated limits."""
         found, rng = [], self.rng
         for record in (statement.operator for statement in pattern.statements):
             if record["kind"] not in ("length", "rank") or record["amount"] < 1:

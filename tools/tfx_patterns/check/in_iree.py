@@ -4,6 +4,7 @@ import importlib.util
 import itertools
 import random
 import re
+import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -26,24 +27,41 @@ FLAGS = [
 ]
 # For each pattern, at an effort of 1. That is each type once, and each setting three times.
 CASES = 15
+# On some forms the compiler takes ever more memory.
+SECONDS_TO_COMPILE = 180
 
 
 class CompileError(Exception):
     pass
 
 
+def compile_module(text: str) -> bytes:
+    import iree.compiler.tools.binaries
+
+    compiler = iree.compiler.tools.binaries.find_tool("iree-compile")
+    command = [compiler, "-", *FLAGS, "--mlir-disable-threading"]
+    try:
+        done = subprocess.run(
+            command,
+            input=text.encode(),
+            capture_output=True,
+            timeout=SECONDS_TO_COMPILE,
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        raise CompileError(f"it has not finished in {SECONDS_TO_COMPILE} s") from None
+    if done.returncode:
+        messages = done.stderr.decode(errors="replace")
+        found = re.search(r"error: .*|Assertion .*", messages)
+        raise CompileError((found[0] if found else messages)[:300])
+    return done.stdout
+
+
 class Module:
     def __init__(self, text: str) -> None:
-        import iree.compiler
         import iree.runtime
 
-        try:
-            compiled = iree.compiler.compile_str(
-                text, extra_args=[*FLAGS, "--mlir-disable-threading"]
-            )
-        except iree.compiler.CompilerToolError as error:
-            found = re.search(r"error: .*|Assertion .*", str(error))
-            raise CompileError((found[0] if found else str(error))[:300]) from None
+        compiled = compile_module(text)
         self.runtime = iree.runtime
         config = iree.runtime.Config("local-sync")
         self.device = config.device

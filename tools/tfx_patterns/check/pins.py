@@ -15,7 +15,8 @@ from .form import Operand
 @dataclass(frozen=True)
 class Pin:
     name: str
-    # "value"; "integers"; "rank"; "size", of axis `at`; "each" integer, or the one `at`; "count"; or "constant".
+    # "value"; "integers"; "rank"; "size", of axis `at`; "each" integer, or the one `at`; "count";
+    # or "constant".
     kind: str
     value: Any = None
     at: int | None = None

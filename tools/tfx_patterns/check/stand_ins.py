@@ -115,7 +115,8 @@ def find_stand_in(op: Any, stated: dict[str, Any]) -> StandIn | None:
 
 def with_stand_ins(original: Any) -> Any:
     """A copy of a FunctionDef, in which each node that needs one calls its stand-in."""
-    function, renamed = copy.deepcopy(original), {}
+    function = copy.deepcopy(original)
+    renamed: dict[str, str] = {}
     for node in function.node_def:
         if node.op not in _references and "data_format" not in node.attr:
             continue
