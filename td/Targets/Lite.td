@@ -36,6 +36,9 @@ def : RefusesTypes<["BatchMatMulV3"], "Tout", HalfTypes # ComplexTypes # [DT_FLO
 def : RefusesTypes<["BatchMatMulV3"], "Ta", [DT_INT32, DT_UINT8]>;
 def : Refuses<["BitwiseXor"], [(HasRankAbove<4, true> $matched)], "it takes at most four axes">;
 def : Refuses<["Conv2DBackpropInput"], [(StringIs<"EXPLICIT"> $padding)], "it takes no explicit padding">;
+def : Refuses<["DepthToSpace", "DepthwiseConv2dNative", "SpaceToDepth"],
+              [(StringIs<"NCHW"> $data_format)], "it needs the channels last">;
+def : Refuses<["Conv3D"], [(StringIs<"NCDHW"> $data_format)], "it needs the channels last">;
 def : Refuses<["Einsum"], [(Variant<"tfx::drr::takesDiagonal($0)", true> $matched)],
               "it takes no diagonal">;
 def : Refuses<["ScatterNd", "TensorScatterAdd", "TensorScatterUpdate"],

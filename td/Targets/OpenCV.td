@@ -63,6 +63,9 @@ def : GetsWrong<["MaxPoolGrad"], [(ComesFrom<["MaxPool"], false> $orig_output)],
 def : GetsWrong<["AvgPool3D", "Conv3D", "MaxPool3D"],
                 [(StringIs<"SAME"> $padding), (Holds<"stepsOverSomePixels"> $matched)],
                  "it pads the wrong axes">;
+def : Refuses<["AvgPool3D", "Conv3D", "MaxPool3D"], [(StringIs<"NCDHW"> $data_format)],
+              "it takes only NDHWC">;
+def : GetsWrong<["Conv2DBackpropInput"], [(StringIs<"EXPLICIT"> $padding)], "it crops the wrong sides">;
 def : GetsWrong<["LRN"], [(IntIs<0> $depth_radius)], "it leaves out a window of one channel">;
 def : GetsWrong<["Square"], [(HasRankAbove<1, false> $x), (LayoutIs<"Plain"> $x)], "it squares no vector">;
 def : Refuses<["ClipByValue"], [(Holds<"hasCrossedBounds"> $matched)], "its bounds are in the wrong order">;

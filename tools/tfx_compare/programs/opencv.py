@@ -9,6 +9,17 @@ import tensorflow as tf
 from ..plan import Description, NotDone, Values
 from .program import Program
 
+# Where one of these is NCHW, the model has its channels where OpenCV has them.
+SLIDING = {
+    "AvgPool",
+    "Conv2D",
+    "Conv2DBackpropInput",
+    "DepthToSpace",
+    "DepthwiseConv2dNative",
+    "MaxPool",
+    "SpaceToDepth",
+}
+
 
 def node_of(tensor: str) -> str:
     return tensor.partition(":")[0]
@@ -27,6 +38,9 @@ class OpenCV(Program):
         self.nodes = tf.compat.v1.GraphDef.FromString(self.path.read_bytes()).node
         has_volumes = any(node.op.endswith("3D") for node in self.nodes)
         self.image_ranks = (4, 5) if has_volumes else (4,)
+        self.has_planes = any(
+            node.op in SLIDING and node.attr["data_format"].s == b"NCHW" for node in self.nodes
+        )
         self.net = cv2.dnn.readNetFromTensorflow(str(self.path))
 
     def find_layers(self) -> list[str]:
@@ -39,10 +53,16 @@ class OpenCV(Program):
             layers.append(tensor.removesuffix(":0").replace(":", "."))
         return layers
 
-    def read_output(self, key: str, blob: Any) -> Any:
+    def is_image(self, name: str, rank: int) -> bool:
+        """`name` is that of an input or of the layer of an output."""
+        node = next((node for node in self.nodes if node.name == name), None)
+        is_turned = node and (node.op == "Transpose" or node.attr["data_format"].s == b"NHWC")
+        return rank in self.image_ranks and (not self.has_planes or bool(is_turned))
+
+    def read_output(self, key: str, layer: str, blob: Any) -> Any:
         port = self.types["outputs"][key]
         rank = blob.ndim if port["shape"] is None else len(port["shape"])
-        if rank == blob.ndim and rank in self.image_ranks:
+        if rank == blob.ndim and self.is_image(layer, rank):
             blob = np.moveaxis(blob, 1, -1)
         elif rank < 2 and blob.size == max(blob.shape):
             blob = blob.reshape([-1] * min(max(rank, blob.size - 1), 1))
@@ -50,8 +70,10 @@ class OpenCV(Program):
 
     def call(self, inputs: Values) -> Values:
         for key, value in inputs.items():
-            blob = np.moveaxis(value, -1, 1) if np.ndim(value) in self.image_ranks else value
-            self.net.setInput(np.ascontiguousarray(blob, np.float32), node_of(self.inputs[key]))
-        is_single = len(self.outputs) == 1
-        blobs = [self.net.forward()] if is_single else self.net.forward(self.find_layers())
-        return {k: self.read_output(k, b) for k, b in zip(self.outputs, blobs, strict=True)}
+            name = node_of(self.inputs[key])
+            blob = np.moveaxis(value, -1, 1) if self.is_image(name, np.ndim(value)) else value
+            self.net.setInput(np.ascontiguousarray(blob, np.float32), name)
+        layers = self.find_layers()
+        blobs = [self.net.forward()] if len(layers) == 1 else self.net.forward(layers)
+        rows = zip(self.outputs, layers, blobs, strict=True)
+        return {key: self.read_output(key, layer, blob) for key, layer, blob in rows}

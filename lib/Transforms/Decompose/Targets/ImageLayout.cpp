@@ -12,7 +12,8 @@ namespace mlir::tfx::drr {
 static std::optional<Layout> findStatedLayout(Operation *op) {
   if (isAnyOf(op, {"Conv3D", "AvgPool3D", "MaxPool3D"}))
     return Layout::Volume;
-  if (isAnyOf(op, {"Conv2D", "Conv2DBackpropInput", "DepthwiseConv2dNative", "AvgPool", "MaxPool"}))
+  if (isAnyOf(op, {"Conv2D", "Conv2DBackpropInput", "DepthwiseConv2dNative", "AvgPool", "MaxPool",
+                   "DepthToSpace", "SpaceToDepth"}))
     return getTextOf(op, "data_format") == "NCHW" ? Layout::Plain : Layout::Image;
   if (isAnyOf(op, {"ResizeBilinear", "ResizeNearestNeighbor", "LRN"}))
     return Layout::Image;
