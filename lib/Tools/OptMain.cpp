@@ -1,5 +1,6 @@
 #include "tfx/Tools/OptMain.h"
 
+#include "Describe.h"
 #include "StockPasses.h"
 #include "mlir/Pass/PassInstrumentation.h"
 #include "mlir/Pass/PassManager.h"
@@ -60,9 +61,9 @@ void printHelp(StringRef tool) {
   llvm::outs() << "\nOptions:\n"
                << llvm::left_justify("  -o <file>", kWidth - 2)
                << "- Output file, replaced only on success\n";
-  for (StringRef name :
-       {"emit-bytecode", "extra-ops", "graph-passes", "load-pass-plugin", "mlir-pass-statistics",
-        "mlir-print-debuginfo", "pass-pipeline", "patterns", "split-input-file", "version"})
+  for (StringRef name : {"describe", "emit-bytecode", "extra-ops", "graph-passes",
+                         "load-pass-plugin", "mlir-pass-statistics", "mlir-print-debuginfo",
+                         "pass-pipeline", "patterns", "split-input-file", "version"})
     findFlag(name)->printOptionInfo(kWidth);
   llvm::outs() << "\nMLIR's standard passes, such as --canonicalize, --cse, --symbol-dce and "
                   "--view-op-graph,\n"
@@ -82,6 +83,11 @@ int optMain(int argc, char **argv, DialectRegistry &registry) {
   registerGraphPassesFlag();
   SharedFlags sharedFlags;
   PatternFiles patternFiles;
+  cl::opt<std::string> describe(
+      "describe", cl::value_desc("op"),
+      cl::desc("Print an op's signature, its patterns, and the skeleton of a new one"));
+  cl::opt<bool> printExtraOps("print-extra-ops", cl::Hidden,
+                              cl::desc("Print the ops of --extra-ops as text, for tfx-check"));
   StringRef tool = llvm::sys::path::filename(argv[0]);
   std::string header = registerCLIOptions(tool, registry);
   // LLVM's own help would bury our passes among hundreds of flags.
@@ -98,6 +104,14 @@ int optMain(int argc, char **argv, DialectRegistry &registry) {
   if (flags.shouldShowDialects() || flags.shouldListPasses())
     return asMainReturnCode(
         MlirOptMain(llvm::outs(), llvm::MemoryBuffer::getMemBuffer(""), registry, flags));
+  if (describe.getNumOccurrences() != 0 || printExtraOps) {
+    if (failed(sharedFlags.apply()) || failed(patternFiles.load(sharedFlags.printExtraOps())))
+      return EXIT_FAILURE;
+    if (!printExtraOps)
+      return asMainReturnCode(report("--describe", describeOp(describe, registry, llvm::outs())));
+    llvm::outs() << sharedFlags.printExtraOps();
+    return EXIT_SUCCESS;
+  }
   auto input = readMlirFile(inputPath);
   if (failed(report(inputPath, input.takeError())) || failed(sharedFlags.apply()) ||
       failed(patternFiles.load(sharedFlags.printExtraOps())))

@@ -18,7 +18,7 @@ class Condition<Pred test, string reason> : Constraint<
 class Requires<string test, string reason> : Condition<CPred<test>, reason>;
 
 /// `Guard<"C++ test", "reason">`: like `Requires`, for what the check cannot draw, such as operands
-/// that no kernel takes. Any other condition must both hold and fail during the check.
+/// that no kernel takes. The check tries to make any other condition fail, and notes if it cannot.
 class Guard<string test, string reason> : Requires<test, reason>;
 
 /// `Variant<"C++ test", holds>`: a condition that picks one of an op's patterns, and has no reason.

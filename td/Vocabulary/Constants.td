@@ -33,7 +33,7 @@ class Indices<list<int> values>
 
 /// `(Text<"words">)`: a string scalar.
 class Text<string words> : HelperWord<"Text", "", "constant",
-                                      "$_builder.getStringAttr(\"" # words # "\")">,
+                                      "$_builder.getStringAttr(" # Quoted<words>.literal # ")">,
     Literal<"'" # words # "'">;
 
 /// `(Constant $attribute)`, `(Constant $attribute, $like)`: an attribute as a tensor, and a list as a

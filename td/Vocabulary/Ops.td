@@ -81,9 +81,13 @@ def AsUint64 : HelperWord<"AsUint64", "tensor", "convert", "$0, $_builder.getInt
 
 /// `(New<TF_MatMulOp> a, b)`, `(New<TF_MatMulOp, ["transpose_b"]> a, b, $adj_y)`: makes an op from
 /// its operands and then the attributes that are named. The others have their defaults. Without
-/// `New`, an op is given every attribute, in the order of its ODS.
-class New<Op op, list<string> names = []> : Creates<op, names, "$0..."> {
+/// `New`, an op is given every attribute, in the order of its ODS. An op with a list of results needs
+/// their number: `(New<TF_SplitOp, [], 4> axis, x)` gives a list of four.
+class New<Op op, list<string> names = [], int count = 0>
+    : Creates<op, names, !if(count, count # ", ", "") # "$0...",
+              !if(count, "createListWith", "createWith")> {
   list<string> attributes = names;
+  int members = count;
 }
 
 class AttributeWord<string word, string kind, string call, string text>
@@ -109,6 +113,12 @@ class StringsValue<list<string> values> : AttributeWord<"StringsValue", "array",
     "[" # !interleave(!foreach(v, values, "'" # v # "'"), ", ") # "]">;
 def TypeOf : NativeCodeCall<"TypeAttr::get(tfx::drr::dtypeOf($0))">,
     Word<"TypeOf", ["tensor|list"], "type">;
+
+/// `(ToList x)`, `(ToInt x)`: a list attribute with the elements of a constant, row by row; and an
+/// integer attribute with the only element of a constant or of a list attribute. `x` may be computed
+/// from constants and known shapes. If it is not, the op stays as it is.
+def ToList : Helper<"toList">, Word<"ToList", ["tensor"], "array">;
+def ToInt : Helper<"item">, Word<"ToInt", ["tensor|array"], "int">;
 
 /// `(NoPolicy)`: leaves the `bad_indices_policy` of a new op unset.
 def NoPolicy : NativeCodeCall<"::mlir::StringAttr()">, Word<"NoPolicy", [""], "string">;

@@ -41,8 +41,9 @@ class Decompose<Op op, list<dag> steps, list<dag> conditions = []> : Pattern<
 
 /// `def Name : Pat<(Root (Inner:$inner $x), $y), result, [conditions]>`: a rewrite of several ops, in
 /// plain DRR. Each op of the match lists all its operands and attributes, in the order of its ODS, with
-/// `$_` for those that do not matter. An inner op stands for its first result. Larger matches go
-/// first, and an op that no `Pat` takes gets no warning.
+/// `$_` for those that do not matter. An inner op stands for its first result. A name that comes twice
+/// is one value, as in `(Mul (Tanh:$t $x), $t)`, and `(either a, b)` is two operands in any order.
+/// Larger matches go first, and an op that no `Pat` takes gets no warning.
 
 /// `def Mine : Decompose<...>, Overrides<["ApplyAdam"]>`: tries the pattern before those of these
 /// names or ops. Without it, built-in patterns are tried first, and others in the order of their

@@ -75,12 +75,13 @@ def Rows : HelperWord<"Rows", "tensor tensor", "rowsOf">;
 /// `(FirstRow x)`: `x` cut to one row, or to none if it has none.
 defvar FirstRow = HelperWord<"FirstRow", "tensor", "firstRow">;
 
-/// `(Slice<begin, size> x)`: part of a vector. A size of -1 takes the rest.
-class Slice<int begin, int size> : HelperWord<"Slice", "tensor", "slice", "$0, " # begin # ", " # size>,
+/// `(Slice<begin, size> x)`: part of a vector, or of a list attribute. A size of -1 takes the rest.
+class Slice<int begin, int size> : Helper<"slice", "$0, " # begin # ", " # size>,
+    Word<"Slice", ["tensor|array"], "same">,
     Shown<"{}[" # begin # ":" # !if(!lt(size, 0), "", !cast<string>(!add(begin, size))) # "]">;
 
-/// `(Concat a, b, ...)`: joins tensors along their first axis.
-def Concat : HelperWord<"Concat", "tensor...", "concat", "{$0...}">;
+/// `(Concat a, b, ...)`: joins tensors along their first axis, or list attributes.
+def Concat : Helper<"concat", "{$0...}">, Word<"Concat", ["tensor|array..."], "same">;
 
 /// `(Column x)`: `x` with a last axis of size 1, which makes row numbers scatter indices.
 def Column : HelperWord<"Column", "tensor", "column">;

@@ -1,6 +1,7 @@
 # Finds MLIR and protobuf, for this build and for users of the installed package.
 
-find_package(MLIR REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
+find_package(MLIR REQUIRED CONFIG HINTS $ENV{TFX_LLVM_ROOT} /usr/lib/llvm-22/lib/cmake/mlir
+                                    PATHS $ENV{CONDA_PREFIX})
 if(NOT LLVM_VERSION_MAJOR EQUAL 22)
   message(FATAL_ERROR "TFX needs MLIR 22, found ${LLVM_PACKAGE_VERSION}. Set MLIR_DIR.")
 endif()

@@ -6,13 +6,14 @@ import importlib.util
 import multiprocessing
 import os
 import sys
-import tempfile
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-from .plugin import build_plugin
-from .records import Pattern, group_patterns, read_patterns
+from .compile import read_checked
+from .plugin import compile_records
+from .records import Pattern, Records, group_patterns, read_patterns
+from .scratch import scratch_folder
 from .signatures import Signatures
 from .toolchain import Toolchain, ToolError
 
@@ -97,8 +98,15 @@ def may_match(toolchain: Toolchain, file: Path, op: str) -> bool:
     return has_word or any(word in text for word in (op, "!cast<Op>", "Twin<"))
 
 
+def read_own_files(toolchain: Toolchain, names: list[str]) -> dict[Path, Records]:
+    files = [file for file in dict.fromkeys(map(Path, names)) if file.suffix == ".td"]
+    if missing := next((file for file in files if not file.is_file()), None):
+        raise ToolError(f"there is no file {missing}")
+    return {file: read_checked(toolchain.tablegen, file) for file in files}
+
+
 def gather(
-    toolchain: Toolchain, names: list[str], kind: str | None, folder: Path
+    toolchain: Toolchain, names: list[str], own: dict[Path, Records], kind: str | None, folder: Path
 ) -> tuple[list[Pattern], list[Pattern], dict[Path, Path]]:
     """The patterns to check, tfx-opt's own if any is named, and each other file's plugin."""
     # To read them takes seconds, which the check of a file of one's own can spare.
@@ -114,38 +122,28 @@ def gather(
         file = Path(name)
         if file.suffix != ".td":
             chosen += select(known, name)
-        elif not file.is_file():
-            raise ToolError(f"there is no file {file}")
         else:
             plugins[file] = folder / f"checked{len(plugins)}.so"
-            if not (found := build_plugin(toolchain, file, plugins[file], plugins[file].stem)):
+            found = compile_records(toolchain, own[file], plugins[file], plugins[file].stem)
+            if not found:
                 raise ToolError(f"{file} has no pattern")
             chosen += found
     return chosen if names else known, known, plugins
 
 
-def with_extra_ops(toolchain: Toolchain, files: list[Path], references: list[Path]) -> Toolchain:
-    # That package sets TensorFlow up, so it comes first.
-    importlib.import_module(".check", __package__)
-    from google.protobuf import message, text_format
+def with_extra_ops(toolchain: Toolchain, files: list[Path]) -> Toolchain:
+    toolchain = replace(toolchain, flags=tuple(f"--extra-ops={file}" for file in files))
+    signatures = Signatures(toolchain.run("tfx-opt", "", "--print-extra-ops")[0].decode())
+    return replace(toolchain, tablegen=replace(toolchain.tablegen, signatures=signatures))
+
+
+def use_references(files: list[Path], extra_ops: str) -> None:
+    from google.protobuf import text_format
     from tensorflow.core.framework.op_def_pb2 import OpList
 
     from .check.stand_ins import load_references
 
-    ops = OpList()
-    for file in files:
-        try:
-            try:
-                ops.MergeFrom(text_format.Parse(file.read_text("utf-8-sig"), OpList()))
-            except (UnicodeError, text_format.ParseError):
-                ops.MergeFromString(file.read_bytes())
-        except (OSError, message.DecodeError) as error:
-            raise ToolError(f"{file}: error: cannot read it as an OpList: {error}") from None
-    load_references(references, ops.op)
-    tablegen = replace(
-        toolchain.tablegen, signatures=Signatures(text_format.MessageToString(ops, as_utf8=False))
-    )
-    return replace(toolchain, tablegen=tablegen, flags=tuple(f"--extra-ops={f}" for f in files))
+    load_references(files, text_format.Parse(extra_ops, OpList(), allow_unknown_field=True).op)
 
 
 def check_all(toolchain: Toolchain, options: argparse.Namespace, folder: Path) -> bool:
@@ -157,16 +155,18 @@ def check_all(toolchain: Toolchain, options: argparse.Namespace, folder: Path) -
         from .consumers.sweep import sweep
 
         return sweep(toolchain, options)
-    if options.extra_ops or options.reference:
-        toolchain = with_extra_ops(toolchain, options.extra_ops, options.reference)
-    # The patterns are read and compiled while TensorFlow loads.
+    if options.extra_ops:
+        toolchain = with_extra_ops(toolchain, options.extra_ops)
+    # A mistake is reported before TensorFlow loads. The rest is read and compiled meanwhile.
+    own = read_own_files(toolchain, options.names)
     with ThreadPoolExecutor() as background:
-        gathered = background.submit(gather, toolchain, options.names, options.only, folder)
+        gathered = background.submit(gather, toolchain, options.names, own, options.only, folder)
         from .check.rewrite import Lowerer, Rewriter
         from .check.runner import load_op_library
         from .check.verdict import Job, check
     chosen, known, plugins = gathered.result()
 
+    use_references(options.reference, toolchain.tablegen.signatures.extra_ops)
     for library in options.op_library:
         load_op_library(library)
     groups = group_patterns(chosen)
@@ -197,8 +197,8 @@ def check_all(toolchain: Toolchain, options: argparse.Namespace, folder: Path) -
 def main(toolchain: Toolchain) -> int:
     options = parse_arguments()
     try:
-        with tempfile.TemporaryDirectory() as folder:
-            return 0 if check_all(toolchain, options, Path(folder)) else 1
+        with scratch_folder() as folder:
+            return 0 if check_all(toolchain, options, folder) else 1
     except ToolError as error:
         print(error, file=sys.stderr)
         return 1

@@ -2,20 +2,23 @@
 
 import argparse
 import codecs
-import json
 import os
 import re
 import sys
 from pathlib import Path
 
+from .dialects import find_other_dialects
 from .limits import find_limit_mistakes, register_limits
+from .matchers import generate_rewriters, literal
 from .mistakes import find_mistakes, find_unknown_words
 from .records import Pattern, Record, Records
 from .signatures import TABLE
-from .toolchain import UNDECLARED_OPS, VOCABULARY, TableGen, ToolError
+from .structure import find_malformed, locating_failures
+from .toolchain import VOCABULARY, TableGen, ToolError
 
 TEMPLATE = """\
 #include "tfx/Transforms/Decompose.h"
+#include "tfx/Transforms/Matching.h"
 {includes}
 namespace {{
 namespace of_{function} {{
@@ -27,7 +30,7 @@ using namespace mlir::tfx::drr;
 constexpr Operation *matched = nullptr;
 {rewriters}{targets}
 void addAll(RewritePatternSet &patterns) {{
-{additions}}}
+{loads}{additions}}}
 }}
 }}
 void {function}(mlir::RewritePatternSet &patterns) {{ of_{function}::addAll(patterns); }}
@@ -43,23 +46,22 @@ def read_checked(tablegen: TableGen, file: Path) -> Records:
         )
     if b"include" not in file.read_bytes():
         raise ToolError(f'{file}:1:1: error: the file is empty or lacks include "{VOCABULARY}"')
+    with locating_failures(file):
+        return read_and_review(tablegen, file)
+
+
+def read_and_review(tablegen: TableGen, file: Path) -> Records:
     try:
         records = Records(tablegen, file)
     except ToolError as error:
-        raise ToolError("\n".join(find_unknown_words(tablegen, file)) or str(error)) from None
+        if unknown := "\n".join(find_unknown_words(tablegen, file)):
+            raise ToolError(unknown) from None
+        raise error from None
+    if malformed := find_malformed(records):
+        raise ToolError("\n".join(malformed))
     if mistakes := [*find_mistakes(records), *find_limit_mistakes(records)]:
         raise ToolError("\n".join(mistakes))
     return records
-
-
-def match_first_results(rewriters: str) -> str:
-    """DRR would match an inner op whichever of its results the outer one uses."""
-    operand = r"(?m)^(\s*auto \*?\w+ = )(\(\*.*\.begin\(\)\))\.getDefiningOp\(\);$"
-    return re.sub(operand, r"\1::mlir::tfx::drr::getProducer(\2);", rewriters)
-
-
-def literal(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
 
 
 def addition(pattern: Pattern, file_label: str) -> str:
@@ -68,7 +70,7 @@ def addition(pattern: Pattern, file_label: str) -> str:
     labels += ["built-in"] * pattern.is_built_in + ["opt-in"] * pattern.is_opt_in
     labels += ["even-if-allowed"] * pattern.applies_to_allowed + ["lowers"] * pattern.lowers
     labels += [f"overrides={name}" for name in pattern.overrides]
-    labels += [f"inner=tf.{dag.made_op}" for dag in pattern.matched_ops[:-1]]
+    labels += [f"inner={dag.dialect}.{dag.made_op}" for dag in pattern.matched_ops[:-1]]
     texts = ", ".join([file_label, *map(literal, labels)])
     return f"  patterns.addWithLabel<struct {pattern.name}>({{{texts}}}, patterns.getContext());\n"
 
@@ -81,13 +83,14 @@ def registration(target: Record, family: str) -> str:
     return f"const bool has_{target['!name']} = (tfx::registerTarget({{{fields}}}), true);\n"
 
 
-def to_cpp(
-    records: Records, patterns: list[Pattern], rewriters: str, function: str, file_label: str
-) -> str:
-    """Defines `function` to add the patterns, which mlir-tblgen has made `rewriters` of.
+def to_cpp(records: Records, patterns: list[Pattern], function: str, file_label: str) -> str:
+    """Defines `function` to add the patterns. `file_label` is C++ for the text `file=PATH`."""
+    with locating_failures(records.file):
+        return fill_template(records, patterns, function, file_label)
 
-    `file_label` is C++ for the text `file=PATH`.
-    """
+
+def fill_template(records: Records, patterns: list[Pattern], function: str, file_label: str) -> str:
+    rewriters = generate_rewriters(records)
     # Only the families of ops that the code names, since each takes seconds to compile.
     ops = (records.all.get(f"TF_{name}") for name in re.findall(r"\bTF::(\w+Op)\b", rewriters))
     places = " ".join(place for op in ops if op for place in op["!locs"])
@@ -96,6 +99,8 @@ def to_cpp(
     words = "LoweringWords" if records.instances("Builds") else "Vocabulary"
     headers = [f"tfx/Transforms/{words}.h", *(f"tfx/Dialect/{name}.h" for name in families)]
     headers += ["tfx/Transforms/TargetWords.h"] * bool(records.instances("Target"))
+    classes, more_headers = find_other_dialects(records, patterns)
+    headers += more_headers
     registrations = [registration(one, records.family) for one in records.instances("Target")]
     registrations += [register_limits(records)] * bool(records.instances("Limit"))
     registrations += [
@@ -107,6 +112,7 @@ def to_cpp(
         rewriters=rewriters,
         targets="".join(registrations),
         function=function,
+        loads="".join(f"  patterns.getContext()->loadDialect<{name}>();\n" for name in classes),
         additions="".join(addition(pattern, file_label) for pattern in patterns),
     )
 
@@ -120,7 +126,7 @@ def write_if_changed(path: Path, text: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("source", type=Path)
-    parser.add_argument("output", type=Path, help="the .h file; a .inc and a .d file go beside it")
+    parser.add_argument("output", type=Path, help="the .h file; a .d file goes beside it")
     parser.add_argument("--function", required=True, help="the C++ function that adds the patterns")
     parser.add_argument("--root", type=Path, required=True, help="messages name files from here")
     parser.add_argument("--llvm-tblgen", type=Path, required=True)
@@ -128,20 +134,16 @@ def main() -> None:
     parser.add_argument("-I", dest="includes", type=Path, action="append")
     options = parser.parse_args()
     tablegen = TableGen(options.llvm_tblgen, options.mlir_tblgen, options.includes)
-    depfile, raw = Path(f"{options.output}.d"), options.output.with_suffix(".inc")
-
+    label = literal(f"file={os.path.relpath(options.source, options.root)}")
     try:
         records = read_checked(tablegen, options.source)
-        records.tablegen.generate(options.source, "-gen-rewriters", f"-o={raw}", f"-d={depfile}")
+        text = to_cpp(records, records.patterns(), options.function, label)
     except ToolError as error:
         sys.exit(str(error))
-    # The stand-in for the undeclared ops is gone; the table of signatures is what it came from.
-    table = str(TABLE).replace(" ", "\\ ")
-    needs = depfile.read_text().replace(str(raw), str(options.output), 1)
-    depfile.write_text(re.sub(rf" \S*/{UNDECLARED_OPS}", lambda _: f" {table}", needs))
-    label = literal(f"file={os.path.relpath(options.source, options.root)}")
-    code = match_first_results(raw.read_text())
-    text = to_cpp(records, records.patterns(), code, options.function, label)
+    # The ops outside ODS are declared from the table of signatures.
+    files = [options.output, *tablegen.files_read_by(options.source), TABLE]
+    output, *needs = (re.sub(r"([ #])", r"\\\1", str(file.absolute())) for file in files)
+    Path(f"{options.output}.d").write_text(f"{output}: {' '.join(needs)}\n")
     write_if_changed(options.output, f"#pragma GCC system_header\n{text}")
 
 

@@ -92,7 +92,7 @@ def result_type(result: Argument, op: Signature) -> str | None:
     default = next((a.default for a in op.attributes if a.name == result.type_attr), None)
     dtype = result.dtype or first(default or {}, "type").removeprefix("DT_")
     element = alike[0] if alike else ELEMENT_TYPES.get(dtype)
-    if result.count_attr or not element:
+    if result.type_list_attr or not element:
         return None
     broadcasts = bool(op.flags & {"Broadcasts", "Elementwise"})
     shaped = 1 if "KeepsShape" in op.flags else len(op.inputs) if broadcasts else 0
@@ -119,7 +119,8 @@ def declare(record: str, op: Signature) -> str:
         str(has_segments).lower(),
     ]
     types = [result_type(result, op) for result in op.outputs]
-    if infers_types := None not in types:
+    infers_types = None not in types and not any(result.count_attr for result in op.outputs)
+    if None not in types:
         listed = ", ".join(filter(None, types))
         fields.append(
             "[](Builder &builder, ArrayRef<ValueRange> operands) "

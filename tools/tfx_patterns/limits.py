@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from .mistakes import Source, suggest
+from .mistakes import suggest
 from .records import Dag, Record, Records
 from .signatures import Signature
 
@@ -90,7 +90,7 @@ def register_limits(records: Records) -> str:
 
 
 def find_limit_mistakes(records: Records) -> Iterator[str]:
-    source, known = Source(records.file), records.tablegen.signatures.names
+    source, known = records.source, records.tablegen.signatures.names
     for limit in records.instances("Limit"):
         faults = [
             (name, f"there is no op {name}{suggest(name, known)}")

@@ -5,12 +5,14 @@ Each value has a kind: `tensor`, `element` (in a lowering), `variable`, `list` (
 """
 
 import difflib
+import json
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from .examples import parse_example
 from .records import Dag, Leaf, Name, Pattern, Record, Records, Term
+from .source import Source
 from .toolchain import TableGen
 
 STORAGE_KINDS = {
@@ -48,34 +50,6 @@ RESERVED = re.compile(
 NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|-?inf|nan")
 
 
-class Source:
-    """A file's text, to point at. TableGen tells only the line of each `def`."""
-
-    def __init__(self, file: Path) -> None:
-        self.file = file
-        self.text = file.read_text(errors="replace")
-        self.code = re.sub(
-            r"//.*|/\*(?s:.*?)\*/", lambda note: re.sub(r".", " ", note[0]), self.text
-        )
-
-    def offset_of(self, line: int) -> int:
-        return sum(len(text) + 1 for text in self.text.split("\n")[: line - 1])
-
-    def find(self, token: str, line: int) -> int:
-        """Where `token` is in the `def` at `line`, or else in what that may use; or the `def`."""
-        start = self.offset_of(line)
-        end = self.code.find(";", start)
-        found = [m.start() for m in re.finditer(rf"(?<![\w$]){token}(?!\w)", self.code)]
-        inside = [at for at in found if start <= at <= end]
-        return (inside or [at for at in found if at < start][-1:] or [start])[0]
-
-    def error(self, offset: int, message: str, severity: str = "error") -> str:
-        before = self.text[:offset].split("\n")
-        line, column = self.text.split("\n")[len(before) - 1], len(before[-1])
-        place = f"{self.file}:{len(before)}:{column + 1}"
-        return f"{place}: {severity}: {message}\n{line}\n{' ' * column}^"
-
-
 def suggest(name: str, known: Iterable[str], prefix: str = "") -> str:
     near = difflib.get_close_matches(name, sorted(known), n=2, cutoff=0.7)
     return f"; did you mean {' or '.join(prefix + one for one in near)}?" if near else ""
@@ -94,7 +68,8 @@ def fits(kind: str, wanted: str) -> bool:
 
 def advice(kind: str, wanted: str, text: str) -> str:
     if "tensor" not in wanted:
-        return f"; write (List {text})" if (kind, wanted) == ("tensor", "list") else ""
+        word = {"list": "List", "array": "ToList", "int": "ToInt"}.get(wanted)
+        return f"; write ({word} {text})" if word and kind == "tensor" else ""
     if kind in ATTRIBUTE_KINDS:
         return f"; write (Constant {text}, $like)"
     return {
@@ -152,6 +127,15 @@ class PatternReview:
             self.report(rf"(?<=:)\${name}|(?<=\w:)\${name}", f"${name} already names another value")
         self.bound[name] = kind
 
+    def bind_again(self, name: str, kind: str) -> None:
+        """A match may name one value twice."""
+        earlier = self.bound.pop(name, "any")
+        if "any" not in (earlier, kind) and (earlier in ATTRIBUTE_KINDS) != (
+            kind in ATTRIBUTE_KINDS
+        ):
+            self.report(rf"\${name}", f"${name} names both {NOUNS[earlier]} and {NOUNS[kind]}")
+        self.bind(name, kind)
+
     def bind_results(self, dag: Dag, kinds: list[str]) -> None:
         self.bind(dag.name, kinds[0] if len(kinds) == 1 else "any")
         if dag.name:
@@ -163,14 +147,17 @@ class PatternReview:
             self.report(rf"\${dag.name}", "an op of the match can stand only for its first result")
         kinds = [kind for _, kind, _ in self.signature(dag.operator, "arguments")] if is_op else []
         for position, argument in enumerate(dag.arguments):
+            kind = kinds[position] if len(kinds) == len(dag.arguments) else "any"
             if isinstance(argument, Dag):
                 self.bind_source(argument)
+                if kind in ATTRIBUTE_KINDS and argument.is_a("Op"):
+                    self.report_at(argument, f"{self.title(dag)} has an attribute here, not an op")
             elif argument.name:
-                is_plain = len(kinds) == len(dag.arguments)
-                # A match may name one value twice.
-                self.bound.pop(argument.name, None)
-                self.bind(argument.name, kinds[position] if is_plain else "any")
+                self.bind_again(argument.name, kind)
         results = self.signature(dag.operator, "results") if is_op else []
+        inside = (one.name for inner in dag.walk() for one in inner.arguments)
+        if dag.name not in (None, "_") and dag.name in inside:
+            self.report(rf"\${dag.name}", f"${dag.name} would be an operand of its own op")
         self.bound.pop(dag.name or "", None)
         self.bind_results(dag, [kind for _, kind, _ in results])
 
@@ -247,7 +234,9 @@ class PatternReview:
         results = [kind for _, kind, _ in self.signature(dag.operator, "results")]
         if "list" in results and not (is_result or has_type):
             self.report_at(
-                dag, f"nothing tells how many results tf.{dag.made_op} has; make it the last step"
+                dag,
+                f"nothing tells how many results tf.{dag.made_op} has; make it the last step, "
+                f"or give their number, as in (New<{dag.word}, [], 2> ...)",
             )
         elif not (is_result or has_type or self.infers_type(dag.operator)):
             self.report_at(
@@ -275,7 +264,14 @@ class PatternReview:
         kinds = self.review_operands(dag, [operands + [attributes.get(n, "any") for n in names]])
         if dag.is_a("Map") and not {"list", "any"} & set(kinds):
             self.report_at(dag, "Map needs a list among its arguments")
-        if len(op["results"]["args"]) != 1 or not self.infers_type(op):
+        results = [kind for _, kind, _ in self.signature(op, "results")]
+        members = dag.operator.get("members", 0)
+        if members < 0 or (members and results != ["list"]):
+            self.report_at(dag, f"tf.{dag.made_op} does not give a list of {members} results")
+        elif results == ["list"] and not members and not dag.is_a("Map"):
+            example = f"New<{op['!name']}, {json.dumps(names)}, 2>"
+            self.report_at(dag, f"give the number of results of tf.{dag.made_op}, as in {example}")
+        elif not members and (len(results) != 1 or not self.infers_type(op)):
             self.report_at(dag, f"New cannot tell the result type of tf.{dag.made_op}")
 
     def review_word(self, dag: Dag) -> str:
@@ -285,9 +281,13 @@ class PatternReview:
                 self.report(re.escape(number), f"'{number}' is not a number")
         if dag.is_a("New") or dag.is_a("Map"):
             self.review_new(dag)
-            return str(record.get("gives", "tensor"))
+            return "list" if record.get("members") else str(record.get("gives", "tensor"))
         if "takes" in record:
             kinds = self.review_operands(dag, [form.split() for form in record["takes"]])
+            if dag.word == "Concat" and {"tensor", "array"} <= set(kinds):
+                self.report_at(
+                    dag, "Concat is given tensors and attributes; see Constant or ToList"
+                )
             if dag.is_a("Gives") and kinds == ["element"]:
                 return "tensor"
             return (kinds or ["any"])[0] if record["gives"] == "same" else str(record["gives"])
@@ -321,7 +321,7 @@ class PatternReview:
     def review_example(self, dag: Dag) -> None:
         try:
             names = parse_example(dag.operator["reason"])
-        except ValueError as error:
+        except (ValueError, TypeError) as error:
             self.report("Example", f"an example is like x=shape(2, 3), axis=1: {error}")
             return
         for name in names:
@@ -401,7 +401,7 @@ class PatternReview:
 
 
 def find_mistakes(records: Records) -> list[str]:
-    source = Source(records.file)
+    source = records.source
     patterns = sorted(records.patterns(), key=lambda pattern: pattern.line)
     reviews = (PatternReview(records, source, pattern) for pattern in patterns)
     errors = [error for review in reviews for error in review.run()]
@@ -420,7 +420,7 @@ def find_unknown_target_ops(records: Records, source: Source) -> Iterator[str]:
 def find_unknown_words(tablegen: TableGen, file: Path) -> Iterator[str]:
     """For a file that TableGen rejects: errors for the ops and words that nothing declares."""
     source = Source(file)
-    code = re.sub(r'"(\\.|[^"\\\n])*"', lambda text: " " * len(text[0]), source.code)
+    code = source.syntax
     vocabulary = Records(tablegen, tablegen.find(tablegen.vocabulary_of(file)))
     words = set(re.findall(r"(?m)^(?:def|defvar|class) (\w+)", vocabulary.vocabulary))
     own = re.findall(r"\b(?:def|defvar|class|foreach|dag|Op) +(\w+)", code)

@@ -9,10 +9,12 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from .compile import literal, match_first_results, read_checked, to_cpp
-from .mistakes import Source
-from .records import Pattern
+from .compile import read_checked, to_cpp
+from .matchers import literal
+from .records import Pattern, Records
+from .scratch import end_with_parent, scratch_folder
 from .signatures import Signatures
+from .source import Source
 from .toolchain import Toolchain, ToolError, run
 
 # Each plugin has its own `add`. lib/Tools/PatternFiles.cpp sets the label to the file's path.
@@ -30,16 +32,9 @@ extern "C" mlir::PassPluginLibraryInfo mlirGetPassPluginInfo() {
 
 
 def find_compiler(toolchain: Toolchain) -> str:
-    """Raises ToolError with the next step if a program or a header is missing."""
-    tablegen, chosen = toolchain.tablegen, os.environ.get("CXX")
-    has_headers = any((folder / "mlir/IR/PatternMatch.h").exists() for folder in toolchain.headers)
-    if not (has_headers and tablegen.llvm_tblgen.exists() and tablegen.mlir_tblgen.exists()):
-        raise ToolError(
-            "error: compiling patterns needs the headers and TableGen of MLIR 22, in "
-            f"{tablegen.mlir_tblgen.parents[1]}; on Debian, "
-            "`apt install libmlir-22-dev mlir-22-tools llvm-22-dev`"
-        )
-    names = [chosen] if chosen else [toolchain.compiler, "clang++", "g++"]
+    """Raises ToolError with the next step if there is none."""
+    chosen, beside = os.environ.get("CXX"), toolchain.tablegen.mlir_tblgen.with_name("clang++")
+    names = [chosen] if chosen else [toolchain.compiler, str(beside), "clang++", "g++", "c++"]
     if found := next(filter(None, map(shutil.which, names)), None):
         return found
     raise ToolError(
@@ -65,15 +60,19 @@ def locate(error: ToolError, source: str, patterns: list[Pattern]) -> ToolError:
 def build_plugin(
     toolchain: Toolchain, file: Path, plugin: Path, family: str | None = None
 ) -> list[Pattern]:
+    return compile_records(toolchain, read_checked(toolchain.tablegen, file), plugin, family)
+
+
+def compile_records(
+    toolchain: Toolchain, records: Records, plugin: Path, family: str | None = None
+) -> list[Pattern]:
     """Returns the patterns. Another `family` sets them apart from those of a like-named file."""
-    compiler = find_compiler(toolchain)
-    records = read_checked(toolchain.tablegen, file)
+    compiler, file = find_compiler(toolchain), records.file
     patterns = [replace(p, family=family or p.family) for p in records.patterns()]
     if not (patterns or records.instances("Target")):
         raise ToolError(f"{file}:1:1: error: the file has no pattern and no target")
-    rewriters = match_first_results(records.tablegen.generate(file, "-gen-rewriters"))
     source = START.format(label=literal(f"file={file}"))
-    source += to_cpp(records, patterns, rewriters, "add", "tfxFileLabel") + ENTRY
+    source += to_cpp(records, patterns, "add", "tfxFileLabel") + ENTRY
     flags = ["-std=c++20", "-DNDEBUG", "-w", "-shared", "-fPIC", "-fno-exceptions"]
     flags += [f"-I{folder}" for folder in toolchain.headers]
     try:
@@ -86,13 +85,9 @@ def build_plugin(
 
 
 def list_inputs(toolchain: Toolchain, file: Path) -> bytes:
-    """The files that `file` includes, for the cache to watch. Those beside it may move with it."""
-    tablegen, folder = toolchain.tablegen, file.absolute().parent
-    names = [
-        one.relative_to(folder) if one.is_relative_to(folder) and not tablegen.has(one) else one
-        for one in map(Path.absolute, tablegen.files_read_by(file)[1:])
-    ]
-    return b"\0".join(map(os.fsencode, names))
+    """The files of tfx-opt and MLIR that `file` includes. The cache finds the others itself."""
+    included = filter(toolchain.tablegen.has, toolchain.tablegen.files_read_by(file)[1:])
+    return b"\0".join(os.fsencode(one.absolute()) for one in included)
 
 
 def main(toolchain: Toolchain) -> int:
@@ -103,8 +98,10 @@ def main(toolchain: Toolchain) -> int:
     options = parser.parse_args()
     signatures = Signatures(options.extra_ops.read_text())
     toolchain = replace(toolchain, tablegen=replace(toolchain.tablegen, signatures=signatures))
+    end_with_parent()
     try:
-        build_plugin(toolchain, options.source, options.output)
+        with scratch_folder():
+            build_plugin(toolchain, options.source, options.output)
     except ToolError as error:
         print(str(error).rstrip(), file=sys.stderr)
         return 1

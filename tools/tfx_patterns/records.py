@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from .source import Source
 from .toolchain import TableGen, ToolError
 
 Record = dict[str, Any]
@@ -47,6 +48,11 @@ class Dag:
         """The name of the op that the operator is, or is said to make."""
         name: str | None = self.operator.get("makes", self.operator).get("opName")
         return name
+
+    @property
+    def dialect(self) -> str:
+        """Of the op that the operator is."""
+        return str(self.operator["dialectName"])
 
     @property
     def names(self) -> list[str]:
@@ -99,6 +105,7 @@ class Pattern:
 class Records:
     def __init__(self, tablegen: TableGen, file: Path) -> None:
         self.file = file
+        self.source = Source(file)
         own = (one for one in tablegen.files_read_by(file) if one == file or not tablegen.has(one))
         self.tablegen = tablegen.naming(" ".join(one.read_text(errors="replace") for one in own))
         self.all = self.read()
@@ -123,6 +130,8 @@ class Records:
 
     def record(self, reference: dict[str, Any]) -> Record:
         record: Record = self.all[reference["def"]]
+        if "opDialect" in record:
+            return {**record, "dialectName": self.all[record["opDialect"]["def"]]["name"]}
         if "makes" in record:
             return {**record, "makes": self.all[record["makes"]["def"]]}
         return record

@@ -123,6 +123,7 @@ def read_table() -> dict[str, str]:
 class Signatures:
     def __init__(self, extra_ops: str = "") -> None:
         """`extra_ops` is an OpList as text."""
+        self.extra_ops = extra_ops
         self.extra = {first(op, "name"): op for op in parse_message(extra_ops).get("op", [])}
 
     @property

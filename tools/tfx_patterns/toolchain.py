@@ -14,6 +14,7 @@ from .signatures import Signatures
 VOCABULARY = "Decompositions/Vocabulary.td"
 LOWERING_VOCABULARY = "Lowering/Vocabulary.td"
 UNDECLARED_OPS = "Vocabulary/UndeclaredOps.td"
+RESTATED = "restated.td"
 
 
 class ToolError(Exception):
@@ -62,15 +63,15 @@ class TableGen:
         found = {name: find(name[3:-2]) or find(name[3:]) for name in sorted(self.named_ops)}
         return "".join(declare(name, op) for name, op in found.items() if op)
 
-    def _run(self, tool: Path, source: Path, *flags: str) -> str:
+    def _run(self, tool: Path, source: Path, flag: str, stand_ins: dict[str, str]) -> str:
+        """`stand_ins` has the texts of files to read instead; that of RESTATED, for `source`."""
         with tempfile.TemporaryDirectory() as scratch:
-            stand_in = Path(scratch, UNDECLARED_OPS)
-            stand_in.parent.mkdir()
-            stand_in.write_text(self.declarations())
+            for name, text in {UNDECLARED_OPS: self.declarations(), **stand_ins}.items():
+                Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
+                Path(scratch, name).write_bytes(os.fsencode(text))
             includes = [f"-I{folder}" for folder in [scratch, *self.includes, source.parent]]
-            return run([str(tool), *flags, *includes, "--", str(source)])[0].decode(
-                errors="replace"
-            )
+            main = Path(scratch, RESTATED) if RESTATED in stand_ins else source
+            return run([str(tool), flag, *includes, "--", str(main)])[0].decode(errors="replace")
 
     def has(self, file: Path) -> bool:
         """Whether the file comes with tfx-opt or with MLIR."""
@@ -87,11 +88,11 @@ class TableGen:
                     files.append(found)
         return files
 
-    def dump_json(self, source: Path) -> str:
-        return self._run(self.llvm_tblgen, source, "--dump-json")
+    def dump_json(self, source: Path, stand_ins: dict[str, str] | None = None) -> str:
+        return self._run(self.llvm_tblgen, source, "--dump-json", stand_ins or {})
 
-    def generate(self, source: Path, *flags: str) -> str:
-        return self._run(self.mlir_tblgen, source, *flags)
+    def generate(self, source: Path, flag: str, stand_ins: dict[str, str] | None = None) -> str:
+        return self._run(self.mlir_tblgen, source, flag, stand_ins or {})
 
     def find(self, name: str) -> Path:
         return next(folder / name for folder in self.includes if (folder / name).exists())

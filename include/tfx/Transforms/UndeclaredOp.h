@@ -19,6 +19,11 @@ inline Argument argument(Attribute value) { return Argument(std::in_place_type<A
 inline Argument argument(const OperandRange &values) { return ValueRange(values); }
 inline Argument argument(const ResultRange &values) { return ValueRange(values); }
 inline Argument argument(const SmallVectorImpl<Value> &values) { return ValueRange(values); }
+/// Of an operand or a list of them.
+inline ValueRange valuesOf(const Argument &operand) {
+  const auto *list = std::get_if<ValueRange>(&operand);
+  return list ? *list : ValueRange(std::get<Value>(operand));
+}
 
 /// For an op of ODS, the name is enough. tfx_patterns/declarations.py writes the others.
 struct OpDescription {
@@ -28,6 +33,7 @@ struct OpDescription {
   std::initializer_list<StringRef> results = {};
   std::initializer_list<StringRef> attributes = {};
   bool hasOperandSegments = false;
+  /// It gives one type for each entry, which all members of a list have.
   SmallVector<Type> (*inferTypes)(Builder &builder, ArrayRef<ValueRange> operands) = nullptr;
 };
 
@@ -35,9 +41,10 @@ struct OpDescription {
 std::pair<unsigned, unsigned> findSegment(Operation *op, ArrayRef<StringRef> entries,
                                           unsigned index, unsigned total, StringRef sizesName);
 
-/// Makes any op, and infers its result types. Of `arguments`, the last are the attributes `names`.
+/// Makes any op. Of `arguments`, the last are the attributes `names`. Without `types`, it infers
+/// those of the results.
 Operation *create(OpBuilder &builder, Location loc, const OpDescription &op,
-                  ArrayRef<StringRef> names, ArrayRef<Argument> arguments);
+                  ArrayRef<StringRef> names, ArrayRef<Argument> arguments, TypeRange types = {});
 
 /// A tensor of `element`, in the shape of `values` if they all have the same.
 Type getCommonShape(Type element, ValueRange values);

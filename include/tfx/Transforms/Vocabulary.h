@@ -38,8 +38,6 @@ bool holds(OpBuilder &builder, bool test, StringRef reason = {});
 /// Tells the driver that the pattern is at fault, which fails the pass.
 void reportFault(OpBuilder &builder, StringRef fault);
 
-/// The op whose first result `value` is, or null. DRR alone would match an op by any result.
-Operation *getProducer(Value value);
 bool isConstant(Value value);
 
 /// -1 for an unknown rank or size. A negative `axis` counts from the end.
@@ -75,6 +73,15 @@ Value createWith(OpBuilder &builder, Location loc, const OpDescription &op,
   return create(builder, loc, op, names, {argument(arguments)...})->getResult(0);
 }
 
+/// Like `create`, for an op whose results are one list, of `count` members.
+Values createList(OpBuilder &builder, Location loc, const OpDescription &op,
+                  ArrayRef<StringRef> names, unsigned count, ArrayRef<Argument> arguments);
+template <typename... Arguments>
+Values createListWith(OpBuilder &builder, Location loc, const OpDescription &op,
+                      ArrayRef<StringRef> names, unsigned count, Arguments... arguments) {
+  return createList(builder, loc, op, names, count, {argument(arguments)...});
+}
+
 /// Like `create`, once for each position in the lists among `arguments`.
 Values map(OpBuilder &builder, Location loc, const OpDescription &op, ArrayRef<StringRef> names,
            ArrayRef<Argument> arguments);
@@ -88,6 +95,13 @@ Value fold(OpBuilder &builder, Location loc, const OpDescription &op, ValueRange
 Value member(OpBuilder &builder, Location loc, ValueRange values, int64_t position);
 Values positions(OpBuilder &builder, Location loc, ValueRange values);
 Value join(OpBuilder &builder, Location loc, ValueRange values, Value axis);
+
+// Where these cannot make the attribute, the op stays as it is.
+ArrayAttr toList(OpBuilder &builder, Location loc, Value value);
+IntegerAttr item(OpBuilder &builder, Location loc, Value value);
+IntegerAttr item(OpBuilder &builder, Location loc, ArrayAttr list);
+ArrayAttr slice(OpBuilder &builder, Location loc, ArrayAttr list, int64_t begin, int64_t size);
+ArrayAttr concat(OpBuilder &builder, Location loc, ArrayRef<ArrayAttr> parts);
 
 // Where the types tell a shape, these compute it now and leave no shape arithmetic.
 Value shapeOf(OpBuilder &builder, Location loc, Value value);

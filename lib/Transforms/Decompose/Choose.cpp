@@ -57,8 +57,7 @@ public:
     RewritePatternSet all(context);
     if (lowerings)
       lowerings(all);
-    for (auto populate : patternSources())
-      populate(all);
+    populateAllPatterns(all);
     for (std::unique_ptr<RewritePattern> &pattern : all.getNativePatterns())
       candidates.emplace_back(std::move(pattern));
   }
@@ -194,6 +193,11 @@ private:
 };
 
 } // namespace
+
+void populateAllPatterns(RewritePatternSet &patterns) {
+  for (auto populate : patternSources())
+    populate(patterns);
+}
 
 LogicalResult populateDecompositions(RewritePatternSet &patterns,
                                      const DecompositionChoice &choice) {

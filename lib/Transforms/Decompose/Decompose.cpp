@@ -212,17 +212,23 @@ private:
   }
 
   void explain(const Rule &rule, Operation *op, std::string &reason) {
-    const std::optional<std::string> &refusal = rewriter.refusal;
-    unsigned condition = rewriter.conditionsMet + 1;
-    if (refusal && !refusal->empty())
-      reason = *refusal;
-    else if (refusal && options.isLegal && reason.empty())
-      reason = llvm::formatv("it fails condition {0} of {1}", condition, rule.info.getName());
+    // A pattern in C++ has no mismatch, but may have a refusal.
+    StringRef why = rewriter.obstacle.empty() ? rewriter.refusal : rewriter.obstacle;
+    const Mismatch *mismatch = why.empty() && rewriter.mismatch ? &*rewriter.mismatch : nullptr;
+    bool isCondition = mismatch && mismatch->isCondition;
+    if (isCondition)
+      why = mismatch->reason;
+    if (!why.empty())
+      reason = why.str();
+    else if (isCondition && options.isLegal && reason.empty())
+      reason = llvm::formatv("it fails {0} of {1}", mismatch->text, rule.info.getName());
     if (!options.explain)
       return;
     InFlightDiagnostic remark = emitRemark(op->getLoc(), "passed over ") << rule.info.getName();
-    if (refusal)
-      remark << " at condition " << condition << (refusal->empty() ? "" : ": ") << *refusal;
+    if (mismatch)
+      remark << (isCondition ? " at " : ": ") << mismatch->text;
+    if (!why.empty())
+      remark << ": " << why;
   }
 
   bool blame(const Rule &rule, Operation *op, StringRef fault) {

@@ -13,6 +13,16 @@ inline bool isIllegal(Operation *op, const DecompositionOptions &options) {
   return options.isLegal && !options.isLegal(op->getName());
 }
 
+/// Where a pattern stopped matching.
+struct Mismatch {
+  /// Of the orders of `either`, the one that got furthest counts.
+  unsigned step;
+  bool isCondition;
+  /// The condition as it was written, or what the tree lacks.
+  StringRef text;
+  std::string reason = {};
+};
+
 /// What the driver shares with the vocabulary. It is the listener of the patterns' rewriter.
 struct DriverState : RewriterBase::Listener {
   /// Null under another driver, such as MLIR's greedy one.
@@ -23,9 +33,12 @@ struct DriverState : RewriterBase::Listener {
   DecompositionOptions options;
   ValueTracker tracker;
 
-  /// How many conditions of the current pattern have held, and the reason of the one that has not.
-  unsigned conditionsMet = 0;
-  std::optional<std::string> refusal;
+  /// The reason of the condition that has just failed, if it has one.
+  std::string refusal;
+  std::optional<Mismatch> mismatch;
+  /// Why the current rewrite must be taken back; and why, if the new ops have effects.
+  std::string obstacle;
+  std::string obstacleToEffects;
 
   /// The ops that the current pattern has made.
   SmallVector<Operation *> created;

@@ -23,11 +23,6 @@ int64_t sizeAt(Value value, int64_t axis) {
   return axis >= 0 && axis < rank ? std::max<int64_t>(typeOf(value).getDimSize(axis), -1) : -1;
 }
 
-Operation *getProducer(Value value) {
-  auto result = dyn_cast<OpResult>(value);
-  return result && result.getResultNumber() == 0 ? result.getOwner() : nullptr;
-}
-
 void reportFault(OpBuilder &builder, StringRef fault) {
   if (DriverState *driver = DriverState::of(builder))
     driver->fault = fault.str();
@@ -46,10 +41,7 @@ Type dtypeOf(TypeAttr type) { return type.getValue(); }
 //===----------------------------------------------------------------------===//
 
 bool holds(OpBuilder &builder, bool test, StringRef reason) {
-  DriverState *driver = DriverState::of(builder);
-  if (driver && test)
-    ++driver->conditionsMet;
-  else if (driver)
+  if (DriverState *driver = DriverState::of(builder); driver && !test)
     driver->refusal = reason.str();
   return test;
 }

@@ -2,6 +2,7 @@
 
 #include "ProvenShapes.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/ValueAttributes.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -29,10 +30,28 @@ LogicalResult OpRewriter::run(const RewritePattern &pattern, Operation *op) {
         }));
   created.clear();
   replacement.assign(op->result_begin(), op->result_end());
-  conditionsMet = 0;
-  refusal.reset();
+  refusal.clear();
+  mismatch.reset();
+  obstacle.clear();
+  obstacleToEffects.clear();
   setInsertionPoint(op);
-  return pattern.matchAndRewrite(op, *this);
+  Operation *before = op->getPrevNode();
+  if (failed(pattern.matchAndRewrite(op, *this)))
+    return failure();
+  if (obstacle.empty() && !obstacleToEffects.empty() && !llvm::all_of(created, isMemoryEffectFree))
+    obstacle = obstacleToEffects;
+  if (obstacle.empty())
+    return success();
+  // What a word found wrong may follow from the obstacle.
+  fault.clear();
+  while (op->getPrevNode() != before) {
+    op->getPrevNode()->walk([&](Operation *made) {
+      for (Value result : made->getResults())
+        tracker.forget(result);
+    });
+    op->getPrevNode()->erase();
+  }
+  return failure();
 }
 
 void OpRewriter::settleCreated() {

@@ -11,7 +11,8 @@ class OpRewriter final : public PatternRewriter, public DriverState {
 public:
   explicit OpRewriter(MLIRContext *context) : PatternRewriter(context) { setListener(this); }
 
-  /// On success, `created` has the new ops and `replacement` the pattern's values.
+  /// On success, `created` has the new ops and `replacement` the pattern's values. On failure,
+  /// nothing has changed, and `obstacle` or `mismatch` may say why.
   LogicalResult run(const RewritePattern &pattern, Operation *op);
 
   /// Folds those of `created` that work on constants, and narrows the types of the others.

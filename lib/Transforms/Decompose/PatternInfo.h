@@ -51,6 +51,9 @@ private:
   const Pattern *pattern;
 };
 
+/// Adds the built-in decompositions and all that were registered, whether they are on or not.
+void populateAllPatterns(RewritePatternSet &patterns);
+
 } // namespace mlir::tfx
 
 #endif // TFX_LIB_TRANSFORMS_DECOMPOSE_PATTERNINFO_H

@@ -28,13 +28,12 @@ std::pair<unsigned, unsigned> findSegment(Operation *op, ArrayRef<StringRef> ent
 }
 
 Operation *create(OpBuilder &builder, Location loc, const OpDescription &op,
-                  ArrayRef<StringRef> names, ArrayRef<Argument> arguments) {
+                  ArrayRef<StringRef> names, ArrayRef<Argument> arguments, TypeRange types) {
   OperationState state(loc, op.name);
   SmallVector<ValueRange> operands;
   SmallVector<int32_t> sizes;
   for (const Argument &operand : arguments.drop_back(names.size())) {
-    const auto *list = std::get_if<ValueRange>(&operand);
-    operands.push_back(list ? *list : ValueRange(std::get<Value>(operand)));
+    operands.push_back(valuesOf(operand));
     state.addOperands(operands.back());
     sizes.push_back(operands.back().size());
   }
@@ -43,7 +42,9 @@ Operation *create(OpBuilder &builder, Location loc, const OpDescription &op,
       state.addAttribute(key, attribute);
   if (op.hasOperandSegments)
     state.addAttribute("operandSegmentSizes", builder.getDenseI32ArrayAttr(sizes));
-  if (op.inferTypes)
+  if (!types.empty())
+    state.addTypes(types);
+  else if (op.inferTypes)
     state.addTypes(op.inferTypes(builder, operands));
   else // The inference of `tf` ops never fails.
     (void)state.name.getInterface<InferTypeOpInterface>()->inferReturnTypes(

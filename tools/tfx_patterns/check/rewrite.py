@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from ..records import Pattern
+from ..spelling import spell_conditions
 from ..toolchain import CrashedToolError, Toolchain, ToolError
 from .form import Form
 
@@ -64,9 +65,9 @@ class Rewriter:
             )
         except ToolError as error:
             messages = str(error)
-        return {
-            int(number) for number in re.findall(r"passed over \w+ at condition (\d+)", messages)
-        }
+        spellings = spell_conditions(pattern)
+        texts = set(re.findall(r"passed over \w+ at (.*)", messages))
+        return {number for text in texts if (number := read_refusal(text, spellings)[0])}
 
     def blame_crash(self, functions: list[str], flag: str) -> CrashedToolError:
         """Halves the functions until one is left that crashes the pass."""
@@ -94,19 +95,30 @@ class Rewriter:
                 del functions[number]
             module, messages = self.opt("".join(functions.values()), flag)
 
-        read_traces(messages, traces)
+        read_traces(messages, traces, patterns)
         return module, traces
 
 
-def read_traces(messages: str, traces: list[Trace]) -> None:
+def read_refusal(text: str, spellings: list[str]) -> tuple[int, str]:
+    """The number of the condition that `text` names, or 0 if it is none of these; and why."""
+    for number, spelling in enumerate(spellings, 1):
+        if text == spelling or text.startswith(f"{spelling}: "):
+            return number, text.removeprefix(spelling).removeprefix(": ")
+    return 0, text.partition("): ")[2]
+
+
+def read_traces(messages: str, traces: list[Trace], patterns: list[Pattern]) -> None:
+    spellings = {pattern.name: spell_conditions(pattern) for pattern in patterns}
     # The messages about the ops that a pattern makes come later, and are passed over.
     for number, text in re.findall(r'loc\("form_(\d+)"\): (.*)', messages):
         trace = traces[int(number)]
         if found := re.match(r"applied (\w+)", text):
             trace.applied = trace.applied or found[1]
-        elif found := re.match(r"passed over (\w+) at condition (\d+)(?:: (.*))?", text):
-            trace.refusals.setdefault(found[1], int(found[2]))
-            trace.reason = trace.reason or found[3] or ""
+        elif found := re.match(r"passed over (\w+) at (.*)", text):
+            condition, reason = read_refusal(found[2], spellings.get(found[1], []))
+            if condition:
+                trace.refusals.setdefault(found[1], condition)
+            trace.reason = trace.reason or reason
         elif found := re.match(r"'\S+' is not decomposed: (.*)", text):
             trace.reason = found[1]
 
@@ -135,7 +147,7 @@ class Lowerer(Rewriter):
         except ToolError as error:
             output, messages = error.output.decode(), str(error)
         traces = [Trace() for _ in forms]
-        read_traces(messages, traces)
+        read_traces(messages, traces, patterns)
         for number, text in re.findall(r'error: loc\("form_(\d+)"\): (.*)', messages):
             if not text.startswith("'tf."):
                 raise ToolError(f"error: {text}\n{functions[int(number)]}")
