@@ -82,13 +82,15 @@ def LegalizePass : Pass<"tfx-legalize", "::mlir::ModuleOp"> {
     is in `td/Targets/` or in a file of `--patterns`. `tf.Const` and the ops of other dialects always
     may.
 
-    Every pattern takes part, opt-in ones too: first those of the target's file, then the others of
-    `--patterns`, then the built-in ones. A pattern applies only if it matches an op that is not
+    Every pattern takes part but those of the other built-in targets: first those of the target's
+    file, then the others of `--patterns`, then the built-in ones.
+    A pattern applies only if it matches an op that is not
     allowed, and if each op that it makes is allowed or can be rewritten in turn. Otherwise the op
     stays exactly as it was.
 
     Each kind of op that is left gets one warning, with its count, at the first such op, and with the
-    reason why no pattern applied there.
+    reason why no pattern applied there. It is an error if a limit of the target says that it gets
+    the op wrong. With a target, only sizes that follow from the inputs become constants.
   }];
   let dependentDialects = ["::mlir::TF::TFDialect"];
   let options = [
