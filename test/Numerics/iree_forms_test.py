@@ -122,6 +122,16 @@ def test_gradient_of_columns(path):
     check(path, function, {"x": random(2, 5, 4)})
 
 
+def test_gradient_of_a_slice_of_a_slice(path):
+    def function(x):
+        with tf.GradientTape() as tape:
+            tape.watch(x)
+            y = tf.sin(x[..., 2:][:, 0][0])
+        return [tape.gradient(y, x) @ x[:3, :1]]
+
+    check(path, function, {"x": random(17, 3)})
+
+
 def test_window_that_fits_once(path):
     kernel = random(2, 2, 4, 3)
 

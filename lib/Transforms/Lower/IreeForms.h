@@ -8,6 +8,9 @@
 
 namespace mlir::tfx::lowering {
 
+/// The op that gives `value`, before any changes of its shape; or null.
+Operation *getMakerOfElements(Value value);
+
 /// Copies a slice that a loop starts from, and most that have a single element.
 void copySlices(ModuleOp module);
 

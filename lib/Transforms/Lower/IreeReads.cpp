@@ -102,13 +102,6 @@ private:
   ImplicitLocOpBuilder builder;
 };
 
-Operation *getMakerOfElements(Value value) {
-  Operation *op = value.getDefiningOp();
-  while (isa_and_nonnull<tensor::CollapseShapeOp, tensor::ExpandShapeOp>(op))
-    op = op->getOperand(0).getDefiningOp();
-  return op;
-}
-
 bool isSlice(Value value) {
   return isa_and_nonnull<tensor::ExtractSliceOp>(getMakerOfElements(value)) &&
          hasStaticShape(value.getType());
@@ -144,6 +137,13 @@ Value copyByBits(OpBuilder &builder, Location loc, Value tensor) {
 }
 
 } // namespace
+
+Operation *getMakerOfElements(Value value) {
+  Operation *op = value.getDefiningOp();
+  while (isa_and_nonnull<tensor::CollapseShapeOp, tensor::ExpandShapeOp>(op))
+    op = op->getOperand(0).getDefiningOp();
+  return op;
+}
 
 void copySlices(ModuleOp module) {
   module.walk(readSingleElement);

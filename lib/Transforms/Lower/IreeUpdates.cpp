@@ -74,8 +74,10 @@ bool ownsTarget(tensor::InsertSliceOp update) {
 }
 
 void mendUpdate(tensor::InsertSliceOp op) {
+  // IREE merges two such updates into one with too few offsets, and does not compile that.
+  bool isNested = isa_and_nonnull<tensor::InsertSliceOp>(getMakerOfElements(op.getSource()));
   if (!allTypes(op, hasStaticShape) || op.getSourceType().getRank() != op.getType().getRank() ||
-      ShapedType::isDynamicShape(op.getStaticStrides()) || ownsTarget(op))
+      ShapedType::isDynamicShape(op.getStaticStrides()) || (ownsTarget(op) && !isNested))
     return;
   OpBuilder builder(op);
   ArrayRef<int64_t> whole = op.getType().getShape();
