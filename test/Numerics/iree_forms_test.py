@@ -91,7 +91,13 @@ def test_loop_that_starts_from_a_slice(path):
 def test_slice_of_one_element(path):
     def function(x):
         y = tf.tanh(x)
-        return [y[:, None] @ y[:1, None], y[1:2, None, None], tf.pad(y[2:, None], [[1, 0], [0, 0]])]
+        return [
+            y[:, None] @ y[:1, None],
+            tf.reshape(x[1], [1, 1]),
+            tf.tanh(x[1]),
+            y[1:2, None, None],
+            tf.pad(y[2:, None], [[1, 0], [0, 0]]),
+        ]
 
     check(path, function, {"x": random(3)})
 

@@ -152,7 +152,8 @@ void copySlices(ModuleOp module) {
     // again. And it gives a slice of one element the wrong rank, for an op that keeps axes of
     // size 1.
     bool isLoop = isa<LoopLikeOpInterface>(op);
-    bool keepsAxes = isa<linalg::LinalgOp, tensor::PadOp>(op) && !isa<linalg::GenericOp>(op);
+    bool keepsAxes = !isa<linalg::GenericOp, tensor::ExtractOp, tensor::ExtractSliceOp,
+                          tensor::CollapseShapeOp, tensor::ExpandShapeOp>(op);
     if (!isLoop && !keepsAxes)
       return;
     OpBuilder builder(op);
