@@ -93,13 +93,19 @@ def test_slice_of_one_element(path):
         y = tf.tanh(x)
         return [
             y[:, None] @ y[:1, None],
-            tf.reshape(x[1], [1, 1]),
-            tf.tanh(x[1]),
             y[1:2, None, None],
             tf.pad(y[2:, None], [[1, 0], [0, 0]]),
         ]
 
     check(path, function, {"x": random(3)})
+
+
+def test_slice_of_one_element_as_a_result(path):
+    def function(x):
+        y = tf.reshape(x[1:2], [1, 1])
+        return [y, tf.tanh(y)]
+
+    check(path, function, {"x": random(17)})
 
 
 def test_broadcast_of_a_converted_element(path):
