@@ -96,7 +96,7 @@ class Comparison:
             if statement.operator["kind"] == "unspecified"
             for name in statement.operator["names"]
         }
-        self.relative = max([TOLERANCE, *self.stated("tolerance")])
+        self.relative = max(TOLERANCE, getattr(function, "tolerance", 0), *self.stated("tolerance"))
         # The order of a sum shows more, the longer it is.
         self.drift = (form.longest_axis / TERMS) ** 0.5 if form.longest_axis > LONG else 1
         self.absolute = max([0, *self.stated("absolute")])

@@ -27,6 +27,8 @@ FLAGS = [
 ]
 # For each pattern, at an effort of 1. That is each type once, and each setting three times.
 CASES = 15
+# In epsilons. IREE approximates the functions of `math`, for which a user's pattern is not to blame.
+MATH_TOLERANCE = 64
 # On some forms the compiler takes ever more memory.
 SECONDS_TO_COMPILE = 180
 
@@ -96,6 +98,12 @@ class Function:
     module: Module
     case: Case
     way: int
+
+    @property
+    def tolerance(self) -> int:
+        pattern = self.case.pattern
+        approximates = any(dag.word.startswith("math.") for dag in pattern.dags)
+        return MATH_TOLERANCE if approximates and not pattern.is_built_in else 0
 
     def call(self, arguments: list[Array], results: list[Array]) -> str | None:
         call = self.case.setting.calls(arguments)[self.way]
