@@ -7,7 +7,7 @@ import re
 import lowered
 import numpy as np
 from lowered_check import check, load, save_function
-from saved_models import random, run_cases
+from saved_models import random, run_cases, save_v1
 from tfx import tf
 
 raw = tf.raw_ops
@@ -47,6 +47,19 @@ def test_assert(path):
 
     message = "node 'assert_non_negative.*': assertion failed: a .*price.* is below 0"
     raises(path, function, np.float32([4, 0]), np.float32([4, -1]), message=message)
+
+
+def test_assert_in_a_tf1_condition(path):
+    def build():
+        x = tf.compat.v1.placeholder(tf.float32, [2], name="x")
+        small = tf.Assert(tf.reduce_all(x < 50), ["too large", x], name="small")
+        with tf.control_dependencies([small, tf.debugging.assert_positive(x)]):
+            return {"x": x}, {"y": x * 2}
+
+    call = load(lowered.lower(save_v1(path, build), {})[0])
+    assert call("serving_default", np.float32([1, 2]))[0].tolist() == [2, 4]
+    for bad in [1, 99], [0, 2]:
+        assert error_of(call, "serving_default", np.float32(bad))
 
 
 def test_check_numerics(path):

@@ -24,7 +24,8 @@ llvm::Error ModelFlags::readOptions(SavedModelOptions &options) const {
   options.outputs = getNames(outputs);
   options.allowsInnerNames = true;
   options.allowsWholeGraph = listNodes;
-  options.dropsAssertGuards = dropAsserts;
+  if (dropAsserts)
+    options.assertGuards = AssertGuards::Skipped;
   for (StringRef text : values) {
     auto [key, value] = text.split('=');
     if (key.empty() || key == text)

@@ -110,6 +110,7 @@ LogicalResult lower(const Flags &flags, const ModelFiles &files, MLIRContext &co
   LoadedModel model;
   SavedModelOptions options;
   options.mapsWeights = true;
+  options.assertGuards = AssertGuards::Entered;
   if ((!flags.listNodes && failed(report(flags.model, checkFlags(flags, files)))) ||
       failed(isIrFile(flags.model) ? loadIr(flags, simplify, context, model)
                                    : loadModel(flags, files, options, simplify, context, model)))

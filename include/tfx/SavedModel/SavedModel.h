@@ -17,6 +17,15 @@ inline constexpr llvm::StringLiteral kOtherKeys = "tfx.other_keys";
 /// On a PlaceholderWithDefault that callers may feed: the key that they know it by.
 inline constexpr llvm::StringLiteral kInputKey = "_tfx_input_key";
 
+/// What becomes of the TF1 condition that runs an Assert only where it would fail.
+enum class AssertGuards : uint8_t {
+  Kept,
+  /// The Assert goes with it. `-tfx-drop-asserts` does the rest.
+  Skipped,
+  /// The Assert always runs, which gives the same with no control flow.
+  Entered,
+};
+
 struct SavedModelOptions {
   /// The tags of the MetaGraph. By default `serve`, or the only MetaGraph. One empty string
   /// asks for the MetaGraph without tags, if there is one.
@@ -38,8 +47,7 @@ struct SavedModelOptions {
   std::map<std::string, std::string> inputValues;
   /// By the same names: the shapes that those values have, where a size may be open.
   std::map<std::string, SmallVector<int64_t>> inputShapes;
-  /// Takes out the TF1 conditions that guard an Assert. `-tfx-drop-asserts` does the rest.
-  bool dropsAssertGuards = false;
+  AssertGuards assertGuards = AssertGuards::Kept;
   /// Makes large weights `dense_resource` attributes that refer to the mapped checkpoint.
   bool mapsWeights = false;
   /// Refuses weights of over 2 GB before any is read.

@@ -26,7 +26,7 @@ bool mayWrite(const Node *node) {
 
 class SwitchFolder {
 public:
-  SwitchFolder(Subgraph &subgraph, const DenseMap<Node *, double> &known, bool dropsAssertGuards)
+  SwitchFolder(Subgraph &subgraph, const DenseMap<Node *, double> &known, AssertGuards guards)
       : subgraph(subgraph) {
     for (Node *node : subgraph.nodes) {
       size_t predicate = isIf(node) ? 0 : 1;
@@ -37,8 +37,8 @@ public:
       if (value != known.end() && isIf(node))
         decidedIfs.emplace_back(node, value->second != 0);
     }
-    if (dropsAssertGuards)
-      passAssertGuards();
+    if (guards != AssertGuards::Kept)
+      decideAssertGuards(/*output=*/guards == AssertGuards::Skipped ? 1 : 0);
     findDeadNodes();
   }
 
@@ -71,7 +71,7 @@ private:
 
   /// `tf.Assert` puts its node into the false branch of a condition of its own. Another condition
   /// may have the same predicate, so the Switch nodes are told by their scope.
-  void passAssertGuards() {
+  void decideAssertGuards(int output) {
     llvm::StringSet<> guards;
     for (Node *node : subgraph.nodes)
       if (StringRef scope = StringRef(node->def->name()).rsplit('/').first;
@@ -81,7 +81,7 @@ private:
       StringRef scope = StringRef(node->def->name()).rsplit('/').first;
       if (node->inputs.size() == 2 &&
           (guards.contains(scope) || guards.contains(scope.rsplit('/').first)))
-        taken[node] = 1;
+        taken[node] = output;
     }
   }
 
@@ -207,7 +207,7 @@ private:
 
 void foldSwitches(ArrayRef<Subgraph *> subgraphs, graph::Converter &converter,
                   function_ref<std::optional<double>(StringRef)> readSaved,
-                  bool dropsAssertGuards) {
+                  AssertGuards guards) {
   if (llvm::none_of(subgraphs, [](Subgraph *subgraph) {
         return llvm::any_of(subgraph->nodes,
                             [](Node *node) { return isSwitch(node) || isIf(node); });
@@ -219,7 +219,7 @@ void foldSwitches(ArrayRef<Subgraph *> subgraphs, graph::Converter &converter,
   };
   auto makeFolder = [&](Subgraph *subgraph, const llvm::StringMap<double> &values) {
     return SwitchFolder(*subgraph, findKnownScalars(*subgraph, values, converter),
-                        dropsAssertGuards);
+                        guards);
   };
 
   // Each round can settle a condition on the result of another.

@@ -103,7 +103,7 @@ Error Plan::addEntryPoints(const proto::MetaGraphDef &meta, const SavedModelOpti
   }
   foldSwitches(
       subgraphs, converter, [&](StringRef key) { return readSavedScalar(key); },
-      options.dropsAssertGuards);
+      options.assertGuards);
   for (PlannedFunction &function : functions) {
     if (Error failure = inFunction(function, findInputs(function)))
       return failure;

@@ -53,7 +53,7 @@ DenseMap<Node *, double> findKnownScalars(const Subgraph &subgraph,
 /// Removes the branches that constants rule out, and those that the saved values of variables do,
 /// which `readSaved` gives by `getStateKey`. The subgraphs are all that can write the variables.
 void foldSwitches(ArrayRef<Subgraph *> subgraphs, graph::Converter &converter,
-                  function_ref<std::optional<double>(StringRef)> readSaved, bool dropsAssertGuards);
+                  function_ref<std::optional<double>(StringRef)> readSaved, AssertGuards guards);
 
 /// What to import of a MetaGraph, worked out on its nodes. Of the checkpoint it reads only scalars.
 class Plan {
