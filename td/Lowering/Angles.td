@@ -18,24 +18,27 @@ defvar Down = Step<"arith.shrui">;
 class Low<dag x> { dag half = (Both x, (Num<"0xFFFFFFFF">)); }
 class High<dag x> { dag half = (Down x, (Num<"32">)); }
 
-// The word that comes so far after the one at $word, which is below `count`.
-class After<int distance, int count> {
+// Turn[index + distance], for an index below `count`.
+class TurnAt<dag index, int distance, int count> {
   dag word = !foldl((Num<Turn[distance]>), !range(1, count), rest, n,
-      (Choose (Eq $word, (Num<!cast<string>(n)>)), (Num<Turn[!add(n, distance)]>), rest));
+      (Choose (Eq index, (Num<!cast<string>(n)>)), (Num<Turn[!add(n, distance)]>), rest));
 }
-class Window<dag first, dag second> {
-  dag word = (Either (ShiftLeft first, $shift), (Down (Down second, One), (Minus (Num<"63">), $shift)));
+// The 64 bits of two words that start `shift` bits into the first.
+class Across<dag first, dag second, dag shift> {
+  dag word = (Either (ShiftLeft first, shift), (Down (Down second, One), (Minus (Num<"63">), shift)));
 }
 
-// A cosine is the sine of one more quarter.
-class Wave<Op op, dag more, bit isF64> : Lower<op,
+//   turns    = the fraction of |x| / (2 pi)
+//   quarters = round(4 turns), and one more for a cosine
+//   angle    = 2 pi (turns - round(4 turns) / 4), or x itself if that is small
+class Wave<Op op, dag more, bit isF64, int words = !if(isF64, 17, 3)> : Lower<op,
   [(Wide:$real $x), (Step<"math.absf">:$size $real), (Word64:$bits $size),
    (ShiftLeft:$unit One, (Digits $real)), (Either:$m (Both $bits, (Minus $unit, One)), $unit),
    (Larger:$place (Minus (Down $bits, (Digits $real)), (Num<!if(isF64, "1011", "86")>)), Zero),
    (Down:$word $place, (Num<"6">)), (Both:$shift $place, (Num<"63">)),
-   (Just:$middle After<1, !if(isF64, 17, 3)>.word),
-   (Just:$upper Window<After<0, !if(isF64, 17, 3)>.word, (Just $middle)>.word),
-   (Just:$lower Window<(Just $middle), After<2, !if(isF64, 17, 3)>.word>.word),
+   (Just:$middle TurnAt<(Just $word), 1, words>.word),
+   (Just:$upper Across<TurnAt<(Just $word), 0, words>.word, (Just $middle), (Just $shift)>.word),
+   (Just:$lower Across<(Just $middle), TurnAt<(Just $word), 2, words>.word, (Just $shift)>.word),
    // In 2^-64 turns, m * (upper + lower * 2^-64) is $turns, and 32 more bits are in $carry.
    (Plus:$left (Times High<(Just $m)>.half, Low<(Just $lower)>.half),
                High<(Times Low<(Just $m)>.half, Low<(Just $lower)>.half)>.half),
@@ -49,7 +52,8 @@ class Wave<Op op, dag more, bit isF64> : Lower<op,
    (Lt:$isSmall $size, (Num<"0.78">)), (Choose:$sign (Lt $real, Zero), (Num<"-1">), One),
    (Plus:$quarters (Choose $isSmall, Zero, (Times $nearest, $sign)), more),
    (Choose:$angle $isSmall, $real, (Times (Times $beyond, (Num<"3.4061215800865545e-19">)), (As $sign, $real)))] #
-  Sine<isF64>.steps # [(Choose (Lt $size, (Num<"inf">)), $sine, (Num<"nan">))],
+  Sine<(Just $quarters), (Just $angle), isF64>.steps #
+  [(Choose (Lt $size, (Num<"inf">)), $sine, (Num<"nan">))],
   [(DtypeIs<[DT_FLOAT64], isF64> $x)]>;
 
 def LowerSin : Wave<TF_SinOp, Zero, false>;

@@ -29,16 +29,21 @@ def LowerRealDiv : Lower<TF_RealDivOp, [(Quotient $x, $y)], [NoIntegers]>;
 def LowerDivOfFloats : Lower<TF_DivOp, [(Quotient $x, $y)], [Floats]>;
 def LowerDivOfIntegers : Lower<TF_DivOp, [NotByZero, (Quotient $x, Divisor)], [Integers]>;
 
-defvar RoundedUp = (Both (Ne $rest, Zero), (Ne (Lt $rest, Zero), (Lt $y, Zero)));
+// Whether a division that left this rest was rounded up.
+class RoundedUp<dag rest, dag divisor> {
+  dag test = (Both (Ne rest, Zero), (Ne (Lt rest, Zero), (Lt divisor, Zero)));
+}
 
 def LowerFloorDivOfFloats : Lower<TF_FloorDivOp, [(Step<"math.floor"> (As (Quotient (Wide $x), $y), $x))],
   [Floats, (Moderate<2, "the kernel takes a subnormal quotient for 0">)]>;
 def LowerFloorDivOfIntegers : Lower<TF_FloorDivOp,
-  [NotByZero, (Remainder:$rest $x, Divisor), (Minus (Quotient $x, $divisor), (As RoundedUp, $x))], [Integers]>;
+  [NotByZero, (Remainder:$rest $x, Divisor),
+   (Minus (Quotient $x, $divisor), (As RoundedUp<(Just $rest), (Just $y)>.test, $x))],
+  [Integers]>;
 
 // The steps give a $rest of either sign that is smaller than the divisor.
 class Modulo<list<dag> steps, list<dag> conditions> : Lower<TF_FloorModOp,
-  steps # [(Choose RoundedUp, (Plus $rest, $y), $rest)], conditions>;
+  steps # [(Choose RoundedUp<(Just $rest), (Just $y)>.test, (Plus $rest, $y), $rest)], conditions>;
 def LowerFloorModOfIntegers : Modulo<[NotByZero, (Remainder:$rest $x, Divisor)], [Integers]>;
 def LowerFloorModOfFloats : Modulo<[(Remainder:$rest $x, $y)], [Floats, (DtypeIs<[DT_FLOAT64], false> $x)]>;
 
@@ -55,14 +60,18 @@ def LowerFloorModOfDoubles : Modulo<
   [(DtypeIs<[DT_FLOAT64]> $x)]>;
 
 // IREE's math.powf is exp(y log x). It is right only for a positive base, and 2 to the power of 3 may be
-// below 8. So a whole exponent of up to 7 bits squares and multiplies.
-defvar Multiplied = !foldl([(As:$product7 One, $size)], !range(6, -1, -1), steps, n, steps # [
-  !setdagopname((Times (Times !dag(Just, ?, ["product" # !add(n, 1)]), !dag(Just, ?, ["product" # !add(n, 1)])),
-                       (Choose (Both $count, (Num<!cast<string>(!shl(1, n))>)), $size, One)), "product" # n)]);
+// below 8. So a whole exponent of up to 7 bits squares and multiplies, which gives $product0:
+//
+//   product(n) = product(n + 1)^2, times the base if the count has the bit n
+class Multiplied<dag base, dag count> {
+  list<dag> steps = !foldl([(As:$product7 One, base)], !range(6, -1, -1), all, n, all # [
+    !setdagopname((Times (Times !dag(Just, ?, ["product" # !add(n, 1)]), !dag(Just, ?, ["product" # !add(n, 1)])),
+                         (Choose (Both count, (Num<!cast<string>(!shl(1, n))>)), base, One)), "product" # n)]);
+}
 def LowerPowOfFloats : Lower<TF_PowOp,
   [(Step<"math.absf">:$size (Wide $x)), (Step<"math.absf">:$length $y),
    (Both:$isCount (Lt $length, (Num<"128">)), (Eq (Step<"math.floor"> $y), $y)),
-   (AsType<I32>:$count (Choose $isCount, $length, Zero))] # Multiplied #
+   (AsType<I32>:$count (Choose $isCount, $length, Zero))] # Multiplied<(Just $size), (Just $count)>.steps #
   [(Choose:$general (Both (Eq $size, One), (Eq $y, $y)), One, (Step<"math.powf"> $size, $y)),
    (Choose:$power $isCount, (Choose (Lt $y, Zero), (Quotient One, $product0), $product0), $general),
    (Times:$half $y, (Num<"0.5">)),

@@ -18,16 +18,17 @@ def LowerMatMul : Lower<TF_MatMulOp,
                                             Matrices<(Just $b), (Just $transpose_b)>.value)],
   [SumsProducts, ShortIfHalf]>;
 
+// Gives the matrices $lhs and $rhs, and the result's axes $rows and $columns.
 defvar Operands = [
   (Just:$lhs Matrices<(CastLike $x, $matched), (Just $adj_x)>.value),
   (Just:$rhs Matrices<(CastLike $y, $matched), (Just $adj_y)>.value),
   (Sub:$rows (RankOf $matched), (Index<2>)), (Sub:$columns (RankOf $matched), (Index<1>))];
 
-// `x` in the batch of the result, as three axes.
-class Batch<dag x> {
-  defvar sizes = (Concat (Rows (ShapeOf $matched), (Range $rows)),
+// `x` in the batch of the result, whose last two axes are `rows` and `columns`, as three axes.
+class Batch<dag x, dag rows, dag columns> {
+  defvar sizes = (Concat (Rows (ShapeOf $matched), (Range rows)),
                          (Rows (ShapeOf x), (Add (RankOf x), (Indices<[-2, -1]>))));
-  dag value = (Grouped (BroadcastTo x, (Known sizes)), $rows, $columns);
+  dag value = (Grouped (BroadcastTo x, (Known sizes)), rows, columns);
 }
 
 foreach name = ["BatchMatMul", "BatchMatMulV2", "BatchMatMulV3"] in {
@@ -37,7 +38,8 @@ foreach name = ["BatchMatMul", "BatchMatMulV2", "BatchMatMulV3"] in {
     [(RankIs<2> $y), SumsProducts, ShortIfHalf]>;
   def Lower # name : Lower<op, Operands #
     [(Named<"linalg.batch_matmul"> (Sums (Grouped (Blank $matched), $rows, $columns)),
-                                   Batch<(Just $lhs)>.value, Batch<(Just $rhs)>.value)],
+                                   Batch<(Just $lhs), (Just $rows), (Just $columns)>.value,
+                                   Batch<(Just $rhs), (Just $rows), (Just $columns)>.value)],
     [(RankIs<2, false> $y), SumsProducts, ShortIfHalf]>;
 }
 

@@ -44,27 +44,35 @@ def LowerErf : Lower<TF_ErfOp, [(Step<"math.erf"> (Wide $x))], [Narrower]>;
 
 // IREE has no math.erfc, and 1 - erf(x) loses the tail. For z >= 0 and t = 1 / (1 + z / 2), this
 // Chebyshev fit of log(erfc(z) / t) + z * z is within 1.2e-7.
-defvar Fit = !foldl((Num<"0.17087277">),
-    ["-0.82215223", "1.48851587", "-1.13520398", "0.27886807", "-0.18628806", "0.09678418",
-     "0.37409196", "1.00002368", "-1.26551223"],
-    sum, term, (Plus (Times sum, $t), (Num<term>)));
+class Fit<dag t> {
+  dag value = !foldl((Num<"0.17087277">),
+      ["-0.82215223", "1.48851587", "-1.13520398", "0.27886807", "-0.18628806", "0.09678418",
+       "0.37409196", "1.00002368", "-1.26551223"],
+      sum, term, (Plus (Times sum, t), (Num<term>)));
+}
 def LowerErfcByFit : Lower<TF_ErfcOp,
   [(Step<"math.absf">:$z (Wide $x)),
    (Quotient:$t One, (Plus One, (Times $z, (Num<"0.5">)))),
-   (Times:$tail $t, (Step<"math.exp"> (Minus Fit, (Times $z, $z)))),
+   (Times:$tail $t, (Step<"math.exp"> (Minus Fit<(Just $t)>.value, (Times $z, $z)))),
    (Choose (Lt $x, Zero), (Minus (Num<"2">), $tail), $tail)],
   [Narrower]>;
 
 // Up to 2, erf(x) = 2 x exp(-x * x) / sqrt(pi) * (1 + 2 x * x / 3 * (1 + 2 x * x / 5 * ...)), whose terms
 // do not cancel. From there on, Laplace's continued fraction for erfc has converged.
-defvar Series = !foldl(One, !range(65, 1, -2), rest, n,
-    (Plus One, (Times rest, (Times $square, (Quotient (As (Num<"2">), $x), (Num<!cast<string>(n)>))))));
-defvar Fraction = !foldl((Just $size), !range(60, 0, -1), rest, n,
-    (Plus $size, (Quotient (Num<!cast<string>(!mul(n, 5)) # "e-1">), rest)));
+class Series<dag square> {
+  dag sum = !foldl(One, !range(65, 1, -2), rest, n,
+      (Plus One, (Times rest, (Times square, (Quotient (As (Num<"2">), square), (Num<!cast<string>(n)>))))));
+}
+class Fraction<dag size> {
+  dag value = !foldl(size, !range(60, 0, -1), rest, n,
+      (Plus size, (Quotient (Num<!cast<string>(!mul(n, 5)) # "e-1">), rest)));
+}
+// Gives $near, which is erf(x) if $isNear, and $tail, which is otherwise erfc(|x|).
 defvar NearAndFar =
   [(Step<"math.absf">:$size $x), (Times:$square $x, $x), (Lt:$isNear $size, (Num<"2">)),
    (Quotient:$bell (Step<"math.exp"> (Times $square, (Num<"-1">))), (Num<"1.7724538509055160">)),
-   (Times:$near (Times (Times $x, (Num<"2">)), $bell), Series), (Quotient:$tail $bell, Fraction)];
+   (Times:$near (Times (Times $x, (Num<"2">)), $bell), Series<(Just $square)>.sum),
+   (Quotient:$tail $bell, Fraction<(Just $size)>.value)];
 
 def LowerErfOfDoubles : Lower<TF_ErfOp,
   NearAndFar # [(Choose $isNear, $near, (Step<"math.copysign"> (Minus One, $tail), $x))],

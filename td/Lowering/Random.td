@@ -12,12 +12,15 @@ class Pair<dag low, dag high> { dag value = (Either low, (ShiftLeft high, (Num<"
 class Var<string name, int round> { dag value = !dag(Just, ?, [name # round]); }
 class Let<string name, int round, dag value> { dag step = !setdagopname((Just value), name # round); }
 
-class Mix<int n> {
+// Round n of Philox, from the words a, b, c and d of that number to those of the next:
+//   p = a * 0xD2511F53, q = c * 0xCD9E8D57
+//   a, b, c, d = high(q) ^ b ^ key0, low(q), high(p) ^ d ^ key1, low(p)
+class Mix<int n, dag lowKey, dag highKey> {
   defvar next = !add(n, 1);
   defvar p = Var<"p", n>.value;
   defvar q = Var<"q", n>.value;
-  defvar key0 = Low<(Plus $key0, (Num<!cast<string>(!mul(n, 0x9E3779B9))>))>.word;
-  defvar key1 = Low<(Plus $key1, (Num<!cast<string>(!mul(n, 0xBB67AE85))>))>.word;
+  defvar key0 = Low<(Plus lowKey, (Num<!cast<string>(!mul(n, 0x9E3779B9))>))>.word;
+  defvar key1 = Low<(Plus highKey, (Num<!cast<string>(!mul(n, 0xBB67AE85))>))>.word;
   list<dag> steps = [
     Let<"p", n, (Times Var<"a", n>.value, (Num<"0xD2511F53">))>.step,
     Let<"q", n, (Times Var<"c", n>.value, (Num<"0xCD9E8D57">))>.step,
@@ -27,38 +30,40 @@ class Mix<int n> {
     Let<"d", next, Low<p>.word>.step];
 }
 
-// From a key, and the counter in $low and $high, to the four words $a10 to $d10.
-class Philox<dag key> {
+// Gives the four words $a10 to $d10, from a key and the two halves of a counter.
+class Philox<dag key, dag low, dag high> {
   list<dag> steps = !foldl(
     [(Just:$key0 Low<key>.word), (Just:$key1 High<key>.word),
-     (Just:$a0 Low<(Just $low)>.word), (Just:$b0 High<(Just $low)>.word),
-     (Just:$c0 Low<(Just $high)>.word), (Just:$d0 High<(Just $high)>.word)],
-    !range(10), all, n, all # Mix<n>.steps);
+     (Just:$a0 Low<low>.word), (Just:$b0 High<low>.word),
+     (Just:$c0 Low<high>.word), (Just:$d0 High<high>.word)],
+    !range(10), all, n, all # Mix<n, (Just $key0), (Just $key1)>.steps);
 }
 
 def LowerGetKeyCounter : Lower<TF_StatelessRandomGetKeyCounterOp,
   [(AsType<I64>:$low (Pick $seed, Zero)), (AsType<I64>:$high (Pick $seed, One))] #
-  Philox<(AsType<I64> (Num<"0x02461E293EC8F720">))>.steps #
+  Philox<(AsType<I64> (Num<"0x02461E293EC8F720">)), (Just $low), (Just $high)>.steps #
   [Pair<(Just $a10), (Just $b10)>.value,
    (Choose (Eq (Pos<"a">), Zero), Zero, Pair<(Just $c10), (Just $d10)>.value)]>;
 
-// One step of the counter gives four elements, or two of f64. This one is at $slot among them.
+// One step of the counter gives four elements, or two of f64. Gives that step's words, and as $slot the
+// place of this element among them.
 defvar Words =
   [(Eq:$isWide (Bits $matched), (Num<"64">)), (Choose:$together $isWide, (Num<"2">), (Num<"4">)),
    (FlatPos:$number $matched), (Remainder:$slot $number, $together),
    (Word64:$first (Pick $counter, Zero)), (Plus:$low $first, (Quotient $number, $together)),
    (Plus:$high (Word64 (Pick $counter, One)), (AsType<I64> (Lt (AsType<UI64> $low), (AsType<UI64> $first))))] #
-  Philox<(Word64 (Pick $key, Zero))>.steps;
+  Philox<(Word64 (Pick $key, Zero)), (Just $low), (Just $high)>.steps;
 
-// The word's last bits are the fraction of a float like `like`.
-class Uniform<dag slot, dag like> {
-  defvar narrow = (Choose (Lt slot, (Num<"2">)), (Choose (Eq slot, Zero), $a10, $b10),
-                                                 (Choose (Eq slot, (Num<"2">)), $c10, $d10));
-  defvar wide = (Choose (Eq slot, Zero), Pair<(Just $b10), (Just $a10)>.value,
-                                        Pair<(Just $d10), (Just $c10)>.value);
+// A number from 0 to 1 in the type of `real`. Its fraction, as long as that of `like`, is the last bits of
+// one of the four `words`, or of a pair of them.
+class Uniform<list<dag> words, dag isWide, dag slot, dag like, dag real> {
+  defvar narrow = (Choose (Lt slot, (Num<"2">)), (Choose (Eq slot, Zero), words[0], words[1]),
+                                                 (Choose (Eq slot, (Num<"2">)), words[2], words[3]));
+  defvar wide = (Choose (Eq slot, Zero), Pair<words[1], words[0]>.value, Pair<words[3], words[2]>.value);
   defvar steps = (ShiftLeft One, (Digits like));
-  dag value = (Quotient (As (Both (Choose $isWide, wide, narrow), (Minus steps, One)), $real), (As steps, $real));
+  dag value = (Quotient (As (Both (Choose isWide, wide, narrow), (Minus steps, One)), real), (As steps, real));
 }
+defvar Drawn = [(Just $a10), (Just $b10), (Just $c10), (Just $d10)];
 
 defvar Real = (Wide:$real (As Zero, $matched));
 defvar ByPhilox = [
@@ -66,16 +71,18 @@ defvar ByPhilox = [
          "its algorithm is not known to be Philox"> $alg)];
 
 def LowerUniform : Lower<TF_StatelessRandomUniformV2Op,
-  Words # [Real, Uniform<(Just $slot), (Just $matched)>.value], ByPhilox>;
+  Words # [Real, Uniform<Drawn, (Just $isWide), (Just $slot), (Just $matched), (Just $real)>.value],
+  ByPhilox>;
 
-// Box and Muller's transform, of two neighbours.
+// Box and Muller's transform, of two neighbours u and v: sqrt(-2 log u) times sin(2 pi v), or cos for the second.
 def LowerNormal : Lower<TF_StatelessRandomNormalV2Op,
   Words #
   [Real, (Both:$even $slot, (Num<"2">)), (Either:$odd $even, One),
-   (Larger:$u Uniform<(Just $even), (Just $real)>.value, (Num<"1e-7">)),
-   (Times:$turned Uniform<(Just $odd), (Just $real)>.value, (Num<"4">)),
+   (Larger:$u Uniform<Drawn, (Just $isWide), (Just $even), (Just $real), (Just $real)>.value, (Num<"1e-7">)),
+   (Times:$turned Uniform<Drawn, (Just $isWide), (Just $odd), (Just $real), (Just $real)>.value, (Num<"4">)),
    (Step<"math.roundeven">:$whole $turned),
    (Plus:$quarters (AsType<I64> $whole), (Minus $slot, $even)),
-   (Times:$angle (Minus $turned, $whole), (Num<"1.5707963267948966">))] # Sine<true>.steps #
+   (Times:$angle (Minus $turned, $whole), (Num<"1.5707963267948966">))] #
+  Sine<(Just $quarters), (Just $angle), true>.steps #
   [(Times $sine, (Step<"math.sqrt"> (Times (Step<"math.log"> $u), (Num<"-2">))))],
   ByPhilox # [(AbsoluteTolerance<32, "the kernel rounds the angle once, from f64">)]>;

@@ -19,6 +19,9 @@ def LowerAny : Reduces<TF_AnyOp, Either, "0">;
 defvar Unordered = "the kernel's choice then depends on its order of comparisons";
 
 // Of equal elements, the first wins. For the kernel, an infinite one equals the worst finite one.
+//
+//   best[a, b] = the better of all rows[a, i, b]
+//   y[a, b]    = the smallest i at which rows[a, i, b] is the best
 class Finds<Op op, NativeCodeCall better, string worst> : Lower<op,
   [(Just:$rows Around<(Just $input), (Just $dimension)>.view),
    (better:$element (Of<"aib"> $rows), (Num<worst>)),
@@ -31,9 +34,13 @@ class Finds<Op op, NativeCodeCall better, string worst> : Lower<op,
 def LowerArgMax : Finds<TF_ArgMaxOp, Larger, "lowest">;
 def LowerArgMin : Finds<TF_ArgMinOp, Smaller, "highest">;
 
-// Each round finds the largest element that comes after the last one found. NaN counts as the largest
-// number, or no element would equal it and the index would be none.
+// NaN counts as the largest number, or no element would equal it and the index would be none.
 class Key<dag x> { dag value = (Choose (Eq x, x), x, (Num<"inf">)); }
+
+// Each round finds the largest element that comes after the last one found:
+//
+//   left(r, i)      = rows[r, i] is below the last one, or equal to it and at a later index
+//   found[round, r] = the smallest i at which rows[r, i] is the largest that is left
 def LowerTopK : Lower<TF_TopKV2Op,
   [(Grouped:$rows $input, (Sub (RankOf $input), (Index<1>))),
    (Grouped:$ranks (Blank $matched__0), (Sub (RankOf $input), (Index<1>))),

@@ -9,7 +9,8 @@ class Rounded<dag product> {
   dag value = (Choose (Eq product, product), product, (Num<"nan">));
 }
 
-// Where in the source the pixel at `label` of the resized image is, along `axis`.
+// Where in the source the pixel at `label` of the resized image is, along `axis`. By the op's attributes,
+// that is (label + shift) * scale - shift, with a shift of 0.5 or 0.
 class Source<int axis, string label, dag source, dag resized> {
   defvar from = (AsType<F32> (SizeAlong source, (Index<axis>)));
   defvar to = (AsType<F32> (SizeAlong resized, (Index<axis>)));
@@ -27,22 +28,25 @@ def LowerResizeNearest : Lower<TF_ResizeNearestNeighborOp,
   [(Pick $images, (Pos<"a">), Source<1, "b", (Just $images), (Just $matched)>.nearest,
                               Source<2, "c", (Just $images), (Just $matched)>.nearest, (Pos<"d">))]>;
 
-class Corner<dag row, dag column> {
-  dag value = (AsType<F32> (Pick $images, (Pos<"a">), row, column, (Pos<"d">)));
+class Corner<dag images, dag row, dag column> {
+  dag value = (AsType<F32> (Pick images, (Pos<"a">), row, column, (Pos<"d">)));
 }
 class Blend<dag first, dag second, dag weight> {
   dag value = (Plus first, Rounded<(Times (Minus second, first), weight)>.value);
 }
 
+// blend(blend(upper left, upper right), blend(lower left, lower right)), by the fractions of x and then y
 def LowerResizeBilinear : Lower<TF_ResizeBilinearOp,
   [(Just:$y Source<1, "b", (Just $images), (Just $matched)>.between),
    (Just:$x Source<2, "c", (Just $images), (Just $matched)>.between),
    (Step<"math.floor">:$top $y), (Step<"math.ceil">:$bottom $y),
    (Step<"math.floor">:$left $x), (Step<"math.ceil">:$right $x),
-   (Just:$upperLeft Corner<(Just $top), (Just $left)>.value),
-   (Just:$lowerLeft Corner<(Just $bottom), (Just $left)>.value),
-   (Just:$upper Blend<(Just $upperLeft), Corner<(Just $top), (Just $right)>.value, (Minus $x, $left)>.value),
-   (Just:$lower Blend<(Just $lowerLeft), Corner<(Just $bottom), (Just $right)>.value, (Minus $x, $left)>.value),
+   (Just:$upperLeft Corner<(Just $images), (Just $top), (Just $left)>.value),
+   (Just:$lowerLeft Corner<(Just $images), (Just $bottom), (Just $left)>.value),
+   (Just:$upper Blend<(Just $upperLeft),
+                      Corner<(Just $images), (Just $top), (Just $right)>.value, (Minus $x, $left)>.value),
+   (Just:$lower Blend<(Just $lowerLeft),
+                      Corner<(Just $images), (Just $bottom), (Just $right)>.value, (Minus $x, $left)>.value),
    Blend<(Just $upper), (Just $lower), (Minus $y, $top)>.value]>;
 
 // A gradient sums along the rows and then the columns, where `i` is in the source and `k` in the

@@ -78,20 +78,20 @@ def Word64 : Builds<"Word64", "value", "element", "reinterpret", "$0, $_builder.
 def Pick : Builds<"Pick", "value...", "element", "pick", "{$0...}">;
 
 // 1 - z / (n (n + 1)) * (1 - z / ((n + 2) (n + 3)) * ...), from the largest n down.
-class Alternating<list<int> numbers> {
+class Alternating<list<int> numbers, dag z> {
   dag sum = !foldl(One, numbers, rest, n, (Minus One, (Times rest,
-      (Times $angleSquared, (Quotient (As One, $angle), (Num<!cast<string>(!mul(n, !add(n, 1)))>))))));
+      (Times z, (Quotient (As One, z), (Num<!cast<string>(!mul(n, !add(n, 1)))>))))));
 }
 
-/// `Sine<isF64>.steps`: gives as `$sine` that of so many `$quarters` of a turn, an i64, and an `$angle`
-/// of at most half a quarter. IREE's `math.sin` is far off near a zero, and it has none for f64.
-class Sine<bit isF64> {
+/// `Sine<quarters, angle, isF64>.steps`: gives as `$sine` that of so many `quarters` of a turn, an i64, and
+/// an `angle` of at most half a quarter. IREE's `math.sin` is far off near a zero, and it has none for f64.
+class Sine<dag quarters, dag angle, bit isF64> {
   list<dag> steps = [
-    (Times:$angleSquared $angle, $angle),
-    (Choose:$height (Eq (Both $quarters, One), Zero),
-                    (Times $angle, Alternating<!range(!if(isF64, 16, 8), 0, -2)>.sum),
-                    Alternating<!range(!if(isF64, 15, 9), 0, -2)>.sum),
-    (Choose:$sine (Eq (Both $quarters, (Num<"2">)), Zero), $height, (Times $height, (Num<"-1">)))];
+    (Times:$angleSquared angle, angle),
+    (Choose:$height (Eq (Both quarters, One), Zero),
+                    (Times angle, Alternating<!range(!if(isF64, 16, 8), 0, -2), (Just $angleSquared)>.sum),
+                    Alternating<!range(!if(isF64, 15, 9), 0, -2), (Just $angleSquared)>.sum),
+    (Choose:$sine (Eq (Both quarters, (Num<"2">)), Zero), $height, (Times $height, (Num<"-1">)))];
 }
 
 #endif // TFX_VOCABULARY_ELEMENTS_TD
