@@ -1,1 +1,1 @@
-tfx_library(Analysis FOLDERS . LINK TFXDialect)
+tfx_library(Analysis FOLDERS . ../Support LINK TFXDialect)

@@ -1,9 +1,9 @@
 #include "StraightLine.h"
 #include "tfx/Conversion/Lowering.h"
-#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFDevice.h"
 #include "tfx/Passes.h"
+#include "tfx/Support/Nodes.h"
 
 namespace mlir::tfx {
 

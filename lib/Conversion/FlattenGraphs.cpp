@@ -1,8 +1,8 @@
 #include "StraightLine.h"
 #include "tfx/Analysis/Effects.h"
-#include "tfx/Conversion/EntryNames.h"
-#include "tfx/Conversion/Nodes.h"
 #include "tfx/Passes.h"
+#include "tfx/Support/EntryNames.h"
+#include "tfx/Support/Nodes.h"
 #include "llvm/ADT/SparseBitVector.h"
 
 namespace mlir::tfx {

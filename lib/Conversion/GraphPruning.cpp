@@ -1,6 +1,6 @@
-#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/NodesThatRun.h"
 #include "tfx/Passes.h"
+#include "tfx/Support/Nodes.h"
 
 namespace mlir::tfx {
 

@@ -2,12 +2,12 @@
 #include "mlir/Transforms/InliningUtils.h"
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Conversion/Lowering.h"
-#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/Queries.h"
 #include "tfx/Dialect/TFExecutor.h"
 #include "tfx/Dialect/TFL.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Dialect/TFVariableOps.h"
+#include "tfx/Support/Nodes.h"
 
 namespace mlir::tfx {
 namespace {

@@ -1,11 +1,11 @@
 // The exporter's lowerings as passes.
 
-#include "tfx/Conversion/EntryNames.h"
 #include "tfx/Conversion/Lowering.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFExecutor.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Passes.h"
+#include "tfx/Support/EntryNames.h"
 
 namespace mlir::tfx {
 

@@ -1,7 +1,7 @@
 #include "tfx/Conversion/Lowering.h"
-#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/Queries.h"
 #include "tfx/Dialect/TFSavedModel.h"
+#include "tfx/Support/Nodes.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 

@@ -1,10 +1,10 @@
 #include "Describe.h"
 
+#include "Rewrite/PatternInfo.h"
 #include "Target/Proto/Signatures.h"
-#include "Transforms/Decompose/PatternInfo.h"
-#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFSignatures.h"
+#include "tfx/Support/Nodes.h"
 #include "tfx/Transforms/Decompose.h"
 
 #include <set>

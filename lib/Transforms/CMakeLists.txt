@@ -1,10 +1,10 @@
-add_subdirectory(Decompose)
-
 set(plain_reads ${PROJECT_BINARY_DIR}/include/tfx/Transforms/PlainReads.inc)
 tfx_tablegen(${PROJECT_SOURCE_DIR}/td/PlainReads.td ${plain_reads} -gen-rewriters)
 set(dropout ${PROJECT_BINARY_DIR}/include/tfx/Transforms/Dropout.inc)
 tfx_tablegen(${PROJECT_SOURCE_DIR}/td/Dropout.td ${dropout} -gen-rewriters)
-tfx_library(Transforms ${dropout} ${plain_reads} FOLDERS . Device Freeze Lower Promote Shapes Simplify
+# The pipelines are here, and so are the back ends that they lead to.
+tfx_library(Transforms ${dropout} ${plain_reads}
+  FOLDERS . Decompose Device Freeze Promote Shapes Simplify ../Conversion/TFToLinalg
   LINK TFXConversion TFXPatterns MLIRLinalgDialect MLIRMathDialect MLIRSCFDialect MLIRTensorDialect
        MLIRControlFlowDialect MLIRTransforms)
 tfx_add_decompositions(TFXTransforms tfxPopulateXlaMeaning ${PROJECT_SOURCE_DIR}/td/XlaMeaning.td)

@@ -5,7 +5,7 @@
 
 include "Vocabulary/Patterns.td"
 
-// Calls a function of include/tfx/Transforms/LoweringWords.h.
+// Calls a function of include/tfx/Conversion/LoweringWords.h.
 class Builds<string word, string takes, string gives, string function, string arguments = "$0...">
     : NativeCodeCall<"::mlir::tfx::lowering::" # function # "($_builder, $_loc" #
                      !if(!empty(arguments), "", ", ") # arguments # ")">,

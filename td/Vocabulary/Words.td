@@ -16,7 +16,7 @@ class Word<string spelling, list<string> operandKinds, string resultKind = "tens
   string gives = resultKind;
 }
 
-// Calls a function of include/tfx/Transforms/Vocabulary.h.
+// Calls a function of include/tfx/Rewrite/Vocabulary.h.
 class Helper<string function, string arguments = "$0...">
     : NativeCodeCall<"::mlir::tfx::drr::" # function # "($_builder, $_loc, " # arguments # ")">;
 

@@ -178,7 +178,7 @@ def test_op_without_a_shape_rule(path):
         [keras.Input([3, 2]), layer, keras.layers.Flatten(), keras.layers.Dense(2)]
     )
     model.export(path, verbose=False)
-    patterns = Path(__file__).parents[1] / "Transforms/Lower/Inputs/NoRules.td"
+    patterns = Path(__file__).parents[1] / "Conversion/TFToLinalg/Inputs/NoRules.td"
     x = random(4, 3, 2)
     text, _ = lowered.lower(path, {model.inputs[0].name: x}, f"--patterns={patterns}")
     np.testing.assert_allclose(load(text)("serving_default", x)[0], model(x), atol=1e-5)

@@ -1,10 +1,10 @@
 #include "InnerCut.h"
 
 #include "mlir/IR/TypeUtilities.h"
-#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Passes.h"
 #include "tfx/SavedModel/FrozenModel.h"
+#include "tfx/Support/Nodes.h"
 #include "tfx/Tools/Files.h"
 
 namespace mlir::tfx {

@@ -1,10 +1,10 @@
 #include "NodeNames.h"
 
 #include "LoadModel.h"
-#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Passes.h"
 #include "tfx/SavedModel/FrozenModel.h"
+#include "tfx/Support/Nodes.h"
 #include "llvm/Support/Format.h"
 
 namespace mlir::tfx {

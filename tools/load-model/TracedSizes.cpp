@@ -3,9 +3,9 @@
 #include "InputShapes.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "tfx/Analysis/HandleFlow.h"
-#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFShapes.h"
+#include "tfx/Support/Nodes.h"
 #include "llvm/Support/Regex.h"
 
 namespace mlir::tfx {

@@ -1,6 +1,6 @@
 #include "Output.h"
 
-#include "tfx/Conversion/AssetFiles.h"
+#include "tfx/Support/AssetFiles.h"
 #include "tfx/Tools/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -2,8 +2,8 @@
 
 #include "Summary.h"
 #include "tfx/Analysis/HandleFlow.h"
-#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TF.h"
+#include "tfx/Support/Nodes.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace mlir::tfx {

@@ -2,9 +2,9 @@
 
 #include "load-model/Check.h"
 #include "load-model/ModelTool.h"
-#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Dialect/TFSignatures.h"
+#include "tfx/Support/Nodes.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <set>

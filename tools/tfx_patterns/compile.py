@@ -17,8 +17,9 @@ from .structure import find_malformed, locating_failures
 from .toolchain import VOCABULARY, TableGen, ToolError
 
 TEMPLATE = """\
-#include "tfx/Transforms/Decompose.h"
-#include "tfx/Transforms/Matching.h"
+#include "tfx/Rewrite/Catalog.h"
+#include "tfx/Rewrite/Matching.h"
+#include "tfx/Rewrite/Target.h"
 {includes}
 namespace {{
 namespace of_{function} {{
@@ -65,7 +66,7 @@ def read_and_review(tablegen: TableGen, file: Path) -> Records:
 
 
 def addition(pattern: Pattern, file_label: str) -> str:
-    """lib/Transforms/Decompose/PatternInfo.h reads these labels."""
+    """lib/Rewrite/PatternInfo.h reads these labels."""
     labels = [f"family={pattern.family}", f"line={pattern.line}", *["plain"] * pattern.is_plain]
     labels += ["built-in"] * pattern.is_built_in + ["opt-in"] * pattern.is_opt_in
     labels += ["even-if-allowed"] * pattern.applies_to_allowed + ["lowers"] * pattern.lowers
@@ -96,8 +97,8 @@ def fill_template(records: Records, patterns: list[Pattern], function: str, file
     places = " ".join(place for op in ops if op for place in op["!locs"])
     families = sorted(set(re.findall(r"\b(TF\w+Ops)\.td", places)))
     lowered = sorted({pattern.op for pattern in patterns if pattern.lowers})
-    words = "LoweringWords" if records.instances("Builds") else "Vocabulary"
-    headers = [f"tfx/Transforms/{words}.h", *(f"tfx/Dialect/{name}.h" for name in families)]
+    words = "Conversion/LoweringWords" if records.instances("Builds") else "Rewrite/Vocabulary"
+    headers = [f"tfx/{words}.h", *(f"tfx/Dialect/{name}.h" for name in families)]
     headers += ["tfx/Transforms/TargetWords.h"] * bool(records.instances("Target"))
     classes, more_headers = find_other_dialects(records, patterns)
     headers += more_headers

@@ -1,6 +1,6 @@
 """Has mlir-tblgen write the C++ of a file's patterns, and completes the part that matches.
 
-include/tfx/Transforms/Matching.h has what the added code calls.
+include/tfx/Rewrite/Matching.h has what the added code calls.
 """
 
 import itertools

@@ -5,6 +5,7 @@
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OwningOpRef.h"
+#include "tfx/Support/EntryNames.h"
 #include "llvm/Support/Error.h"
 
 #include <map>
@@ -14,8 +15,6 @@ namespace mlir::tfx {
 
 /// On an argument: the other keys that the signature has for the same tensor.
 inline constexpr llvm::StringLiteral kOtherKeys = "tfx.other_keys";
-/// On a PlaceholderWithDefault that callers may feed: the key that they know it by.
-inline constexpr llvm::StringLiteral kInputKey = "_tfx_input_key";
 
 /// What becomes of the TF1 condition that runs an Assert only where it would fail.
 enum class AssertGuards : uint8_t {

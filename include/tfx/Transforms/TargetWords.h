@@ -3,7 +3,7 @@
 #ifndef TFX_TRANSFORMS_TARGETWORDS_H
 #define TFX_TRANSFORMS_TARGETWORDS_H
 
-#include "tfx/Transforms/Vocabulary.h"
+#include "tfx/Rewrite/Vocabulary.h"
 
 namespace mlir::tfx::drr {
 

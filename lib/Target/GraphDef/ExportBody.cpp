@@ -2,11 +2,11 @@
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "tfx/Analysis/ReachableFunctions.h"
-#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/Copies.h"
 #include "tfx/Dialect/Queries.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFExecutor.h"
+#include "tfx/Support/Nodes.h"
 
 namespace mlir::tfx::graph {
 

@@ -1,7 +1,7 @@
 // The entry function becomes the graph, with a node for each argument and result.
 
 #include "Export.h"
-#include "tfx/Conversion/EntryNames.h"
+#include "tfx/Support/EntryNames.h"
 
 namespace mlir::tfx::graph {
 namespace {

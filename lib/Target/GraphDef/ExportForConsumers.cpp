@@ -1,8 +1,8 @@
 // What the programs that read a GraphDef need of its form, beyond its meaning.
 
 #include "Export.h"
-#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TF.h"
+#include "tfx/Support/Nodes.h"
 
 namespace mlir::tfx::graph {
 

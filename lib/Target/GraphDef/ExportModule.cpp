@@ -1,9 +1,9 @@
 #include "Export.h"
 #include "tfx/Analysis/ReachableFunctions.h"
-#include "tfx/Conversion/EntryNames.h"
-#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Dialect/TFSignatures.h"
+#include "tfx/Support/EntryNames.h"
+#include "tfx/Support/Nodes.h"
 
 namespace mlir::tfx {
 namespace graph {

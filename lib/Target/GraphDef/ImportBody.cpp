@@ -1,7 +1,7 @@
 #include "Import.h"
-#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFExecutor.h"
+#include "tfx/Support/Nodes.h"
 
 #include <numeric>
 

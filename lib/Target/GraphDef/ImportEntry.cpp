@@ -1,9 +1,9 @@
 // The graph becomes the entry function, whose arguments and results the options choose.
 
 #include "ImportFunction.h"
-#include "tfx/Conversion/EntryNames.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Dialect/TFShapes.h"
+#include "tfx/Support/EntryNames.h"
 
 namespace mlir::tfx::graph {
 namespace {

@@ -1,8 +1,8 @@
 #include "ImportFunction.h"
 #include "mlir/IR/Verifier.h"
-#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFExecutor.h"
+#include "tfx/Support/Nodes.h"
 
 namespace mlir::tfx {
 namespace graph {

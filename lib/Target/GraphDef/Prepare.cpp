@@ -2,7 +2,7 @@
 
 #include "Export.h"
 #include "Runner.h"
-#include "tfx/Conversion/Nodes.h"
+#include "tfx/Support/Nodes.h"
 
 namespace mlir::tfx::graph {
 namespace {

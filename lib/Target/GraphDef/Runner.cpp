@@ -1,7 +1,7 @@
 #include "Runner.h"
 
 #include "Target/Proto/Signatures.h"
-#include "tfx/Conversion/Nodes.h"
+#include "tfx/Support/Nodes.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

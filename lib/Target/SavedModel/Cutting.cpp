@@ -1,7 +1,7 @@
 // Starting and ending an entry point at other tensors than its signature's.
 
 #include "Plan.h"
-#include "tfx/Conversion/Nodes.h"
+#include "tfx/Support/Nodes.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace mlir::tfx {

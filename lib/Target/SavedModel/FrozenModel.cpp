@@ -4,9 +4,9 @@
 
 #include "GraphMerger.h"
 #include "tfx/Conversion/Lowering.h"
-#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFSavedModel.h"
+#include "tfx/Support/Nodes.h"
 #include "llvm/Support/Path.h"
 
 namespace mlir::tfx {

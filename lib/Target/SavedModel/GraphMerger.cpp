@@ -1,7 +1,7 @@
 #include "GraphMerger.h"
 
-#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/Queries.h"
+#include "tfx/Support/Nodes.h"
 
 namespace mlir::tfx::saved_model {
 

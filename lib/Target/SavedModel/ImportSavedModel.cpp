@@ -4,10 +4,10 @@
 #include "Target/GraphDef/ImportFunction.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/IR/Verifier.h"
-#include "tfx/Conversion/EntryNames.h"
 #include "tfx/Conversion/Lowering.h"
-#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TFSavedModel.h"
+#include "tfx/Support/EntryNames.h"
+#include "tfx/Support/Nodes.h"
 #include "llvm/Support/FileSystem.h"
 
 namespace mlir::tfx {

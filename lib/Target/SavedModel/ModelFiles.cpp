@@ -2,7 +2,7 @@
 // its error is better than an older model.
 
 #include "Model.h"
-#include "tfx/Conversion/AssetFiles.h"
+#include "tfx/Support/AssetFiles.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

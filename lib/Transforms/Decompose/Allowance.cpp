@@ -1,6 +1,6 @@
 #include "Allowance.h"
 
-#include "tfx/Transforms/Vocabulary.h"
+#include "tfx/Rewrite/Vocabulary.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace mlir::tfx {

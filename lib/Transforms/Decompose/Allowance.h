@@ -1,7 +1,7 @@
 #ifndef TFX_LIB_TRANSFORMS_DECOMPOSE_ALLOWANCE_H
 #define TFX_LIB_TRANSFORMS_DECOMPOSE_ALLOWANCE_H
 
-#include "tfx/Transforms/Decompose.h"
+#include "tfx/Rewrite/Target.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace mlir::tfx {

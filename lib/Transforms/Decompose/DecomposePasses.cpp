@@ -1,4 +1,4 @@
-#include "PatternRunner.h"
+#include "Rewrite/PatternRunner.h"
 #include "mlir/IR/Threading.h"
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Dialect/TFMathOps.h"

@@ -1,10 +1,10 @@
 #include "Allowance.h"
-#include "PatternRunner.h"
-#include "ProvenShapes.h"
+#include "Rewrite/PatternRunner.h"
+#include "Rewrite/ProvenShapes.h"
 #include "mlir/IR/TypeUtilities.h"
-#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Passes.h"
+#include "tfx/Support/Nodes.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 

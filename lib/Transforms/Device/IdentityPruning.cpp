@@ -1,9 +1,9 @@
 #include "Transforms/Utils/IdentityRemover.h"
 #include "tfx/Analysis/ReachableFunctions.h"
-#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFDevice.h"
 #include "tfx/Passes.h"
+#include "tfx/Support/Nodes.h"
 
 namespace mlir::tfx {
 

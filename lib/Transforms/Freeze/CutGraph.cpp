@@ -1,8 +1,8 @@
 #include "mlir/Transforms/RegionUtils.h"
 #include "tfx/Analysis/HandleFlow.h"
-#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Passes.h"
+#include "tfx/Support/Nodes.h"
 
 namespace mlir::tfx {
 

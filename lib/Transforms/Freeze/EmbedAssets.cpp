@@ -2,10 +2,10 @@
 #include "Transforms/Utils/Editing.h"
 #include "ValueSources.h"
 #include "Vocabularies.h"
-#include "tfx/Conversion/AssetFiles.h"
-#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Passes.h"
+#include "tfx/Support/AssetFiles.h"
+#include "tfx/Support/Nodes.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <filesystem>

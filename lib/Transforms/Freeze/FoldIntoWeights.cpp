@@ -5,10 +5,10 @@
 #include "Shifts.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/IR/TypeUtilities.h"
-#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Passes.h"
-#include "tfx/Transforms/Vocabulary.h"
+#include "tfx/Rewrite/Vocabulary.h"
+#include "tfx/Support/Nodes.h"
 
 namespace mlir::tfx {
 

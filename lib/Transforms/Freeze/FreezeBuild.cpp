@@ -2,9 +2,9 @@
 #include "Transforms/Utils/Editing.h"
 #include "Transforms/Utils/IdentityRemover.h"
 #include "mlir/IR/IRMapping.h"
-#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TFExecutor.h"
 #include "tfx/Dialect/TFVariableOps.h"
+#include "tfx/Support/Nodes.h"
 #include "tfx/Transforms/Decompose.h"
 
 namespace mlir::tfx::freeze {

@@ -2,12 +2,12 @@
 #include "XlaMeaning.h"
 #include "tfx/Analysis/Effects.h"
 #include "tfx/Analysis/ReachableFunctions.h"
-#include "tfx/Conversion/EntryNames.h"
-#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/Queries.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Passes.h"
-#include "tfx/Transforms/Vocabulary.h"
+#include "tfx/Rewrite/Vocabulary.h"
+#include "tfx/Support/EntryNames.h"
+#include "tfx/Support/Nodes.h"
 
 namespace mlir::tfx {
 

@@ -6,7 +6,7 @@
 #include "tfx/Dialect/TFMathOps.h"
 #include "tfx/Dialect/TFRandomOps.h"
 #include "tfx/Passes.h"
-#include "tfx/Transforms/Vocabulary.h"
+#include "tfx/Rewrite/Vocabulary.h"
 
 namespace mlir::tfx {
 

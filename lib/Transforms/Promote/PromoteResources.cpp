@@ -2,9 +2,9 @@
 
 #include "PureCopies.h"
 #include "tfx/Analysis/ReachableFunctions.h"
-#include "tfx/Conversion/EntryNames.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Passes.h"
+#include "tfx/Support/EntryNames.h"
 
 namespace mlir::tfx {
 

@@ -6,7 +6,7 @@
 
 #include "Transforms/Utils/Specializer.h"
 #include "Variables.h"
-#include "tfx/Conversion/Nodes.h"
+#include "tfx/Support/Nodes.h"
 
 namespace mlir::tfx::promote {
 

@@ -1,9 +1,9 @@
 #include "Transforms/Utils/Editing.h"
 #include "Variables.h"
 #include "mlir/IR/IRMapping.h"
-#include "tfx/Conversion/EntryNames.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Passes.h"
+#include "tfx/Support/EntryNames.h"
 
 namespace mlir::tfx {
 

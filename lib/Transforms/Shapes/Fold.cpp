@@ -1,11 +1,11 @@
 // Replaces what was found to be constant, to change nothing, or never to run.
 
 #include "Refinement.h"
-#include "Transforms/Simplify/Simplify.h"
+#include "Transforms/Utils/Editing.h"
 #include "mlir/IR/Iterators.h"
 #include "mlir/Rewrite/PatternApplicator.h"
-#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TF.h"
+#include "tfx/Support/Nodes.h"
 
 namespace mlir::tfx::shapes {
 

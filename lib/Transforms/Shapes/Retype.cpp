@@ -3,9 +3,9 @@
 #include "Refinement.h"
 #include "Transforms/Utils/Editing.h"
 #include "mlir/IR/TypeUtilities.h"
-#include "tfx/Conversion/EntryNames.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFDevice.h"
+#include "tfx/Support/EntryNames.h"
 
 namespace mlir::tfx::shapes {
 

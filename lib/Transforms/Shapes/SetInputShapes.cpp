@@ -2,10 +2,10 @@
 #include "ShapeInference.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "tfx/Analysis/ReachableFunctions.h"
-#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Passes.h"
+#include "tfx/Support/Nodes.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace mlir::tfx {

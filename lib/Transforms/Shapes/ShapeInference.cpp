@@ -5,11 +5,11 @@
 #include "Refinement.h"
 #include "Transforms/Utils/Specializer.h"
 #include "tfx/Analysis/ReachableFunctions.h"
-#include "tfx/Conversion/EntryNames.h"
 #include "tfx/Dialect/Queries.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Passes.h"
+#include "tfx/Support/EntryNames.h"
 
 namespace mlir::tfx {
 

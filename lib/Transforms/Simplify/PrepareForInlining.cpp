@@ -2,10 +2,10 @@
 #include "Transforms/Utils/Specializer.h"
 #include "tfx/Analysis/Effects.h"
 #include "tfx/Analysis/ReachableFunctions.h"
-#include "tfx/Conversion/EntryNames.h"
 #include "tfx/Dialect/Interfaces.h"
 #include "tfx/Dialect/Queries.h"
 #include "tfx/Passes.h"
+#include "tfx/Support/EntryNames.h"
 
 namespace mlir::tfx {
 

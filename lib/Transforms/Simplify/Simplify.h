@@ -22,13 +22,6 @@ bool shareWeights(ModuleOp module);
 void mergeEqualOps(ModuleOp module);
 bool removeUnusedValues(ModuleOp module, bool dropsUnobservedWrites);
 
-/// Whether a module should hold `value` only once. Smaller constants are shapes, axes and factors,
-/// which folders and other programs need to see next to their users.
-inline bool isWeight(ElementsAttr value) {
-  constexpr int64_t kMaxCopiedElements = 8;
-  return !value.getShapedType().hasStaticShape() || value.getNumElements() > kMaxCopiedElements;
-}
-
 } // namespace mlir::tfx
 
 #endif // TFX_LIB_TRANSFORMS_SIMPLIFY_SIMPLIFY_H

@@ -3,9 +3,9 @@
 #include "mlir/IR/PatternMatch.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
-#include "tfx/Conversion/EntryNames.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/ValueAttributes.h"
+#include "tfx/Support/EntryNames.h"
 
 namespace mlir::tfx {
 

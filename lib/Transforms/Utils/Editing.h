@@ -32,6 +32,13 @@ Value castIfNeeded(OpBuilder &builder, Location loc, Value value, Type type);
 /// The same for shapes that may contradict, which go by way of an unranked type.
 Value castAnyShape(OpBuilder &builder, Location loc, Value value, Type type);
 
+/// Whether a module should hold `value` only once. Smaller constants are shapes, axes and factors,
+/// which folders and other programs need to see next to their users.
+inline bool isWeight(ElementsAttr value) {
+  constexpr int64_t kMaxCopiedElements = 8;
+  return !value.getShapedType().hasStaticShape() || value.getNumElements() > kMaxCopiedElements;
+}
+
 } // namespace mlir::tfx
 
 #endif // TFX_LIB_TRANSFORMS_UTILS_EDITING_H

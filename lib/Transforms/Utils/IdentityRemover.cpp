@@ -1,7 +1,7 @@
 #include "IdentityRemover.h"
 
-#include "tfx/Conversion/Nodes.h"
 #include "tfx/Dialect/TF.h"
+#include "tfx/Support/Nodes.h"
 
 namespace mlir::tfx {
 

@@ -1,0 +1,56 @@
+// Applies patterns, and says why an op stays.
+
+#ifndef TFX_REWRITE_DRIVER_H
+#define TFX_REWRITE_DRIVER_H
+
+#include "mlir/Rewrite/FrozenRewritePatternSet.h"
+
+namespace mlir::tfx {
+
+/// A unit attribute by which a sparse optimizer promises that its indices do not repeat.
+inline constexpr llvm::StringLiteral kUniqueIndices = "tfx.unique_indices";
+
+struct DecompositionOptions {
+  /// Takes the indices of every sparse optimizer as distinct.
+  bool assumeUniqueIndices = false;
+  /// Emits a remark for each pattern that is tried and does not apply.
+  bool explain = false;
+  /// Also erases the old ops that a rewrite leaves unused, if they have no effect.
+  bool eraseDeadOps = false;
+  /// With it, a pattern applies only to a match that holds an illegal op, and only if all the ops
+  /// that it makes are legal or can be made so.
+  function_ref<bool(OperationName)> isLegal = nullptr;
+  /// The patterns leave the `tf` dialect. Users then go first, so that a pattern still sees the
+  /// `tf` ops that compute its operands, and new ops are not verified until all are lowered.
+  bool lowers = false;
+  /// With it, this decides in the place of `isLegal` for an op that exists. What a pattern computes
+  /// from constants is then folded, so that the ops that it makes are judged as they will be.
+  function_ref<bool(Operation *)> isLegalOp = nullptr;
+};
+
+struct DecompositionReport {
+  struct LeftOp {
+    Operation *op;
+    std::string reason;
+  };
+  struct Applied {
+    Location loc;
+    StringRef pattern;
+  };
+
+  /// In source order.
+  SmallVector<LeftOp> left;
+  SmallVector<Applied> applied;
+};
+
+/// Rewrites `ops`, and the ops made on the way; larger matches go first. New ops inherit the
+/// `device` and `_*` attributes. Fails with an error if the patterns never finish or make an
+/// invalid op. As in DRR, a pattern may change no old op but the one that it replaces. Unlike the
+/// passes, this does not order updates that could run at once.
+FailureOr<DecompositionReport> applyDecompositions(ArrayRef<Operation *> ops,
+                                                   const FrozenRewritePatternSet &patterns,
+                                                   const DecompositionOptions &options = {});
+
+} // namespace mlir::tfx
+
+#endif // TFX_REWRITE_DRIVER_H

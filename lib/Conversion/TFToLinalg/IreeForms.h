@@ -1,0 +1,31 @@
+// Valid forms that IREE gets wrong, each replaced by one that it gets right. They go by the lowered
+// ops, and so also mend what users' lowerings make. But for the first, they need signless types.
+
+#ifndef TFX_LIB_CONVERSION_TFTOLINALG_IREEFORMS_H
+#define TFX_LIB_CONVERSION_TFTOLINALG_IREEFORMS_H
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace mlir::tfx::lowering {
+
+/// The op that gives `value`, before any changes of its shape; or null.
+Operation *getMakerOfElements(Value value);
+
+/// Copies a slice that a loop starts from, and most that have a single element.
+void copySlices(ModuleOp module);
+
+/// Has each `tensor.extract` read the tensor that holds the element, and no slice or join of it.
+void readThroughViews(ModuleOp module);
+
+/// Computes a new tensor where IREE would write into one that is still needed. Merge equal ops
+/// first.
+void avoidUpdatesInPlace(ModuleOp module);
+
+void expandMissingFunctions(ModuleOp module);
+
+/// Mends reductions and windows.
+void mendLoopNests(ModuleOp module);
+
+} // namespace mlir::tfx::lowering
+
+#endif // TFX_LIB_CONVERSION_TFTOLINALG_IREEFORMS_H

@@ -1,0 +1,121 @@
+#include "LeftOps.h"
+
+#include "ListLayouts.h"
+#include "PatternShapes.h"
+#include "Words.h"
+#include "tfx/Dialect/TFExecutor.h"
+#include "tfx/Support/EntryNames.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace mlir::tfx::lowering {
+namespace {
+
+constexpr StringRef kReason = "reason_to_stay";
+
+bool isStock(Operation *op) {
+  return llvm::is_contained({"builtin", "func", "linalg", "tensor", "arith", "math", "scf", "cf"},
+                            op->getName().getDialectNamespace());
+}
+
+/// A constant of another type is reported with its users.
+bool isLowerableConstant(Operation *op) {
+  auto constant = dyn_cast<TF::ConstOp>(op);
+  if (!constant || !hasPlainElements(constant.getType()))
+    return constant && llvm::none_of(op->getUsers(), isStock);
+  return isa<DenseElementsAttr, DenseResourceElementsAttr>(constant.getValue());
+}
+
+/// Empty for an op that only has the open sizes of its operands or of the inputs.
+std::string findNextStep(Operation *op, StringRef reason, bool hasOpenInput) {
+  StringRef name = op->getName().stripDialect();
+  if (auto earlier = op->getAttrOfType<StringAttr>(kReason))
+    reason = earlier;
+  SmallVector<Value> values(op->getOperands());
+  llvm::append_range(values, op->getResults());
+  auto has = [&](auto test) { return llvm::any_of(values, test); };
+  if (isa<tf_executor::GraphOp>(op))
+    return "is a graph; -tfx-pure-function-pipeline makes it a function, or says why it cannot";
+  if (name == "global_tensor" ||
+      has([](Value value) { return tf_type::isHandle(value.getType()); }))
+    return "has a variable or a table; run -tfx-pure-function-pipeline first, and look up outside";
+  if (!llvm::all_of(op->getOperandTypes(), hasStaticShape) ||
+      (hasOpenInput && !allTypes(op, hasStaticShape)))
+    return "";
+  if (has(isList))
+    return "has a list or a dataset; a list needs a known limit on its length, such as a loop's "
+           "maximum_iterations, and items of one static shape";
+  if (const auto *odd =
+          llvm::find_if(values, [](Value value) { return !hasPlainElements(value.getType()); });
+      odd != values.end())
+    return llvm::formatv("has elements of type {0}; cut it off with --inputs or --outputs",
+                         elementOf(*odd));
+  if (op->getNumRegions() != 0 || isa<TF::IfOp, TF::CaseOp, TF::WhileOp>(op))
+    return "needs regions whose values have the same static shapes in each branch and iteration";
+  if (!llvm::all_of(op->getResultTypes(), hasStaticShape) && !lacksShapeRule(op))
+    return "gives a size that is open; if it follows from an input, fix that with --input-value, "
+           "and otherwise cut the op off with --inputs or --outputs";
+  if (reason.empty() || reason == "it has no pattern")
+    return name.contains("Random") && !name.contains("Stateless")
+               ? "has hidden state; run -tfx-pure-function-pipeline first"
+               : "has no lowering; write a pattern for it, and give its file with --patterns";
+  if (reason.starts_with(kNoShapeRule))
+    return ("stays, since " + reason).str();
+  return ("stays, since " + reason +
+          (hasProvenShapes(op)
+               ? "; write a pattern for this case, and give its file with --patterns"
+               : "; if they are inputs, fix them with --input-value"))
+      .str();
+}
+
+} // namespace
+
+void leave(Operation *op, StringRef reason) {
+  for (Value result : op->getResults())
+    result.setType(UnrankedTensorType::get(elementOf(result)));
+  op->setDiscardableAttr(kReason, StringAttr::get(op->getContext(), reason));
+}
+
+LogicalResult reportLeftOps(ModuleOp module, ArrayRef<DecompositionReport::LeftOp> refused) {
+  DenseMap<Operation *, StringRef> reasons;
+  for (const auto &[op, reason] : refused)
+    reasons[op] = reason;
+  SmallVector<std::pair<Location, std::string>> notes;
+  size_t followers = 0;
+  bool hasOpenInput = false;
+  module.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (auto function = dyn_cast<func::FuncOp>(op)) {
+      EntryNames names(function);
+      hasOpenInput = !llvm::all_of(function.getArgumentTypes(), hasStaticShape);
+      for (auto [index, type] : llvm::enumerate(function.getArgumentTypes())) {
+        std::string key = index < names.inputs.size()
+                              ? StringRef(names.inputs[index]).split(':').first.str()
+                              : llvm::formatv("#{0}", index).str();
+        if (!hasStaticShape(type) || !hasPlainElements(type))
+          notes.emplace_back(
+              function.getLoc(),
+              llvm::formatv("the input {0} of @{1} is {2}; {3}", key, function.getSymName(), type,
+                            hasPlainElements(type)
+                                ? "fix its shape with --input-shape or -tfx-set-input-shapes"
+                                : "only numbers and booleans can be lowered"));
+      }
+    }
+    if (isStock(op) || isLowerableConstant(op) || isa<TF::YieldOp>(op))
+      return WalkResult::advance();
+    if (std::string step = findNextStep(op, reasons.lookup(op), hasOpenInput); step.empty())
+      ++followers;
+    else
+      notes.emplace_back(op->getLoc(), llvm::formatv("'{0}' {1}", op->getName(), step));
+    return isa<tf_executor::GraphOp>(op) ? WalkResult::skip() : WalkResult::advance();
+  });
+  if (notes.empty() && followers == 0)
+    return success();
+  InFlightDiagnostic error = emitError(module.getLoc(), "the program cannot be lowered");
+  for (const auto &[loc, text] : notes)
+    error.attachNote(loc) << text;
+  if (followers != 0)
+    error.attachNote() << followers << (followers == 1 ? " more op stays" : " more ops stay")
+                       << " only for the open sizes that come from there";
+  return error;
+}
+
+} // namespace mlir::tfx::lowering

@@ -1,0 +1,19 @@
+#ifndef TFX_LIB_CONVERSION_TFTOLINALG_LEFTOPS_H
+#define TFX_LIB_CONVERSION_TFTOLINALG_LEFTOPS_H
+
+#include "mlir/IR/BuiltinOps.h"
+#include "tfx/Transforms/Decompose.h"
+
+namespace mlir::tfx::lowering {
+
+/// Fails with one error that lists what is not stock MLIR of static shape, each with its next step.
+/// `refused` says why the patterns did not apply.
+LogicalResult reportLeftOps(ModuleOp module, ArrayRef<DecompositionReport::LeftOp> refused);
+
+/// Takes its results' shapes from `op`, so that no pattern lowers it, and keeps the reason for the
+/// error.
+void leave(Operation *op, StringRef reason);
+
+} // namespace mlir::tfx::lowering
+
+#endif // TFX_LIB_CONVERSION_TFTOLINALG_LEFTOPS_H

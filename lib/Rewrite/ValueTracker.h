@@ -1,0 +1,44 @@
+#ifndef TFX_LIB_REWRITE_VALUETRACKER_H
+#define TFX_LIB_REWRITE_VALUETRACKER_H
+
+#include "mlir/IR/BuiltinAttributes.h"
+#include "mlir/IR/BuiltinTypes.h"
+#include "mlir/IR/Value.h"
+
+namespace mlir::tfx {
+
+/// What is known about values through their chains of copies. Each link is followed once.
+class ValueTracker {
+public:
+  /// The subtype of the handle or of what it copies; or null.
+  TensorType findSubtype(Value handle);
+  /// The subtype, or else an unranked type with the elements that `user` implies; or null.
+  TensorType findVariableType(Value handle, Operation *user);
+  /// Like the above, for any user of the handle or of what it copies.
+  TensorType findVariableType(Value handle);
+
+  DenseIntElementsAttr findIntegers(Value value) { return describeIntegers(value).constant; }
+  bool areDistinct(Value indices);
+
+  /// Call it before a value is erased.
+  void forget(Value value);
+
+private:
+  struct Integers {
+    DenseIntElementsAttr constant;
+    bool comesFromUnique = false;
+  };
+  Integers describeIntegers(Value value);
+
+  DenseMap<Value, TensorType> subtypes;
+  DenseMap<Value, TensorType> typesFromUsers;
+  DenseMap<Value, Integers> integers;
+  DenseMap<Attribute, bool> distinctConstants;
+};
+
+/// The operands and results of `op` that have the element type of its variables.
+SmallVector<Value> getVariableTypedValues(Operation *op);
+
+} // namespace mlir::tfx
+
+#endif // TFX_LIB_REWRITE_VALUETRACKER_H
