@@ -78,6 +78,9 @@ class Signature:
             limits = (c.allowed_values.list.type for c in kernel.constraint if c.name == attr.name)
             registered.update(next(limits, every))
         allowed = set(attr.allowed_values.list.type or every) & (registered or every)
+        if self.op.name in ("ArgMax", "ArgMin") and attr.name == "Tidx":
+            # The kernel reads past an axis of 16 bits, and so takes or refuses it by chance.
+            allowed.discard(tf.int16.as_datatype_enum)
         return [dtype for dtype in self.dtypes if dtype.as_datatype_enum in allowed]
 
     def candidates_of(self, attr: Any, mentioned: list[Any]) -> list[Any]:
