@@ -1,3 +1,3 @@
-foreach(folder Dialect Analysis Rewrite Transforms Conversion Target Tools)
+foreach(folder Dialect Analysis Rewrite Transforms Conversion Target Tools Driver)
   add_subdirectory(${folder})
 endforeach()

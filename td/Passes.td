@@ -329,6 +329,19 @@ def PromoteResourcesToArgsPass : Pass<"tf-promote-resources-to-args", "::mlir::M
   ];
 }
 
+def StateAsIoPass : Pass<"tfx-state-as-io", "::mlir::ModuleOp"> {
+  let summary = "Make each variable of a SavedModel an input and, if it is written, an output";
+  let description = [{
+    This is `tfx-freeze --state-as-io`. Freeze first, so that only the written variables are left.
+    The pass leaves the executor form, decomposes, and runs `-tf-promote-resources-to-args`, which
+    names the new ports. A module without global tensors stays as it is.
+
+    The global tensors stay, bound to nothing, and hold the values for the first call. A constant
+    that a session initializer assigns becomes that value, and the assignment goes. Any other use
+    of a variable by an initializer is an error.
+  }];
+}
+
 def FlattenDeviceOpsPass : Pass<"tfx-flatten-device-ops", "::mlir::func::FuncOp"> {
   let summary = "Replace clusters and launches by their ops, or by plain calls";
   let description = [{

@@ -26,12 +26,12 @@ function(tfx_tool_parts name folder)
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
-tfx_tool_parts(TFXLoadModel load-model TFXTools TFXSavedModel)
-tfx_tool_parts(TFXFreezeParts tfx-freeze TFXLoadModel)
+tfx_tool_parts(TFXModelTool model-tool TFXDriver)
+tfx_tool_parts(TFXFreezeParts tfx-freeze TFXModelTool)
 tfx_tool(tfx-freeze TFXFreezeParts)
 tfx_export_for_plugins(tfx-freeze)
 
-tfx_tool_parts(TFXLowerParts tfx-lower TFXLoadModel)
+tfx_tool_parts(TFXLowerParts tfx-lower TFXModelTool)
 tfx_tool(tfx-lower TFXLowerParts)
 tfx_export_for_plugins(tfx-lower)
 

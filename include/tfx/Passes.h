@@ -17,9 +17,6 @@ namespace mlir::tfx {
 #define GEN_PASS_REGISTRATION
 #include "tfx/Passes.h.inc"
 
-/// Whether `-tfx-set-input-shapes` takes `text` as a shape.
-bool isInputShape(StringRef text);
-
 struct FreezeOptions {
   bool allowMutableTensors = false;
   /// For inference, the name of a `Target`. `-tfx-legalize` afterwards lists the ops that it

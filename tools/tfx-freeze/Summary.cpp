@@ -1,10 +1,7 @@
 #include "Summary.h"
 
-#include "load-model/Check.h"
-#include "load-model/ModelTool.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Dialect/TFSignatures.h"
-#include "tfx/Support/Nodes.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <set>
@@ -18,31 +15,32 @@ using namespace tf_saved_model;
 std::set<StringRef> findCustomOps(ModuleOp module) {
   std::set<StringRef> names;
   module.walk([&](Operation *op) {
-    if (StringRef name = op->getName().getStringRef();
-        name.consume_front("tf.") && !op->isRegistered() && !TF::findOpSignature(name))
+    if (StringRef name = op->getName().stripDialect();
+        op->getName().getDialectNamespace() == "tf" && !op->isRegistered() &&
+        !TF::findOpSignature(name))
       names.insert(name);
   });
   return names;
 }
 
 /// How many variables became constants, and their bytes.
-std::pair<size_t, uint64_t> countFrozen(const Summary &summary) {
-  DenseMap<StringAttr, uint64_t> frozen = summary.model.variables;
-  for (auto tensor : summary.model.module.get().getOps<GlobalTensorOp>())
+std::pair<size_t, uint64_t> countFrozen(const FrozenModule &model) {
+  DenseMap<StringAttr, uint64_t> frozen = model.variables;
+  for (auto tensor : model.module.get().getOps<GlobalTensorOp>())
     frozen.erase(tensor.getSymNameAttr());
-  for (const StateVariable &variable : summary.state)
+  for (const StateVariable &variable : model.state)
     frozen.erase(variable.name);
   return {frozen.size(), llvm::sum_of(llvm::make_second_range(frozen), uint64_t{0})};
 }
 
 /// The path of each, and whether the graph holds its content.
-std::vector<std::pair<std::string, bool>> findAssets(const Summary &summary) {
+std::vector<std::pair<std::string, bool>> findAssets(const FrozenModule &model) {
   std::vector<std::pair<std::string, bool>> assets;
-  assets.reserve(summary.model.embeddedAssets.size());
-  for (const std::string &name : summary.model.embeddedAssets)
-    assets.emplace_back(summary.files.locateAsset(name), true);
-  for (auto asset : summary.model.module.get().getOps<AssetOp>())
-    assets.emplace_back(summary.files.locateAsset(asset.getFilename()), false);
+  assets.reserve(model.embeddedAssets.size());
+  for (const std::string &name : model.embeddedAssets)
+    assets.emplace_back(model.files.locateAsset(name), true);
+  for (auto asset : model.module.get().getOps<AssetOp>())
+    assets.emplace_back(model.files.locateAsset(asset.getFilename()), false);
   return assets;
 }
 
@@ -50,6 +48,21 @@ void printPort(StringRef role, const ModelPort &port, raw_ostream &os) {
   for (const std::string &key : llvm::concat<const std::string>(ArrayRef(port.key), port.otherKeys))
     os << role << key << ": " << (port.tensor.empty() ? "" : "tensor " + port.tensor + ", ")
        << describeTensor(port.type) << (port.isOptional ? ", optional" : "") << '\n';
+}
+
+/// An entry for each key.
+json::Array describePorts(ArrayRef<ModelPort> ports) {
+  json::Array all;
+  for (const ModelPort &port : ports) {
+    for (const std::string &key :
+         llvm::concat<const std::string>(ArrayRef(port.key), port.otherKeys)) {
+      json::Object entry = describeType(port);
+      entry["key"] = toJson(key);
+      entry["tensor"] = toJsonOrNull(port.tensor);
+      all.push_back(std::move(entry));
+    }
+  }
+  return all;
 }
 
 json::Object describeSignature(const ModelSignature &signature, ArrayRef<StateVariable> state) {
@@ -67,21 +80,11 @@ json::Object describeSignature(const ModelSignature &signature, ArrayRef<StateVa
 
 } // namespace
 
-std::vector<std::string> findKeptVariables(ModuleOp module) {
-  std::vector<std::string> kept;
-  for (auto tensor : module.getOps<GlobalTensorOp>())
-    kept.push_back(tensor.getSymName().str());
-  // A function can make a variable for itself, which no pass sees as the model's.
-  module.walk([&](Operation *op) {
-    if (llvm::is_contained({"tf.VarHandleOp", "tf.Variable", "tf.VariableV2"},
-                           op->getName().getStringRef()))
-      kept.emplace_back(getNodeName(op->getLoc()));
-  });
-  return kept;
-}
-
 void Summary::print(raw_ostream &os) const {
-  printSource(files, os);
+  const auto &[signatures, init] = written;
+  const std::string &stateFile = model.destination.statePath;
+  bool isSavedModel = model.destination.isSavedModel();
+  printSource(model.files, os);
   for (const ModelSignature &signature : signatures) {
     if (isSavedModel || signatures.size() > 1)
       os << "signature " << signature.name << '\n';
@@ -89,11 +92,11 @@ void Summary::print(raw_ostream &os) const {
       printPort("input   ", port, os);
     for (const ModelPort &port : signature.outputs)
       printPort("output  ", port, os);
-    for (const StateVariable &variable : state)
+    for (const StateVariable &variable : model.state)
       if (variable.signature == signature.name && !variable.output.empty())
         os << "state   " << variable.input << ": feed the last call's " << variable.output << '\n';
   }
-  if (!state.empty())
+  if (!model.state.empty())
     os << "        "
        << (stateFile.empty() ? "`--initial-state FILE.npz` writes" : stateFile + " has")
        << " the values for the first call\n";
@@ -102,7 +105,7 @@ void Summary::print(raw_ostream &os) const {
     os << "omitted signature " << name << "; --signature takes several\n";
   printFixedInputs(model, os);
 
-  auto [count, bytes] = countFrozen(*this);
+  auto [count, bytes] = countFrozen(model);
   os << llvm::formatv("frozen  {0} variable{1}, {2:N} bytes\n", count, count == 1 ? "" : "s",
                       bytes);
   if (size_t dropped = model.droppedAsserts; dropped != 0)
@@ -110,7 +113,7 @@ void Summary::print(raw_ostream &os) const {
        << " (Assert or CheckNumerics), so a bad input raises no error\n";
   for (const std::string &name : findKeptVariables(*model.module))
     os << "kept    " << name << '\n';
-  for (const auto &[path, isEmbedded] : findAssets(*this))
+  for (const auto &[path, isEmbedded] : findAssets(model))
     os << "asset   " << path
        << (isEmbedded     ? ", embedded"
            : isSavedModel ? ", copied"
@@ -126,28 +129,28 @@ void Summary::print(raw_ostream &os) const {
   printCheck(check, os);
 }
 
-void Summary::printJson(StringRef resultPath) const {
-  json::Object all = describeSignature(signatures[0], state);
+void Summary::printJson() const {
+  json::Object all = describeSignature(written.signatures[0], model.state);
   json::Array others;
-  for (const ModelSignature &signature : llvm::drop_begin(signatures))
-    others.push_back(describeSignature(signature, state));
+  for (const ModelSignature &signature : llvm::drop_begin(written.signatures))
+    others.push_back(describeSignature(signature, model.state));
   json::Array assets;
-  for (const auto &[path, isEmbedded] : findAssets(*this))
+  for (const auto &[path, isEmbedded] : findAssets(model))
     assets.push_back(json::Object{{"path", toJson(path)}, {"embedded", isEmbedded}});
-  auto [count, bytes] = countFrozen(*this);
+  auto [count, bytes] = countFrozen(model);
 
   all["other_signatures"] = std::move(others);
   all["omitted_signatures"] = toJsonArray(model.signaturesLeftOut);
-  all["initial_state"] = toJsonOrNull(stateFile);
+  all["initial_state"] = toJsonOrNull(model.destination.statePath);
   all["frozen"] = json::Object{{"variables", count}, {"bytes", bytes}};
   all["dropped_checks"] = model.droppedAsserts;
   all["kept"] = toJsonArray(findKeptVariables(*model.module));
   all["assets"] = std::move(assets);
   all["custom_ops"] = toJsonArray(findCustomOps(*model.module));
-  all["init"] = toJsonOrNull(init);
-  all["warnings"] = toJsonArray(warnings);
-  describeSource(files, model, check, all);
-  printJsonSummary(std::move(all), resultPath);
+  all["init"] = toJsonOrNull(written.init);
+  all["warnings"] = toJsonArray(model.warnings);
+  describeSource(model, check, all);
+  printJsonSummary(std::move(all), model.destination.path);
 }
 
 } // namespace mlir::tfx

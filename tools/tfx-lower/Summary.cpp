@@ -1,32 +1,30 @@
 #include "Summary.h"
 
-#include "load-model/Check.h"
-#include "load-model/ModelTool.h"
 #include "tfx/Graph/GraphDef.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace mlir::tfx {
 
-static void printSignature(const LoweredSignature &signature, raw_ostream &os) {
-  os << "function " << signature.name << '\n';
+static void printFunction(const LoweredFunction &function, raw_ostream &os) {
+  os << "function " << function.name << '\n';
   auto print = [&](StringRef role, const LoweredPort &port) {
     os << "  " << role << ' ' << port.tensor << "  " << port.key << ": "
        << describeTensor(port.type);
   };
-  for (const LoweredPort &port : signature.arguments) {
+  for (const LoweredPort &port : function.arguments) {
     print("argument", port);
     os << (port.partner ? ", state" : port.isVariable ? ", variable" : "") << '\n';
   }
-  for (const LoweredPort &port : signature.results) {
+  for (const LoweredPort &port : function.results) {
     print("result  ", port);
     if (port.partner)
       os << ", the next call's argument " << *port.partner;
     os << '\n';
   }
-  if (!signature.initialState.empty())
-    os << "function " << signature.initialState
+  if (!function.initialState.empty())
+    os << "function " << function.initialState
        << ", which gives the variables for the first call\n";
-  if (signature.takesSeed)
+  if (function.takesSeed)
     os << "  argument 0  seed: int64 scalar, for the random ops that have none; draw it at "
           "random\n";
 }
@@ -40,12 +38,12 @@ static std::string quoteWord(StringRef word) {
 }
 
 void LoweringSummary::print(raw_ostream &os) const {
-  printSource(files, os);
-  for (const LoweredSignature &signature : signatures)
-    printSignature(signature, os);
+  printSource(model.files, os);
+  for (const LoweredFunction &function : model.functions)
+    printFunction(function, os);
   printFixedInputs(model, os);
-  if (droppedPrints != 0)
-    os << "dropped " << droppedPrints << (droppedPrints == 1 ? " call" : " calls")
+  if (model.droppedPrints != 0)
+    os << "dropped " << model.droppedPrints << (model.droppedPrints == 1 ? " call" : " calls")
        << " of tf.print, since compiled code has nowhere to print\n";
   printCheck(check, os);
   if (!compile.empty())
@@ -53,14 +51,15 @@ void LoweringSummary::print(raw_ostream &os) const {
 }
 
 void LoweringSummary::printJson(StringRef resultPath) const {
-  llvm::json::Object all = signatures.empty() ? llvm::json::Object() : signatures[0].describe();
+  llvm::json::Object all =
+      model.functions.empty() ? llvm::json::Object() : describeFunction(model.functions[0]);
   llvm::json::Array others;
-  for (size_t index = 1; index < signatures.size(); ++index)
-    others.push_back(signatures[index].describe());
+  for (size_t index = 1; index < model.functions.size(); ++index)
+    others.push_back(describeFunction(model.functions[index]));
   all["other_signatures"] = std::move(others);
-  all["dropped_prints"] = droppedPrints;
+  all["dropped_prints"] = model.droppedPrints;
   all["compile"] = compile.empty() ? nullptr : llvm::json::Value(toJsonArray(compile));
-  describeSource(files, model, check, all);
+  describeSource(model, check, all);
   printJsonSummary(std::move(all), resultPath);
 }
 

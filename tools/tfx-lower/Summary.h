@@ -1,7 +1,7 @@
 #ifndef TFX_TOOLS_TFX_LOWER_SUMMARY_H
 #define TFX_TOOLS_TFX_LOWER_SUMMARY_H
 
-#include "Signatures.h"
+#include "model-tool/Printing.h"
 
 namespace mlir::tfx {
 
@@ -10,10 +10,7 @@ struct LoweringSummary {
   void print(raw_ostream &os) const;
   void printJson(StringRef resultPath) const;
 
-  const ModelFiles &files;
-  const ImportedModel &model;
-  std::vector<LoweredSignature> signatures = {};
-  size_t droppedPrints = 0;
+  const LoweredModule &model;
   /// The command that is left to run, if the result is a file of text.
   std::vector<std::string> compile = {};
   llvm::json::Object check = {};

@@ -1,14 +1,8 @@
-// The SavedModel reader, the pure pipeline and the lowering in one process.
+// The flags of `lowerModel`.
 
-#include "Iree.h"
-#include "ReadIr.h"
-#include "Text.h"
-#include "load-model/ModelTool.h"
-#include "load-model/NodeNames.h"
-#include "mlir/IR/Verifier.h"
-#include "tfx/Passes.h"
+#include "Summary.h"
+#include "model-tool/ModelTool.h"
 #include "tfx/Tools/Files.h"
-#include "tfx/Transforms/Interface.h"
 
 namespace {
 
@@ -33,95 +27,47 @@ struct Flags : ModelFlags {
                               cl::desc("Check with these inputs, by key"), cl::cat(forResult)};
 
   bool checks() const { return check || !sample.empty(); }
-  bool writesCompiled() const { return output.ends_with(".vmfb"); }
 };
 
-llvm::Error checkFlags(const Flags &flags, const ModelFiles &files) {
-  StringRef path = flags.output;
-  if (path.empty())
-    return llvm::createStringError(
-        "name the result with -o, as in `-o model.vmfb` or `-o model.mlir`");
-  if (path.ends_with(".mlirbc"))
-    return llvm::createStringError(
-        "the result is text, since compilers read no other MLIR's bytecode; name a .mlir file");
-  if (!flags.writesCompiled() && !path.ends_with(".mlir") && path != "-" &&
-      !path.starts_with("/dev/"))
-    return llvm::createStringError(
-        "-o names a .vmfb file, which IREE runs, or a .mlir file, and '" + path + "' is neither");
-  if (flags.checks() && isIrFile(flags.model))
+llvm::Error refuseFlagsOfModels(const Flags &flags) {
+  if (flags.checks())
     return llvm::createStringError("--check needs the model's own files, and this is IR");
-  if (flags.checks() || flags.writesCompiled())
-    if (llvm::Error missing = findIreeCompile().takeError())
-      return missing;
-  return files.checkIsOutside(path);
-}
-
-LogicalResult lowerModule(const Flags &flags, ModuleOp module, LoweringSummary &summary) {
-  DecomposeResourceOpsPassOptions decomposition;
-  decomposition.assumeUniqueIndices = flags.assumeUniqueIndices;
-  if (failed(runPasses(module, [&](OpPassManager &manager) {
-        buildPureFunctionPipeline(manager, decomposition, summary.files.folder);
-      })))
-    return failure();
-  module.walk([&](Operation *op) { summary.droppedPrints += isPrint(op) ? 1 : 0; });
-  if (failed(runPass(module, createCompleteInterfacePass())))
-    return failure();
-  summary.signatures = readSignatures(module);
-  if (failed(runPasses(module, [&](OpPassManager &manager) {
-        buildToLinalgPipeline(manager, flags.dropAsserts);
-      })))
-    return failure();
-  updateShapes(module, summary.signatures);
-  return verify(module);
-}
-
-/// The old file stays unless the check passes.
-LogicalResult writeResult(const Flags &flags, const LoadedModel &model, LoweringSummary &summary) {
-  auto useCompiled = [&](const std::string &compiled) {
-    if (flags.checks() && failed(checkInIree(compiled, model, flags.sample, summary)))
-      return failure();
-    return !flags.writesCompiled() ? success() : writeFile(flags.output, [&](raw_ostream &os) {
-      auto bytes = llvm::MemoryBuffer::getFile(compiled);
-      if (bytes)
-        os << (*bytes)->getBuffer();
-      return report(compiled, llvm::errorCodeToError(bytes.getError()));
-    });
-  };
-  if ((flags.checks() || flags.writesCompiled()) &&
-      failed(withCompiled(*model.module, useCompiled)))
-    return failure();
-  if (flags.writesCompiled())
-    return success();
-  if (StringRef stem = flags.output; stem.consume_back(".mlir"))
-    summary.compile = makeCompileCommand(flags.output, stem.str() + ".vmfb");
-  return writeFile(flags.output, [&](raw_ostream &os) {
-    printWithWeights(*model.module, os);
-    return success();
-  });
+  for (const cl::Option &flag : std::initializer_list<std::reference_wrapper<const cl::Option>>{
+           flags.checkpoint, flags.signatures, flags.tags, flags.inputs, flags.outputs,
+           flags.values, flags.list, flags.listNodes})
+    if (flag.getNumOccurrences() != 0)
+      return llvm::createStringError("--" + flag.ArgStr +
+                                     " needs the model's own files, and this is IR");
+  return llvm::Error::success();
 }
 
 LogicalResult lower(const Flags &flags, const ModelFiles &files, MLIRContext &context) {
-  auto simplify = [&](OpPassManager &manager) {
-    KeepVariablesPassOptions kept;
-    kept.names.assign(flags.keepVariables.begin(), flags.keepVariables.end());
-    manager.addPass(createKeepVariablesPass(kept));
-    buildInferencePipeline(manager, {.allowMutableTensors = true, .keepsAllWrites = true});
-  };
-  LoadedModel model;
-  SavedModelOptions options;
-  options.mapsWeights = true;
-  options.assertGuards = AssertGuards::Entered;
-  if ((!flags.listNodes && failed(report(flags.model, checkFlags(flags, files)))) ||
-      failed(isIrFile(flags.model) ? loadIr(flags, simplify, context, model)
-                                   : loadModel(flags, files, options, simplify, context, model)))
+  LowerModelOptions options{
+      .keptVariables = {flags.keepVariables.begin(), flags.keepVariables.end()},
+      .assumesUniqueIndices = flags.assumeUniqueIndices};
+  if ((isIrFile(flags.model) && failed(report(flags.model, refuseFlagsOfModels(flags)))) ||
+      (!flags.listNodes &&
+       failed(report(flags.model, checkLoweredPath(files, flags.output, flags.checks())))) ||
+      failed(report(flags.model, flags.readOptions(options.model))))
     return failure();
   if (flags.listNodes)
-    return listNodes(*model.module, llvm::outs());
+    return printTensors(listTensors(files, options, context), llvm::outs());
 
-  LoweringSummary summary{files, model};
-  if (failed(lowerModule(flags, *model.module, summary)) ||
-      failed(writeResult(flags, model, summary)))
+  std::optional<LoweredModule> model = lowerModel(files, options, context);
+  if (!model)
     return failure();
+  LoweringSummary summary{*model};
+  auto check = [&](const std::string &compiled) {
+    std::optional<llvm::json::Object> found =
+        checkModel(*model, compiled, getCheckOptions(flags.sample));
+    summary.check = found.value_or(llvm::json::Object());
+    return success(found.has_value());
+  };
+  if (failed(writeModel(*model, flags.output, flags.checks() ? UseCompiled(check) : nullptr)))
+    return failure();
+
+  if (StringRef stem = flags.output; stem.consume_back(".mlir"))
+    summary.compile = makeCompileCommand(flags.output, stem.str() + ".vmfb");
   if (flags.json)
     summary.printJson(flags.output);
   else

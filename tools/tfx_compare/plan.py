@@ -1,4 +1,4 @@
-"""What a tool asks to have compared. tools/load-model/Check.cpp writes it.
+"""What a tool asks to have compared. lib/Driver/Check.cpp writes it.
 
 A folder has `plan.json`, and `state.npz` if state is fed. The plan has a `sample`, `references` and
 `results`. The first reference is the original, and each other is compared with the one before it.

@@ -6,6 +6,7 @@
 #include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Passes.h"
 #include "tfx/Support/Nodes.h"
+#include "tfx/Transforms/InputShapes.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace mlir::tfx {
@@ -18,20 +19,12 @@ namespace {
 using TF::Shape;
 using Inputs = llvm::MapVector<StringRef, SetVector<Value>>;
 
-std::optional<Shape> parseShape(StringRef text) {
-  Shape shape = Shape::scalar();
-  if (text.empty())
-    return shape;
+bool canBeShape(ArrayRef<int64_t> sizes) {
   int64_t elements = 1;
-  for (StringRef size : llvm::split(text, 'x')) {
-    int64_t &parsed = shape.emplace_back(ShapedType::kDynamic);
-    if (size == "?" || size == "-1")
-      continue;
-    if (size.getAsInteger(10, parsed) || parsed < 0 ||
-        llvm::MulOverflow(elements, parsed, elements))
-      return std::nullopt;
-  }
-  return shape;
+  return llvm::all_of(sizes, [&](int64_t size) {
+    return ShapedType::isDynamic(size) ||
+           (size >= 0 && !llvm::MulOverflow(elements, size, elements));
+  });
 }
 
 bool isPlaceholder(Operation *op) {
@@ -92,53 +85,82 @@ LogicalResult narrow(StringRef name, Value input, const Shape &shape,
 struct SetInputShapes : impl::SetInputShapesPassBase<SetInputShapes> {
   using Base::Base;
 
-  LogicalResult run(ModuleOp module) {
-    Inputs keys;
-    Inputs nodes;
-    for (auto function : module.getOps<func::FuncOp>())
-      if (function.isPublic() && !function.isExternal())
-        findInputs(function, keys, nodes);
-
-    DenseSet<StringAttr> called = getReferencedNames(module);
-    NewTypes types;
+  void runOnOperation() override {
+    SmallVector<InputShape> parsed;
     for (StringRef entry : shapes) {
       auto [name, text] = entry.rsplit(':');
-      std::optional<Shape> shape = parseShape(text);
-      if (!shape || !entry.contains(':'))
-        return emitError(module.getLoc(), "'")
-               << entry << "' is not a name and a shape, such as x:1x224x224x3";
-      StringRef node = name;
-      node.consume_back(":0");
-      SetVector<Value> inputs = keys.contains(name) ? keys.lookup(name) : nodes.lookup(node);
-      if (inputs.empty()) {
-        SetVector<StringRef> known(llvm::from_range, llvm::make_first_range(keys));
-        known.insert_range(llvm::make_first_range(nodes));
-        return emitError(module.getLoc(), "there is no input '")
-               << name << "'; "
-               << (known.empty()
-                       ? "no input has a name; print the module with -mlir-print-debuginfo"
-                       : "the inputs are " + llvm::join(known, ", "));
+      std::optional<SmallVector<int64_t>> sizes = parseSizes(text);
+      if (!sizes || !entry.contains(':')) {
+        emitError(getOperation().getLoc(), "'")
+            << entry << "' is not a name and a shape, such as x:1x224x224x3";
+        return signalPassFailure();
       }
-      for (Value input : inputs)
-        if (failed(narrow(name, input, *shape, called, types)))
-          return failure();
+      parsed.push_back({name.str(), *sizes});
     }
-    for (auto [input, type] : types)
-      if (Operation *placeholder = input.getDefiningOp())
-        placeholder->setAttr("shape", tf_type::ShapeAttr::get(&getContext(), Shape::of(type),
-                                                              /*unranked=*/false));
-    return tfx::shapes::inferShapes(module, /*dropsStaleShapes=*/true, types.getArrayRef());
-  }
-
-  void runOnOperation() override {
-    if (!shapes.empty() && failed(run(getOperation())))
+    if (failed(setInputShapes(getOperation(), parsed)))
       signalPassFailure();
   }
 };
 
 } // namespace
 
-bool isInputShape(StringRef text) { return parseShape(text).has_value(); }
+std::optional<SmallVector<int64_t>> parseSizes(StringRef text) {
+  SmallVector<int64_t> sizes;
+  if (text.empty())
+    return sizes;
+  for (StringRef size : llvm::split(text, 'x')) {
+    int64_t &parsed = sizes.emplace_back(ShapedType::kDynamic);
+    if (size != "?" && size != "-1" && (size.getAsInteger(10, parsed) || parsed < 0))
+      return std::nullopt;
+  }
+  return canBeShape(sizes) ? std::optional(sizes) : std::nullopt;
+}
+
+LogicalResult verifyInputShapes(Location loc, ArrayRef<InputShape> shapes) {
+  for (const auto &[key, sizes] : shapes)
+    if (!canBeShape(sizes))
+      return emitError(loc, "the shape of '")
+             << key << "' has a negative size or too many elements";
+  return success();
+}
+
+LogicalResult setInputShapes(ModuleOp module, ArrayRef<InputShape> shapes) {
+  if (shapes.empty())
+    return success();
+  if (failed(verifyInputShapes(module.getLoc(), shapes)))
+    return failure();
+  MLIRContext *context = module.getContext();
+  context->getOrLoadDialect<TF::TFDialect>();
+  Inputs keys;
+  Inputs nodes;
+  for (auto function : module.getOps<func::FuncOp>())
+    if (function.isPublic() && !function.isExternal())
+      findInputs(function, keys, nodes);
+
+  DenseSet<StringAttr> called = getReferencedNames(module);
+  NewTypes types;
+  for (const auto &[name, sizes] : shapes) {
+    StringRef node = name;
+    node.consume_back(":0");
+    SetVector<Value> inputs = keys.contains(name) ? keys.lookup(name) : nodes.lookup(node);
+    if (inputs.empty()) {
+      SetVector<StringRef> known(llvm::from_range, llvm::make_first_range(keys));
+      known.insert_range(llvm::make_first_range(nodes));
+      return emitError(module.getLoc(), "there is no input '")
+             << name << "'; "
+             << (known.empty() ? "no input has a name; print the module with -mlir-print-debuginfo"
+                               : "the inputs are " + llvm::join(known, ", "));
+    }
+    for (Value input : inputs)
+      if (failed(narrow(name, input, Shape(sizes), called, types)))
+        return failure();
+  }
+  for (auto [input, type] : types)
+    if (Operation *placeholder = input.getDefiningOp())
+      placeholder->setAttr("shape", tf_type::ShapeAttr::get(context, Shape::of(type),
+                                                            /*unranked=*/false));
+  return shapes::inferShapes(module, /*dropsStaleShapes=*/true, types.getArrayRef());
+}
 
 std::string shapes::getInputName(Value input) {
   Inputs keys;

@@ -20,3 +20,6 @@ target_link_libraries(outside-opt PRIVATE extensions TFX::Tools TFX::Transforms)
 
 add_library(OutsidePlugin MODULE Plugin.cpp)
 target_link_libraries(OutsidePlugin PRIVATE extensions)
+
+add_executable(outside-freeze outside-freeze.cpp)
+target_link_libraries(outside-freeze PRIVATE TFX::Driver)

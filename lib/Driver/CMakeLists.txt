@@ -1,0 +1,1 @@
+tfx_library(Driver FOLDERS . LINK TFXTools TFXSavedModel)
