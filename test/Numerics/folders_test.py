@@ -122,7 +122,7 @@ def cases():
     some = [*FLOATS, np.int8, np.int32, np.int64, np.uint8]
     yield from elementwise("Add AddV2 Sub Mul Div Maximum Minimum", some, 2)
     yield from elementwise("Less LessEqual Greater GreaterEqual Equal NotEqual", some, 2)
-    yield from elementwise("RealDiv", FLOATS, 2)
+    yield from elementwise("RealDiv FloorMod", FLOATS, 2)
     yield from elementwise("FloorDiv FloorMod", [np.int32, np.int64, np.uint8], 2)
     yield from elementwise("Abs Neg Square", [*FLOATS, np.int32, np.int64], 1)
     yield from elementwise("Ceil Floor Sqrt Rsqrt", FLOATS, 1)

@@ -2,6 +2,7 @@
 # RUN: rm -rf %t && mkdir %t && cd %t && %python %s
 """tfx-freeze cuts a model, fixes its inputs, and takes a plain GraphDef."""
 
+import functools
 import shutil
 from pathlib import Path
 
@@ -299,6 +300,29 @@ def test_switch_on_arithmetic(path):
     tfx.assert_close(Frozen(save_v1(f"{path}/0", lambda: build(3)))(FEED)["y"], FEED["x"] - 1)
     for start in -1, 2**30:
         refused("not immutable", save_v1(f"{path}/{start}", lambda s=start: build(s)))
+
+
+def test_switch_on_any_op_that_folds(path):
+    """The first value rules the write out, and the second does not."""
+    conditions = {
+        "quotient": (lambda n: tf.maximum(n // 2, 1) > 3, 7, 8),
+        "fraction": (lambda n: n * 0.5 % 2 > 1.25, 6.5, -0.5),
+        "vector": (lambda n: tf.reduce_sum(tf.abs(n)) > 3, [1, -2], [2, -2]),
+        "second": (lambda n: tf.unstack(n)[1] > 0, [1, 0], [0, 1]),
+    }
+
+    def build(condition, start):
+        x, count = placeholder(), v1.Variable(start, use_resource=True)
+        write = lambda: x * tf.cast(tf.reduce_sum(count.assign_add(start)), tf.float32)  # noqa: E731
+        return {"x": x}, {"y": tf.cond(condition(count), write, lambda: x - 1)}
+
+    for name, (condition, never, once) in conditions.items():
+        model = save_v1(f"{path}/{name}0", functools.partial(build, condition, never))
+        frozen = Frozen(model)
+        assert "Switch" not in frozen.ops, name
+        tfx.assert_close(frozen(FEED)["y"], FEED["x"] - 1)
+        model = save_v1(f"{path}/{name}1", functools.partial(build, condition, once))
+        refused("not immutable", model)
 
 
 run_cases(globals())

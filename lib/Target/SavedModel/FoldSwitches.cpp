@@ -1,6 +1,7 @@
 // A TF1 model keeps its training branch behind a flag that callers of the signature cannot set: a
 // default, or a variable. The branch must go, as it writes the moving statistics.
 
+#include "FoldedNodes.h"
 #include "Plan.h"
 #include "Variables.h"
 
@@ -26,16 +27,17 @@ bool mayWrite(const Node *node) {
 
 class SwitchFolder {
 public:
-  SwitchFolder(Subgraph &subgraph, const DenseMap<Node *, double> &known, AssertGuards guards)
+  SwitchFolder(Subgraph &subgraph, const FoldedNodes &folded, AssertGuards guards)
       : subgraph(subgraph) {
     for (Node *node : subgraph.nodes) {
       size_t predicate = isIf(node) ? 0 : 1;
-      auto value =
-          predicate < node->inputs.size() ? known.find(node->inputs[predicate].node) : known.end();
-      if (value != known.end() && isSwitch(node) && node->inputs.size() == 2)
-        taken[node] = value->second != 0;
-      if (value != known.end() && isIf(node))
-        decidedIfs.emplace_back(node, value->second != 0);
+      std::optional<double> value = predicate < node->inputs.size()
+                                        ? getScalar(folded.lookup(node->inputs[predicate]))
+                                        : std::nullopt;
+      if (value && isSwitch(node) && node->inputs.size() == 2)
+        taken[node] = *value != 0;
+      if (value && isIf(node))
+        decidedIfs.emplace_back(node, *value != 0);
     }
     if (guards != AssertGuards::Kept)
       decideAssertGuards(/*output=*/guards == AssertGuards::Skipped ? 1 : 0);
@@ -206,8 +208,7 @@ private:
 } // namespace
 
 void foldSwitches(ArrayRef<Subgraph *> subgraphs, graph::Converter &converter,
-                  function_ref<std::optional<double>(StringRef)> readSaved,
-                  AssertGuards guards) {
+                  function_ref<ElementsAttr(StringRef)> readSaved, AssertGuards guards) {
   if (llvm::none_of(subgraphs, [](Subgraph *subgraph) {
         return llvm::any_of(subgraph->nodes,
                             [](Node *node) { return isSwitch(node) || isIf(node); });
@@ -217,20 +218,19 @@ void foldSwitches(ArrayRef<Subgraph *> subgraphs, graph::Converter &converter,
     return llvm::make_filter_range(subgraph->nodes,
                                    [](Node *node) { return isVariable(*node->def); });
   };
-  auto makeFolder = [&](Subgraph *subgraph, const llvm::StringMap<double> &values) {
-    return SwitchFolder(*subgraph, findKnownScalars(*subgraph, values, converter),
-                        guards);
+  auto makeFolder = [&](Subgraph *subgraph, const llvm::StringMap<ElementsAttr> &values) {
+    return SwitchFolder(*subgraph, FoldedNodes(*subgraph, values, converter), guards);
   };
 
   // Each round can settle a condition on the result of another.
   constexpr int kMaxRounds = 16;
   bool changed = true;
   for (int round = 0; changed && round < kMaxRounds; ++round) {
-    llvm::StringMap<double> settled;
+    llvm::StringMap<ElementsAttr> settled;
     for (Subgraph *subgraph : subgraphs)
       for (Node *variable : getVariables(subgraph))
-        if (std::optional<double> value = readSaved(getStateKey(*variable->def)))
-          settled[getStateKey(*variable->def)] = *value;
+        if (ElementsAttr value = readSaved(getStateKey(*variable->def)))
+          settled[getStateKey(*variable->def)] = value;
     // If no write runs while the variables have their saved values, they have those for good.
     for (size_t count = 0; std::exchange(count, settled.size()) != settled.size();) {
       for (Subgraph *subgraph : subgraphs) {

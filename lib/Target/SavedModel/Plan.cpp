@@ -1,5 +1,6 @@
 #include "Plan.h"
 
+#include "FoldedNodes.h"
 #include "Target/GraphDef/Import.h"
 #include "Variables.h"
 
@@ -64,17 +65,18 @@ Error Plan::addFunction(EntryPoint entry, StringRef initializerType) {
 }
 
 // An error shows again when the variable is read for good.
-std::optional<double> Plan::readSavedScalar(StringRef key) {
+ElementsAttr Plan::readSmallVariable(StringRef key) {
   auto found = restored.find(key.str());
   if (found == restored.end() || !found->second.problem.empty() ||
       llvm::errorToBool(checkpoint.open()))
-    return std::nullopt;
+    return nullptr;
   const SavedTensor &tensor = found->second.tensors[0];
   auto type = llvm::expectedToOptional(checkpoint.getType(tensor, converter));
-  if (!type || type->getRank() != 0)
-    return std::nullopt;
-  return getScalar(llvm::expectedToOptional(checkpoint.read(tensor, converter, /*mapsData=*/false))
-                       .value_or(nullptr));
+  if (!type || type->getNumElements() > kMaxFoldedElements ||
+      !type->getElementType().isIntOrFloat())
+    return nullptr;
+  return llvm::expectedToOptional(checkpoint.read(tensor, converter, /*mapsData=*/false))
+      .value_or(nullptr);
 }
 
 Error Plan::addEntryPoints(const proto::MetaGraphDef &meta, const SavedModelOptions &options,
@@ -102,7 +104,7 @@ Error Plan::addEntryPoints(const proto::MetaGraphDef &meta, const SavedModelOpti
     subgraphs.push_back(&function.subgraph);
   }
   foldSwitches(
-      subgraphs, converter, [&](StringRef key) { return readSavedScalar(key); },
+      subgraphs, converter, [&](StringRef key) { return readSmallVariable(key); },
       options.assertGuards);
   for (PlannedFunction &function : functions) {
     if (Error failure = inFunction(function, findInputs(function)))

@@ -44,18 +44,13 @@ Expected<ElementsAttr> parseValue(StringRef text, TensorType type);
 std::optional<double> getScalar(ElementsAttr value);
 std::optional<double> getScalar(const proto::Tensor &tensor, graph::Converter &converter);
 
-/// The scalars that follow from constants and from `variables`, which is by `getStateKey`. A
-/// variable's value also stands for its handle.
-DenseMap<Node *, double> findKnownScalars(const Subgraph &subgraph,
-                                          const llvm::StringMap<double> &variables,
-                                          graph::Converter &converter);
-
 /// Removes the branches that constants rule out, and those that the saved values of variables do,
 /// which `readSaved` gives by `getStateKey`. The subgraphs are all that can write the variables.
 void foldSwitches(ArrayRef<Subgraph *> subgraphs, graph::Converter &converter,
-                  function_ref<std::optional<double>(StringRef)> readSaved, AssertGuards guards);
+                  function_ref<ElementsAttr(StringRef)> readSaved, AssertGuards guards);
 
-/// What to import of a MetaGraph, worked out on its nodes. Of the checkpoint it reads only scalars.
+/// What to import of a MetaGraph, worked out on its nodes. Of the checkpoint it reads only small
+/// tensors.
 class Plan {
 public:
   Plan(graph::Converter &converter, Checkpoint &checkpoint)
@@ -86,7 +81,7 @@ private:
   Error addFunction(EntryPoint entry, StringRef initializerType);
   Error addEntryPoints(const proto::MetaGraphDef &meta, const SavedModelOptions &options,
                        ImportedModel &model);
-  std::optional<double> readSavedScalar(StringRef key);
+  ElementsAttr readSmallVariable(StringRef key);
   void addAssetsOfConstants(const proto::MetaGraphDef &meta, const ModelFiles &files);
   void reachFunctions(const proto::NodeDef &node);
   Error checkRestored(const proto::NodeDef &node, bool isInFunction);

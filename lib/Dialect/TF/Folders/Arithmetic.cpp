@@ -147,7 +147,7 @@ ElementsAttr divideIntegers(Folding &folding, Each each) {
   });
 }
 
-bool roundsUp(Integer remainder, Integer y) { return remainder != 0 && (remainder < 0) != (y < 0); }
+bool roundsUp(auto remainder, auto y) { return remainder != 0 && (remainder < 0) != (y < 0); }
 
 /// Which of two zeros or NaNs a kernel takes depends on how it was vectorized.
 ElementsAttr extreme(Folding &folding, bool isMaximum) {
@@ -182,6 +182,11 @@ ElementsAttr floorDiv(Folding &folding) {
 }
 
 ElementsAttr floorMod(Folding &folding) {
+  if (getOperandElement(folding).isFloat())
+    return map<double>(folding, [](double x, double y) {
+      double remainder = std::fmod(x, y);
+      return roundsUp(remainder, y) ? remainder + y : remainder;
+    });
   return divideIntegers(folding, [](Integer, Integer remainder, Integer y) {
     return roundsUp(remainder, y) ? remainder + y : remainder;
   });
