@@ -72,7 +72,8 @@ def ScalePastSqueeze : ScaleInto<(TF_SqueezeOp $x, $axes), (TF_SqueezeOp (Mul $x
 def HasTwoAxes : Guard<"tfx::drr::sizeAt($0, 0) == 2", "the blocks are not those of an image">;
 def ScalePastBlocks : ScaleInto<(TF_BatchToSpaceNDOp $x, $blocks, $crops),
                                 (TF_BatchToSpaceNDOp (Mul $x, $scale), $blocks, $crops),
-                                [(RankIs<4> $x), (HasTwoAxes $blocks)]>;
+                                [(RankIs<4> $x), (HasTwoAxes $blocks),
+                                 (Example<"x=shape(4, 2, 3, 5), blocks=[2, 2], crops=[[0, 1], [1, 0]], c=shape(5)">)]>;
 
 //===----------------------------------------------------------------------===//
 // Into the weights

@@ -189,7 +189,8 @@ class OverCounts<Op op, dag rows, dag divisor, list<dag> examples = []> : Decomp
    (ShapeOf $terms)), $segment_ids, (returnType $matched)),
    (Max:$count $counts, (Scalar<1> $data)), (TF_RealDivOp $sums, divisor)],
   [IsFloat, SumsProducts] # examples>;
-defvar Sparse = [(Example<"data=shape(4, 3), indices=[0, 3, 1, 1], segment_ids=[0, 0, 1, 3]">)];
+defvar Sparse = [(Example<"data=shape(4, 3), indices=[0, 3, 1, 1], segment_ids=[0, 0, 1, 3]">),
+                 (Tolerance<256, "the kernel adds a segment's rows in an order of its own", [DT_FLOAT32, DT_FLOAT64]>)];
 def SegmentMeanBySums : OverCounts<TF_SegmentMeanOp, (Just $data), (Just $count)>;
 def SparseSegmentMeanBySums : OverCounts<TF_SparseSegmentMeanOp, (Rows $data, $indices),
    (Just $count), Sparse>;
@@ -217,5 +218,5 @@ def SplitBySpeltSizes : Decompose<TF_SplitVOp,
   [(AsInt64:$sizes $size_splits),
    (Sub:$rest (Sub (SizeAlong $value, $split_dim), (ReduceSum $sizes, (Index<0>))), (Index<1>)),
    (TF_SplitVOp $value, (Abs (Select (Less $sizes, (Index<0>)), $rest, $sizes)), $split_dim)],
-  [(MayBeNegative $size_splits),
+  [(MayBeNegative $size_splits), (DtypeIs<[DT_INT32, DT_INT64]> $size_splits),
    (Variant<"tfx::drr::isConstant($0) && tfx::drr::hasSizesAt($1, $2)", false> $size_splits, $value, $split_dim)]>;

@@ -248,7 +248,7 @@ foreach op = [TF_ArgMaxOp, TF_ArgMinOp] in
 
 // With a fifth axis it is no image.
 def TransposeInFiveAxes : Decompose<Transpose,
-  [ViewLike<(Transpose (Column $x), (Concat (AsInt64 $perm), (Indices<[4]>)))>.value],
+  [ViewLike<(Transpose (Column $x), (Concat (TF_FloorModOp (AsInt64 $perm), (Index<4>)), (Indices<[4]>)))>.value],
   [(RankIs<4> $x), (IsConstant $perm), (HasSizes $x)]>;
 
 def TileByResizing : Decompose<TF_TileOp, [(Helper<"tileByResizing"> $input, $multiples)],

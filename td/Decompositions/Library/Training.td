@@ -27,6 +27,7 @@ def BiasAddGradBySum : Decompose<TF_BiasAddGradOp,
 defvar HasPixels = (NotEmpty<"the kernel then gives NaN, or nothing, for the statistics"> $x);
 defvar Ordinary = (Moderate<6, "what overflows depends on the order of the products">);
 defvar Short = (AxesUpTo<128, "the kernel's long sums drift, which the differences then magnify">);
+defvar Drifts = "the kernel adds the pixels one by one";
 
 class Normalize<dag variance> {
   list<dag> steps = [
@@ -47,6 +48,7 @@ class Trains<Op op, bit averages, dag runningMean, dag runningVariance> : Decomp
   Normalize<(Just $spread)>.steps # [runningMean, runningVariance, (Result $center), (Result $spread)] #
   !listsplat((Scalar<0> $scale), !sub(!size(op.results), 5)),
   [(IsTraining $is_training), (FloatIs<"1", !not(averages)> $exponential_avg_factor), HasPixels, Ordinary, Short,
+   (Tolerance<256, Drifts, [DT_FLOAT32]>), (AbsoluteTolerance<64, Drifts, [DT_FLOAT32]>),
    (Unspecified<["reserve_space_3"], "the kernel does not write it">)]>;
 
 class Average<dag old, dag now> {
