@@ -35,7 +35,9 @@ foreach(dialect TFExecutor TFDevice TFSavedModel TFL)
 endforeach()
 generate_classes(TFExecutor/TFExecutor.td typedef)
 
-generate(Canonicalization.td Dialect/Canonicalization.inc -gen-rewriters)
+set(canonicalization ${PROJECT_BINARY_DIR}/include/tfx/Dialect/Canonicalization.inc)
+tfx_compile_patterns(${CMAKE_CURRENT_SOURCE_DIR}/Canonicalization.td ${canonicalization})
+list(APPEND generated ${canonicalization})
 generate(Passes.td Passes.h.inc -gen-pass-decls -name Declared)
 
 add_custom_target(TFXGenerated DEPENDS ${generated})

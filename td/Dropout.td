@@ -1,19 +1,20 @@
 // Dropout that keeps every element, in the forms that TensorFlow has had. Uniform noise is at
 // least 0 and below 1.
 
-include "Dialect/TF/TFMathOps.td"
-include "Dialect/TF/TFOps.td"
-include "mlir/IR/PatternBase.td"
+include "Decompositions/Vocabulary.td"
 
-def IsZero : Constraint<CPred<"drr::isNumber($0, 0)">>;
-def IsOne : Constraint<CPred<"drr::isNumber($0, 1)">>;
-// The noise does not broadcast the value to a larger shape.
-def IsNoiseFor : Constraint<CPred<"isNoiseFor($0, $1)">>;
-// Nor does what stands in for the dropped elements.
-def IsFillerFor : Constraint<CPred<"isFillerFor($0, $1)">>;
+def : BuiltIn;
+def : CppHeader<"Transforms/Freeze/DropoutWords.h">;
+
+defvar IsZero = FloatIs<"0">;
+defvar IsOne = FloatIs<"1">;
+def IsNoiseFor : Guard<"tfx::dropout::isNoiseFor($0, $1)",
+                       "the noise is not uniform, or broadcasts the value to a larger shape">;
+def IsFillerFor : Guard<"tfx::dropout::isFillerFor($0, $1)",
+                        "what stands in for the dropped elements may broadcast the value">;
 
 // The value before it was scaled by 1, with the type of the result that it replaces.
-def Unscaled : NativeCodeCall<"castIfNeeded($_builder, $_loc, skipScaleByOne($0), $1.getType())">;
+def Unscaled : NativeCodeCall<"tfx::dropout::unscaled($_builder, $_loc, $0, $1)">;
 
 def SelectKept : Pat<(TF_SelectV2Op:$y (TF_GreaterEqualOp $noise, $rate), $x, $filler),
                      (Unscaled $x, $y),

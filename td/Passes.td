@@ -602,10 +602,6 @@ def CompleteInterfacePass : Pass<"tfx-complete-interface", "::mlir::ModuleOp"> {
   let dependentDialects = ["::mlir::TF::TFDialect"];
 }
 
-defvar LoweredDialects = ["::mlir::TF::TFDialect", "::mlir::cf::ControlFlowDialect",
-                          "::mlir::linalg::LinalgDialect", "::mlir::math::MathDialect",
-                          "::mlir::scf::SCFDialect", "::mlir::tensor::TensorDialect"];
-
 def InferShapesByPatternsPass : Pass<"tfx-infer-shapes-by-patterns", "::mlir::ModuleOp"> {
   let summary = "Infer shapes, also through the ops that have a pattern and no shape rule";
   let description = [{
@@ -613,8 +609,13 @@ def InferShapesByPatternsPass : Pass<"tfx-infer-shapes-by-patterns", "::mlir::Mo
     lowering's `ResultShape`. The op itself stays. If the module has no op without a rule, the pass
     does nothing; otherwise it also does the work of `-tf-shape-inference=drop-stale=true`.
   }];
-  let dependentDialects = LoweredDialects;
+  let dependentDialects = ["::mlir::TF::TFDialect"];
 }
+
+defvar LoweringOptions = [
+  ListOption<"only", "only", "std::string",
+             "Use only these ops' patterns, these patterns or these families (default: all)">,
+  ListOption<"skip", "skip", "std::string", "Do not use these (default: none)">] # TracingOptions;
 
 def LowerToLinalgPass : Pass<"tfx-lower-to-linalg", "::mlir::ModuleOp"> {
   let summary = "Lower ops of static shape to linalg, tensor, arith, math and scf";
@@ -629,14 +630,26 @@ def LowerToLinalgPass : Pass<"tfx-lower-to-linalg", "::mlir::ModuleOp"> {
     node, unless the ranges of the integers prove that it holds. Last, the
     [forms that IREE gets wrong](../lowering.md#forms-that-iree-gets-wrong) are replaced.
   }];
-  let dependentDialects = LoweredDialects;
+  let dependentDialects = ["::mlir::TF::TFDialect"];
   let options = [
     Option<"dropAsserts", "drop-asserts", "bool", "false",
            "Make no checks at run time (default: false)">,
-    ListOption<"only", "only", "std::string",
-               "Use only these ops' patterns, these patterns or these families (default: all)">,
-    ListOption<"skip", "skip", "std::string", "Do not use these (default: none)">,
-  ] # TracingOptions;
+  ] # LoweringOptions;
+}
+
+def LowerToBackEndPass : Pass<"tfx-lower-to-back-end", "::mlir::ModuleOp"> {
+  let summary = "Lower ops to the dialects of a back end that is declared in a .td file";
+  let description = [{
+    Applies the patterns of a [back end](../using-the-library.md#back-ends), and any decomposition
+    that leads to them. Users are lowered before their operands. `tf.Const` stays. If any other op
+    is left that is not of the back end's dialects, one error lists each with its reason.
+  }];
+  let dependentDialects = ["::mlir::TF::TFDialect"];
+  let options = [
+    Option<"backEndName", "name", "std::string", "", "The name of the BackEnd record">,
+    Option<"prefer", "prefer", "std::string", "",
+           "Try the patterns of this family first (default: none)">,
+  ] # LoweringOptions;
 }
 
 def InsertCallOnceOpPass : Pass<"tfl-insert-call-once-op", "::mlir::ModuleOp"> {

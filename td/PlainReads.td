@@ -1,13 +1,14 @@
 // Reads that freezing turns into ReadVariableOp, and that the decomposition passes leave alone.
 
-include "Dialect/TF/TFVariableOps.td"
-include "mlir/IR/PatternBase.td"
+include "Decompositions/Vocabulary.td"
+
+def : BuiltIn;
 
 // A constant is never copied on read.
-def DisableCopyOnRead : Pattern<(TF_DisableCopyOnReadOp $_), []>;
+def DisableCopyOnRead : Decompose<TF_DisableCopyOnReadOp, []>;
 
-def ReadEach : NativeCodeCall<"readEach($_builder, $_loc, $0, $1)">;
-def OneEach : Constraint<CPred<"$0.size() == $1.size()">, "it needs one result for each handle">;
+def ReadEach : Helper<"readEach">, Word<"ReadEach", ["list list"], "list">;
+def OneEach : Guard<"$0.size() == $1.size()", "it needs one result for each handle">;
 
-def ReadVariables : Pat<(TF__ReadVariablesOp:$values $handles), (ReadEach $handles, $values),
-                        [(OneEach $handles, $values)]>;
+def ReadVariables : Decompose<TF__ReadVariablesOp, [(ReadEach $resources, $matched)],
+  [(OneEach $resources, $matched)]>;

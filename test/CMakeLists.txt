@@ -22,6 +22,11 @@ if(TFX_SANITIZE)
   target_link_libraries(fuzz-savedmodel PRIVATE TFXSavedModel MLIRParser)
 endif()
 
+# Of this plugin too, only the compile commands are wanted, and the files that it includes.
+add_subdirectory(Install/Inputs/outside/toy EXCLUDE_FROM_ALL)
+add_custom_target(toy-headers ALL)
+add_dependencies(toy-headers ToyGenerated)
+
 # Never built; it gives clang-tidy and editors the compile commands.
 file(GLOB other_sources Fuzz/*.cpp Install/Inputs/outside/*.cpp)
 add_library(compile-commands OBJECT EXCLUDE_FROM_ALL ${other_sources})

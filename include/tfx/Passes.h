@@ -42,7 +42,7 @@ void buildPureFunctionPipeline(OpPassManager &manager,
 /// `-tfx-to-linalg-pipeline`. Load any files of patterns first.
 void buildToLinalgPipeline(OpPassManager &manager, bool dropsAsserts = false);
 
-/// Lets a tool read what that pipeline gives.
+/// Lets a tool read what the back ends give, as far as they are registered by now.
 void registerLoweredDialects(DialectRegistry &registry);
 
 void registerPipelines();

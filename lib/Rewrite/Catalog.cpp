@@ -2,7 +2,8 @@
 
 #include "tfx/Rewrite/Catalog.h"
 
-#include "PatternInfo.h"
+#include "tfx/Rewrite/BackEnd.h"
+#include "tfx/Rewrite/PatternInfo.h"
 #include "tfx/Rewrite/Target.h"
 #include "tfx/Support/Nodes.h"
 
@@ -19,16 +20,11 @@ SmallVector<void (*)(RewritePatternSet &)> &patternSources() {
   return sources;
 }
 
-SetVector<StringRef> &loweredOps() {
-  static SetVector<StringRef> names;
-  return names;
-}
-
 struct Candidate {
   explicit Candidate(std::unique_ptr<RewritePattern> owned)
-      : pattern(std::move(owned)), info(*pattern), isOn(!info.isOptIn()) {
-    names = {info.getName().str(), info.getFamily().str(),
-             (info.getFamily() + "/" + info.getName()).str(), info.getFile().str()};
+      : pattern(std::move(owned)), info(PatternInfo::of(*pattern)), isOn(!info.isOptIn) {
+    names = {info.name.str(), info.family.str(), (info.family + "/" + info.name).str(),
+             info.file.str()};
     if (std::optional<OperationName> op = pattern->getRootKind())
       names.append({op->getStringRef().str(), op->stripDialect().str()});
   }
@@ -44,11 +40,12 @@ struct Candidate {
 
 class Catalog {
 public:
-  Catalog(MLIRContext *context, void (*lowerings)(RewritePatternSet &))
-      : context(context), takesLowerings(lowerings != nullptr) {
+  Catalog(MLIRContext *context, const BackEnd *backEnd)
+      : context(context), backEndName(backEnd ? backEnd->name : "") {
     RewritePatternSet all(context);
-    if (lowerings)
-      lowerings(all);
+    if (backEnd)
+      for (auto populate : backEnd->patternSources)
+        populate(all);
     populateAllPatterns(all);
     for (std::unique_ptr<RewritePattern> &pattern : all.getNativePatterns())
       candidates.emplace_back(std::move(pattern));
@@ -63,14 +60,12 @@ public:
     for (const Target &target : getTargets())
       if (choice.preferred != target.family && !llvm::is_contained(choice.with, target.family))
         for (Candidate &candidate : candidates)
-          candidate.isOn &=
-              !candidate.info.isBuiltIn() || candidate.info.getFamily() != target.family;
+          candidate.isOn &= !candidate.info.isBuiltIn || candidate.info.family != target.family;
 
     // A built-in `Pat` is no decomposition, and another pattern may undo it.
     for (Candidate &candidate : candidates)
-      if (const PatternInfo &info = candidate.info;
-          info.isBuiltIn() && info.isOptIn() && info.isPlain())
-        candidate.isOn &= choice.preferred || llvm::is_contained(choice.with, info.getFamily());
+      if (const PatternInfo &info = candidate.info; info.isBuiltIn && info.isOptIn && info.isPlain)
+        candidate.isOn &= choice.preferred || llvm::is_contained(choice.with, info.family);
 
     DenseSet<Candidate *> listed;
     for (const std::string &name : choice.only) {
@@ -88,8 +83,8 @@ public:
         candidate.isOn = listed.contains(&candidate);
 
     for (Candidate &candidate : candidates)
-      if (choice.preferred && candidate.info.appliesEvenIfAllowed())
-        candidate.isOn &= candidate.info.getFamily() == *choice.preferred;
+      if (choice.preferred && candidate.info.appliesEvenIfAllowed)
+        candidate.isOn &= candidate.info.family == *choice.preferred;
 
     for (const std::string &name : choice.skip) {
       SmallVector<Candidate *> named = find(name, "skip=", UnknownLoc::get(context));
@@ -105,16 +100,16 @@ public:
   LogicalResult rank(std::optional<StringRef> preferred) {
     SmallVector<std::pair<Candidate *, Candidate *>> overrides;
     for (Candidate &candidate : candidates) {
-      candidate.rank = candidate.info.isBuiltIn() != preferred.has_value() ? 1 : 0;
-      if (preferred && !preferred->empty() && candidate.info.getFamily() == *preferred)
+      candidate.rank = candidate.info.isBuiltIn != preferred.has_value() ? 1 : 0;
+      if (preferred && !preferred->empty() && candidate.info.family == *preferred)
         candidate.rank = 2;
-      for (StringRef name : candidate.info.getOverridden()) {
+      for (StringRef name : candidate.info.overridden) {
         SmallVector<Candidate *> named = find(name, "Overrides", candidate.info.getLoc(context));
         if (named.empty())
           return failure();
         // An op's name also stands for the pattern itself and its variants.
         for (Candidate *other : named)
-          if (!llvm::is_contained(other->info.getOverridden(), name))
+          if (!llvm::is_contained(other->info.overridden, name))
             overrides.emplace_back(&candidate, other);
       }
     }
@@ -133,11 +128,12 @@ public:
   void moveInto(RewritePatternSet &patterns) {
     auto order = llvm::to_vector(llvm::make_pointer_range(candidates));
     llvm::sort(order, [](Candidate *lhs, Candidate *rhs) {
-      return std::tuple(rhs->rank, rhs->info.lowers(), lhs->info.getName(), lhs) <
-             std::tuple(lhs->rank, lhs->info.lowers(), rhs->info.getName(), rhs);
+      return std::tuple(rhs->rank, lhs->info.backEnd.empty(), lhs->info.name, lhs) <
+             std::tuple(lhs->rank, rhs->info.backEnd.empty(), rhs->info.name, rhs);
     });
     for (Candidate *candidate : order)
-      if (candidate->isOn && (takesLowerings || !candidate->info.lowers()))
+      if (candidate->isOn &&
+          (candidate->info.backEnd.empty() || candidate->info.backEnd == backEndName))
         patterns.add(std::move(candidate->pattern));
   }
 
@@ -145,10 +141,10 @@ private:
   LogicalResult turnOn(StringRef family) {
     std::set<StringRef> families = {"all"};
     for (Candidate &candidate : candidates) {
-      if (!candidate.info.isOptIn())
+      if (!candidate.info.isOptIn)
         continue;
-      families.insert(candidate.info.getFamily());
-      candidate.isOn |= family == "all" || family == candidate.info.getFamily();
+      families.insert(candidate.info.family);
+      candidate.isOn |= family == "all" || family == candidate.info.family;
     }
     if (families.contains(family))
       return success();
@@ -174,13 +170,13 @@ private:
     for (Candidate &candidate : candidates)
       for (StringRef known : candidate.names)
         if (!known.empty() && known.contains('/') == name.contains('/') &&
-            known.contains('.') == name.contains('.') && known != candidate.info.getFile())
+            known.contains('.') == name.contains('.') && known != candidate.info.file)
           alike.push_back(known);
     return listNearestNames(name, alike, 4);
   }
 
   MLIRContext *context;
-  bool takesLowerings;
+  StringRef backEndName;
   std::vector<Candidate> candidates;
 };
 
@@ -193,8 +189,14 @@ void populateAllPatterns(RewritePatternSet &patterns) {
 
 LogicalResult populateDecompositions(RewritePatternSet &patterns,
                                      const DecompositionChoice &choice) {
-  Catalog catalog(patterns.getContext(), choice.lowerings);
-  bool isValid = succeeded(catalog.choose(choice)) && succeeded(catalog.rank(choice.preferred));
+  DecompositionChoice full = choice;
+  std::string all = "all";
+  if (choice.backEnd) {
+    full.with = all;
+    full.preferred = choice.preferred.value_or("");
+  }
+  Catalog catalog(patterns.getContext(), choice.backEnd);
+  bool isValid = succeeded(catalog.choose(full)) && succeeded(catalog.rank(full.preferred));
   catalog.moveInto(patterns);
   return success(isValid);
 }
@@ -208,9 +210,5 @@ void registerDecompositions(void (*populate)(RewritePatternSet &)) {
   if (!llvm::is_contained(patternSources(), populate))
     patternSources().push_back(populate);
 }
-
-void registerLoweredOp(StringRef name) { loweredOps().insert(name); }
-
-ArrayRef<StringRef> getLoweredOps() { return loweredOps().getArrayRef(); }
 
 } // namespace mlir::tfx

@@ -1,9 +1,9 @@
 // The driver: which op and which pattern come next, and whether a rewrite is kept.
 
 #include "OpRewriter.h"
-#include "PatternInfo.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "tfx/Rewrite/PatternInfo.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -15,19 +15,15 @@ namespace {
 /// A pattern, with what the driver asks of it for each op.
 struct Rule {
   explicit Rule(const RewritePattern *pattern)
-      : pattern(pattern), info(*pattern), innerOps(info.getInnerOps()), isPlain(info.isPlain()),
-        isBuiltIn(info.isBuiltIn()) {}
+      : pattern(pattern), info(PatternInfo::of(*pattern)) {}
 
-  unsigned getSize() const { return innerOps.size() + 1; }
+  unsigned getSize() const { return info.innerOps.size() + 1; }
   std::pair<unsigned, PatternBenefit> getPriority() const {
     return {getSize(), pattern->getBenefit()};
   }
 
   const RewritePattern *pattern;
   PatternInfo info;
-  SmallVector<StringRef> innerOps;
-  bool isPlain;
-  bool isBuiltIn;
 };
 
 /// Applies patterns to the ops that it is given, and to the ops that they make. MLIR's greedy
@@ -44,7 +40,7 @@ public:
   FailureOr<DecompositionReport> run(ArrayRef<Operation *> ops) {
     // A pattern may move an op past each of the others.
     maxDepth += ops.size();
-    for (Operation *op : llvm::reverse_conditionally(ops, !options.lowers))
+    for (Operation *op : llvm::reverse_conditionally(ops, !options.usersFirst))
       enqueue(op, /*depth=*/0);
     while (!worklists.empty() && !hasFailed) {
       auto &[size, worklist] = *worklists.begin();
@@ -56,8 +52,10 @@ public:
     if (hasFailed)
       return failure();
     for (Operation *op : refused)
-      if (std::string reason = std::exchange(reasons[op], ""); !reason.empty())
-        report.left.push_back({op, std::move(reason)});
+      if (auto found = refusals.find(op); found != refusals.end()) {
+        report.left.push_back({op, std::move(found->second)});
+        refusals.erase(found);
+      }
     return std::move(report);
   }
 
@@ -108,27 +106,34 @@ private:
 
   void visit(Operation *op, unsigned size) {
     dismissalsLeft = kMaxDismissals;
-    std::string reason = options.isLegal ? reasons.lookup(op) : "";
+    // What a larger match has said counts, unless a pattern now says more.
+    std::string reason;
+    if (auto earlier = refusals.find(op); options.isLegal && earlier != refusals.end() &&
+                                          earlier->second.kind == Refusal::Kind::Explained)
+      reason = earlier->second.text;
     bool shouldGo = isIllegal(op);
     for (const Rule &rule : getRules(op)) {
       if (rule.getSize() != size)
         continue;
       if (apply(rule, op, reason) || hasFailed)
         return;
-      shouldGo |= !options.isLegal && !rule.isPlain;
+      shouldGo |= !options.isLegal && !rule.info.isPlain;
     }
     if (!shouldGo || (size > 1 && reason.empty()))
       return;
-    if (reason.empty())
-      reason = getRules(op).empty() ? "it has no pattern" : "no pattern covers it";
-    reasons[op] = reason;
+    if (!reason.empty())
+      refusals[op] = {Refusal::Kind::Explained, reason};
+    else if (!getRules(op).empty())
+      refusals[op] = {Refusal::Kind::NotCovered, "no pattern covers it"};
+    else
+      refusals[op] = {Refusal::Kind::NoPattern};
     if (size == 1)
       refused.push_back(op);
   }
 
   /// Whether `op` was replaced. If not, `reason` may say why.
   bool apply(const Rule &rule, Operation *op, std::string &reason) {
-    if (options.isLegal && !matchesIllegalOp(rule, op) && !rule.info.appliesEvenIfAllowed())
+    if (options.isLegal && !matchesIllegalOp(rule, op) && !rule.info.appliesEvenIfAllowed)
       return false;
     Operation *before = op->getPrevNode();
     if (failed(rewriter.run(*rule.pattern, op))) {
@@ -143,10 +148,9 @@ private:
     if (std::string fault = rewriter.fitReplacement(); !fault.empty())
       return blame(rule, op, fault);
     // The tests vouch for the built-in patterns, which saves a second round of the verifier.
-    for (Operation *made :
-         rule.isBuiltIn || options.lowers ? ArrayRef<Operation *>() : rewriter.created)
-      if (failed(verify(made)))
-        return blame(rule, op, "made an invalid op");
+    if (!rule.info.isBuiltIn && options.verifiesNewOps &&
+        llvm::any_of(rewriter.created, [](Operation *made) { return failed(verify(made)); }))
+      return blame(rule, op, "made an invalid op");
 
     if (largestSize > 1 && activeRules.empty())
       enqueueUsers(op);
@@ -165,7 +169,7 @@ private:
         made.push_back(each);
     }
     size_t appliedBefore = report.applied.size();
-    report.applied.push_back({op->getLoc(), rule.info.getName()});
+    report.applied.push_back({op->getLoc(), rule.info.name});
     if (!options.isLegal) {
       for (Operation *each : made)
         enqueue(each, depth);
@@ -183,7 +187,7 @@ private:
   }
 
   bool matchesIllegalOp(const Rule &rule, Operation *op) const {
-    return isIllegal(op) || llvm::any_of(rule.innerOps, [&](StringRef name) {
+    return isIllegal(op) || llvm::any_of(rule.info.innerOps, [&](StringRef name) {
              return !options.isLegal(OperationName(name, op->getContext()));
            });
   }
@@ -205,7 +209,7 @@ private:
       if (llvm::any_of(getRules(op), applies))
         continue;
       reason = llvm::formatv("{0} would make '{1}', which is not allowed either{2}{3}",
-                             rule.info.getName(), op->getName(), inner.empty() ? "" : ": ", inner);
+                             rule.info.name, op->getName(), inner.empty() ? "" : ": ", inner);
       return false;
     }
     return true;
@@ -221,10 +225,10 @@ private:
     if (!why.empty())
       reason = why.str();
     else if (isCondition && options.isLegal && reason.empty())
-      reason = llvm::formatv("it fails {0} of {1}", mismatch->text, rule.info.getName());
+      reason = llvm::formatv("it fails {0} of {1}", mismatch->text, rule.info.name);
     if (!options.explain)
       return;
-    InFlightDiagnostic remark = emitRemark(op->getLoc(), "passed over ") << rule.info.getName();
+    InFlightDiagnostic remark = emitRemark(op->getLoc(), "passed over ") << rule.info.name;
     if (mismatch)
       remark << (isCondition ? " at " : ": ") << mismatch->text;
     if (!why.empty())
@@ -233,7 +237,7 @@ private:
 
   bool blame(const Rule &rule, Operation *op, StringRef fault) {
     InFlightDiagnostic error = emitError(op->getLoc(), "the pattern ");
-    error << rule.info.getName() << " " << fault;
+    error << rule.info.name << " " << fault;
     error.attachNote(rule.info.getLoc(op->getContext())) << "the pattern is defined here";
     hasFailed = true;
     return false;
@@ -244,7 +248,7 @@ private:
       for (Value result : each->getResults())
         rewriter.tracker.forget(result);
       depths.erase(each);
-      reasons.erase(each);
+      refusals.erase(each);
     });
     op->erase();
   }
@@ -284,7 +288,7 @@ private:
   int dismissalsLeft = 0;
   bool hasFailed = false;
   SmallVector<Operation *> refused;
-  DenseMap<Operation *, std::string> reasons;
+  DenseMap<Operation *, Refusal> refusals;
   DecompositionReport report;
 };
 

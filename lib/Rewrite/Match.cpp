@@ -167,6 +167,13 @@ Value Match::read(Location loc, Value handle, Value rows) {
   return rows ? rowsOf(builder, loc, value, rows) : value;
 }
 
+Values readEach(OpBuilder &builder, Location loc, ValueRange handles, ValueRange values) {
+  Values reads;
+  for (auto [handle, value] : llvm::zip_equal(handles, values))
+    reads.push_back(TF::ReadVariableOp::create(builder, loc, value.getType(), handle));
+  return reads;
+}
+
 /// The tensor scatter kernels reject a tensor without elements, which they could not change anyway.
 static Value skipEmptyScatter(Value value) {
   Operation *scatter = value.getDefiningOp();

@@ -42,7 +42,7 @@ FailureOr<DecompositionReport> PatternRunner::rewrite(ArrayRef<Operation *> scop
   SmallVector<DecompositionReport::LeftOp> left;
   for (Operation *op : ops)
     if (StringRef reason = unordered.lookup(op); !reason.empty() && hasPattern(op))
-      left.push_back({op, reason.str()});
+      left.push_back({op, {Refusal::Kind::Explained, reason.str()}});
   llvm::erase_if(ops, [&](Operation *op) { return unordered.contains(op) && hasPattern(op); });
 
   options.eraseDeadOps = true;

@@ -116,6 +116,8 @@ int optMain(int argc, char **argv, DialectRegistry &registry) {
   if (failed(report(inputPath, input.takeError())) || failed(sharedFlags.apply()) ||
       failed(patternFiles.load(sharedFlags.printExtraOps())))
     return EXIT_FAILURE;
+  // A plugin or a file of patterns may have brought a back end.
+  registerLoweredDialects(registry);
   registerBytecodeMigration(registry, (*input)->getBuffer());
 
   // The parser and each pass verify the IR, so the printer need not, unless it shows failed passes.

@@ -228,14 +228,14 @@ private:
       return llvm::errorCodeToError(code);
     }
     void *library = dlopen(("/proc/self/fd/" + Twine(copy)).str().c_str(), RTLD_NOW | RTLD_LOCAL);
-    void *label = library ? dlsym(library, "tfxFileLabel") : nullptr;
-    void *getInfo = label ? dlsym(library, "mlirGetPassPluginInfo") : nullptr;
+    void *fileName = library ? dlsym(library, "tfxFileName") : nullptr;
+    void *getInfo = fileName ? dlsym(library, "mlirGetPassPluginInfo") : nullptr;
     if (!getInfo)
       return createStringError(Twine("cannot load the compiled patterns, which may name a dialect "
                                      "or a function that this tool lacks: ") +
                                dlerror());
-    static llvm::BumpPtrAllocator labels;
-    *static_cast<const char **>(label) = llvm::StringSaver(labels).save("file=" + source).data();
+    static llvm::BumpPtrAllocator names;
+    *static_cast<const char **>(fileName) = llvm::StringSaver(names).save(source).data();
     reinterpret_cast<PassPluginLibraryInfo (*)()>(getInfo)().registerPassRegistryCallbacks();
     return llvm::Error::success();
   }

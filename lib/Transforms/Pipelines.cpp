@@ -136,13 +136,19 @@ void buildToLinalgPipeline(OpPassManager &manager, bool dropsAsserts) {
   manager.addPass(createInferShapesByPatternsPass());
   manager.addPass(createTensorListsToTensorsPass());
   LegalizePassOptions core;
-  core.ops.assign(getLoweredOps().begin(), getLoweredOps().end());
+  const auto &lowered = findBackEnd("linalg")->loweredOps;
+  core.ops.assign(lowered.begin(), lowered.end());
   core.quiet = true;
   manager.addPass(createLegalizePass(core));
   manager.addPass(createCleanUpPass({.infersShapes = true}));
   LowerToLinalgPassOptions lowering;
   lowering.dropAsserts = dropsAsserts;
   manager.addPass(createLowerToLinalgPass(lowering));
+}
+
+void registerLoweredDialects(DialectRegistry &registry) {
+  for (const BackEnd *backEnd : getBackEnds())
+    backEnd->insertDialects(registry);
 }
 
 void registerPipelines() {

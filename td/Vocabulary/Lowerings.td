@@ -3,7 +3,9 @@
 #ifndef TFX_VOCABULARY_LOWERINGS_TD
 #define TFX_VOCABULARY_LOWERINGS_TD
 
-include "Vocabulary/Patterns.td"
+include "Lowering/BackEnd.td"
+
+def LoweringWords : CppHeader<"tfx/Conversion/LoweringWords.h">;
 
 // Calls a function of include/tfx/Conversion/LoweringWords.h.
 class Builds<string word, string takes, string gives, string function, string arguments = "$0...">
@@ -32,7 +34,8 @@ def HasPlainElements : Guard<"tfx::lowering::allTypes(matched, tfx::lowering::ha
 class Lower<Op op, list<dag> steps, list<dag> conditions = []> : Decompose<op,
     !foreach(i, !range(steps), !if(!lt(!add(i, !size(op.results)), !size(steps)), steps[i],
         (Gives<!sub(!add(i, !size(op.results)), !size(steps))> steps[i]))),
-    [(HasStaticShapes), (HasPlainElements), (HasProvenShapes)] # conditions>;
+    [(HasStaticShapes), (HasPlainElements), (HasProvenShapes)] # conditions>,
+    LowersTo<linalg>;
 
 /// `(ResultShape sizes, ...)`: as a first step, states the shape of each result of an op that has no
 /// shape rule. Without it, that is the shape of the last step's tensor, or that to which the tensors of

@@ -23,6 +23,11 @@ class Helper<string function, string arguments = "$0...">
 class HelperWord<string word, string takes, string function, string arguments = "$0...">
     : Helper<function, arguments>, Word<word, [takes]>;
 
+// Has the C++ of a file's patterns include a header, for the functions of further words.
+class CppHeader<string path> {
+  string header = path;
+}
+
 // An op outside ODS that a file of patterns names. tfx_patterns/declarations.py declares it.
 def TF_UndeclaredDialect : TF_DialectBase {
   let cppNamespace = "undeclared";

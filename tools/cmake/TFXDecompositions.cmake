@@ -17,8 +17,26 @@ function(tfx_tablegen source output)
   list(TRANSFORM td_dirs PREPEND -I OUTPUT_VARIABLE flags)
   file(MAKE_DIRECTORY ${output_dir})
   add_custom_command(OUTPUT ${output}
-    COMMAND mlir-tblgen ${ARGN} ${flags} ${source} -o ${output} -d ${output}.d --write-if-changed
+    COMMAND ${TFX_mlir_tblgen} ${ARGN} ${flags} ${source} -o ${output} -d ${output}.d
+            --write-if-changed
     DEPENDS ${source} DEPFILE ${output}.d VERBATIM)
+  set_property(GLOBAL APPEND PROPERTY TFX_TABLEGEN_SOURCES ${source})
+endfunction()
+
+# Runs tfx_patterns/compile.py with the remaining arguments.
+function(tfx_compile_patterns source output)
+  get_property(includes GLOBAL PROPERTY TFX_TABLEGEN_INCLUDE_DIRS)
+  list(TRANSFORM includes PREPEND -I)
+  get_property(python_dir GLOBAL PROPERTY TFX_PYTHON_DIR)
+  file(GLOB scripts ${python_dir}/tfx_patterns/*.py)
+  cmake_path(GET output PARENT_PATH output_dir)
+  file(MAKE_DIRECTORY ${output_dir})
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${TFX_PYTHON} -B -m tfx_patterns.compile ${source} ${output} ${includes} ${ARGN}
+            --root ${PROJECT_SOURCE_DIR}
+            --llvm-tblgen ${TFX_llvm_tblgen} --mlir-tblgen ${TFX_mlir_tblgen}
+    WORKING_DIRECTORY ${python_dir} DEPENDS ${source} ${scripts} DEPFILE ${output}.d
+    COMMENT "Reading the patterns of ${source}" VERBATIM)
   set_property(GLOBAL APPEND PROPERTY TFX_TABLEGEN_SOURCES ${source})
 endfunction()
 
@@ -29,22 +47,11 @@ function(tfx_add_decompositions target function)
   set(dir ${CMAKE_CURRENT_BINARY_DIR}/${function})
   set(declarations "")
   set(calls "")
-  get_property(includes GLOBAL PROPERTY TFX_TABLEGEN_INCLUDE_DIRS)
-  list(TRANSFORM includes PREPEND -I)
-  get_property(python_dir GLOBAL PROPERTY TFX_PYTHON_DIR)
-  file(GLOB scripts ${python_dir}/tfx_patterns/*.py)
-  file(MAKE_DIRECTORY ${dir})
   foreach(source IN LISTS ARGN)
     cmake_path(ABSOLUTE_PATH source NORMALIZE)
     cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE name)
     string(MAKE_C_IDENTIFIER ${name} name)
-    add_custom_command(OUTPUT ${dir}/${name}.h
-      COMMAND ${TFX_PYTHON} -B -m tfx_patterns.compile ${source} ${dir}/${name}.h ${includes}
-              --function ${function}${name} --root ${PROJECT_SOURCE_DIR}
-              --llvm-tblgen ${TFX_llvm_tblgen} --mlir-tblgen ${TFX_mlir_tblgen}
-      WORKING_DIRECTORY ${python_dir} DEPENDS ${source} ${scripts} DEPFILE ${dir}/${name}.h.d
-      COMMENT "Reading the patterns of ${source}" VERBATIM)
-    set_property(GLOBAL APPEND PROPERTY TFX_TABLEGEN_SOURCES ${source})
+    tfx_compile_patterns(${source} ${dir}/${name}.h --function ${function}${name})
     # Only a header can turn off all its warnings by itself. A flag would bar a unity build.
     file(CONFIGURE OUTPUT ${dir}/${name}.cpp CONTENT "#include \"${name}.h\"\n")
     target_sources(${target} PRIVATE ${dir}/${name}.cpp ${dir}/${name}.h)

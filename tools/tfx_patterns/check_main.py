@@ -3,6 +3,7 @@
 import argparse
 import difflib
 import importlib.util
+import itertools
 import multiprocessing
 import os
 import sys
@@ -12,10 +13,10 @@ from pathlib import Path
 
 from .compile import read_checked
 from .plugin import compile_records
-from .records import Pattern, Records, group_patterns, read_patterns
+from .records import BackEnd, Pattern, Records, group_patterns, read_patterns
 from .scratch import scratch_folder
 from .signatures import Signatures
-from .toolchain import Toolchain, ToolError
+from .toolchain import BACK_END, Toolchain, ToolError
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -49,6 +50,23 @@ def parse_arguments() -> argparse.Namespace:
         default=[],
         metavar="FILE",
         help="a Python file with a function for each custom op that has no kernel",
+    )
+    parser.add_argument(
+        "--load-pass-plugin",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a plugin for tfx-opt, with the dialect and the record of a back end",
+    )
+    parser.add_argument(
+        "-I",
+        dest="headers",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FOLDER",
+        help="where the C++ of a .td file finds more headers, such as a dialect's generated ones",
     )
     parser.add_argument(
         "--only", choices=["decompositions", "lowerings"], help="of tfx-opt's own patterns"
@@ -105,6 +123,24 @@ def read_own_files(toolchain: Toolchain, names: list[str]) -> dict[Path, Records
     return {file: read_checked(toolchain.tablegen, file) for file in files}
 
 
+def find_back_end(toolchain: Toolchain, records: Records, pattern: Pattern) -> BackEnd | None:
+    """A pattern that names none, and makes ops of other dialects, runs in one that has those."""
+    made = (dag for step in pattern.steps for dag in step.walk())
+    dialects = {dag.dialect for dag in made} - {"tf"}
+    if pattern.back_end or not dialects:
+        return pattern.back_end
+    tablegen = toolchain.tablegen
+    built_in = (Records(tablegen, folder / BACK_END) for folder in tablegen.back_end_folders())
+    for each in itertools.chain([records], built_in):
+        for back_end in map(each.back_end, each.instances("BackEnd")):
+            if dialects <= set(back_end.dialects):
+                return back_end
+    raise ToolError(
+        f"{pattern.file}:{pattern.line}: {pattern.name} makes ops that no back end runs; "
+        f"include a BackEnd record that has {', '.join(sorted(dialects))}"
+    )
+
+
 def gather(
     toolchain: Toolchain, names: list[str], own: dict[Path, Records], kind: str | None, folder: Path
 ) -> tuple[list[Pattern], list[Pattern], dict[Path, Path]]:
@@ -125,9 +161,10 @@ def gather(
         else:
             plugins[file] = folder / f"checked{len(plugins)}.so"
             found = compile_records(toolchain, own[file], plugins[file], plugins[file].stem)
-            if not found:
-                raise ToolError(f"{file} has no pattern")
-            chosen += found
+            # Only a `tf` op has a kernel to compare with.
+            if not (found := [pattern for pattern in found if pattern.source.dialect == "tf"]):
+                raise ToolError(f"{file} has no pattern for a tf op")
+            chosen += [replace(p, back_end=find_back_end(toolchain, own[file], p)) for p in found]
     return chosen if names else known, known, plugins
 
 
@@ -155,6 +192,7 @@ def check_all(toolchain: Toolchain, options: argparse.Namespace, folder: Path) -
         from .consumers.sweep import sweep
 
         return sweep(toolchain, options)
+    toolchain = replace(toolchain, headers=[*toolchain.headers, *options.headers])
     if options.extra_ops:
         toolchain = with_extra_ops(toolchain, options.extra_ops)
     # A mistake is reported before TensorFlow loads. The rest is read and compiled meanwhile.
@@ -175,14 +213,16 @@ def check_all(toolchain: Toolchain, options: argparse.Namespace, folder: Path) -
     for patterns in groups[options.part]:
         first, file = patterns[0], patterns[0].file
         files = {
-            p.file.resolve() for p in known if p.op == first.op and not (p.is_opt_in or p.lowers)
+            p.file.resolve() for p in known if p.op == first.op and not (p.is_opt_in or p.back_end)
         }
         has_rivals = file in plugins or bool(files - {file.resolve()})
         # A larger match goes first in any case.
-        has_rivals &= not (first.is_opt_in or first.lowers or first.matched_ops[1:])
-        rewriter = (Lowerer if first.lowers else Rewriter)(
-            toolchain, [plugins[file]] if file in plugins else []
-        )
+        has_rivals &= not (first.is_opt_in or first.back_end or first.matched_ops[1:])
+        loaded = [plugin.absolute() for plugin in options.load_pass_plugin]
+        loaded += [plugins[file]] if file in plugins else []
+        rewriter = Rewriter(toolchain, loaded)
+        if first.back_end:
+            rewriter = Lowerer(toolchain, loaded, first.back_end)
         jobs.append(Job(patterns, rewriter, effort, options.seed, options.show, has_rivals))
 
     passed = True

@@ -82,6 +82,7 @@ def advice(kind: str, wanted: str, text: str) -> str:
 class PatternReview:
     def __init__(self, records: Records, source: Source, pattern: Pattern) -> None:
         self.records, self.source, self.pattern = records, source, pattern
+        self.root = pattern.source.op_name
         self.bound: dict[str, str] = {}
         self.errors: list[str] = []
 
@@ -99,7 +100,7 @@ class PatternReview:
         return f"(?:{'|'.join([dag.word, record, *aliases])})"
 
     def title(self, dag: Dag) -> str:
-        return dag.operator.get("word") or (f"tf.{dag.made_op}" if dag.made_op else dag.word)
+        return dag.operator.get("word") or (dag.op_name if dag.made_op else dag.word)
 
     def unwrap(self, record: Record) -> Record:
         return self.records.record(record["constraint"]) if "constraint" in record else record
@@ -217,7 +218,7 @@ class PatternReview:
         pending = list(op["traits"])
         while pending:
             trait = self.records.record(pending.pop())
-            if trait["!name"] == "InferTypeOpInterface":
+            if trait["!name"] in ("InferTypeOpInterface", "SameOperandsAndResultType"):
                 return True
             pending += trait.get("traits", [])
         return not op["results"]["args"] or bool(op.get("builders"))
@@ -235,13 +236,13 @@ class PatternReview:
         if "list" in results and not (is_result or has_type):
             self.report_at(
                 dag,
-                f"nothing tells how many results tf.{dag.made_op} has; make it the last step, "
+                f"nothing tells how many results {dag.op_name} has; make it the last step, "
                 f"or give their number, as in (New<{dag.word}, [], 2> ...)",
             )
         elif not (is_result or has_type or self.infers_type(dag.operator)):
             self.report_at(
                 dag,
-                f"nothing tells the result type of tf.{dag.made_op}; make it the last step, "
+                f"nothing tells the result type of {dag.op_name}; make it the last step, "
                 "or end its arguments with (returnType $like)",
             )
         return ["any" if forwards else kind for kind in results]
@@ -253,13 +254,13 @@ class PatternReview:
         for name in names:
             if name not in attributes:
                 hint = suggest(name, attributes)
-                self.report(name, f"tf.{dag.made_op} has no attribute {name}{hint}")
+                self.report(name, f"{dag.op_name} has no attribute {name}{hint}")
         for name, _, record in signature:
             if name in attributes and name not in names and not record["isOptional"]:
-                self.report_at(dag, f"the attribute {name} of tf.{dag.made_op} has no default")
+                self.report_at(dag, f"the attribute {name} of {dag.op_name} has no default")
         operands = [kind for name, kind, _ in signature if name not in attributes]
         if dag.is_a("Map") and "list" in operands:
-            self.report_at(dag, f"Map cannot make tf.{dag.made_op}, which takes a list itself")
+            self.report_at(dag, f"Map cannot make {dag.op_name}, which takes a list itself")
         operands = [f"{kind}|list" if dag.is_a("Map") else kind for kind in operands]
         kinds = self.review_operands(dag, [operands + [attributes.get(n, "any") for n in names]])
         if dag.is_a("Map") and not {"list", "any"} & set(kinds):
@@ -267,12 +268,12 @@ class PatternReview:
         results = [kind for _, kind, _ in self.signature(op, "results")]
         members = dag.operator.get("members", 0)
         if members < 0 or (members and results != ["list"]):
-            self.report_at(dag, f"tf.{dag.made_op} does not give a list of {members} results")
+            self.report_at(dag, f"{dag.op_name} does not give a list of {members} results")
         elif results == ["list"] and not members and not dag.is_a("Map"):
             example = f"New<{op['!name']}, {json.dumps(names)}, 2>"
-            self.report_at(dag, f"give the number of results of tf.{dag.made_op}, as in {example}")
+            self.report_at(dag, f"give the number of results of {dag.op_name}, as in {example}")
         elif not members and (len(results) != 1 or not self.infers_type(op)):
-            self.report_at(dag, f"New cannot tell the result type of tf.{dag.made_op}")
+            self.report_at(dag, f"New cannot tell the result type of {dag.op_name}")
 
     def review_word(self, dag: Dag) -> str:
         record = dag.operator
@@ -345,12 +346,14 @@ class PatternReview:
                 hint = "; see Map, Positions and List" if wanted == "list" else ""
                 self.report(
                     "def",
-                    f"the result {name} of tf.{self.pattern.op} is {NOUNS[wanted]}, "
+                    f"the result {name} of {self.root} is {NOUNS[wanted]}, "
                     f"but its step gives {NOUNS[kind]}{hint}",
                 )
-        if any(kind == "list" for _, kind, _ in results[:-1]) and not steps[-1].is_a("Op"):
+        has_more = any(kind == "list" for _, kind, _ in results[:-1])
+        if has_more and not (steps[-1].is_a("Op") or steps[-1].word == "replaceWithValue"):
             self.report(
-                "def", f"tf.{self.pattern.op} has results after a list; only one op can give them"
+                "def",
+                f"{self.root} has results after a list; only one op can give them",
             )
 
     def values_given(self, step: Dag) -> int:
@@ -371,7 +374,7 @@ class PatternReview:
         if given != len(results):
             self.report(
                 "def",
-                f"tf.{self.pattern.op} has {count(len(results), 'result')} ({', '.join(results)}), "
+                f"{self.root} has {count(len(results), 'result')} ({', '.join(results)}), "
                 f"but the last steps give {given}; end with a step for each, such as (Result $x)",
             )
         return steps
@@ -380,11 +383,11 @@ class PatternReview:
         pattern = self.pattern
         is_plain = len(pattern.source.names) == len(pattern.source.arguments)
         # A lowering is never used within itself.
-        is_plain &= not pattern.lowers
+        is_plain &= not pattern.back_end
         if is_plain and all(condition.is_a("Guard") for condition in pattern.conditions):
             for dag in (dag for step in pattern.steps for dag in step.walk()):
-                if dag.made_op == pattern.op:
-                    message = f"the pattern makes tf.{pattern.op}, which it would then match again"
+                if dag.op_name == self.root:
+                    message = f"the pattern makes {self.root}, which it would then match again"
                     self.report_at(dag, f"{message}; use other ops, or add a condition")
 
     def run(self) -> list[str]:

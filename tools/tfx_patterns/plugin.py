@@ -17,11 +17,11 @@ from .signatures import Signatures
 from .source import Source
 from .toolchain import Toolchain, ToolError, run
 
-# Each plugin has its own `add`. lib/Tools/PatternFiles.cpp sets the label to the file's path.
+# Each plugin has its own `add`. lib/Tools/PatternFiles.cpp sets the name to the file's path.
 START = """\
 namespace mlir {{ class RewritePatternSet; }}
 static void add(mlir::RewritePatternSet &);
-extern "C" {{ __attribute__((visibility("protected"))) const char *tfxFileLabel = {label}; }}
+extern "C" {{ __attribute__((visibility("protected"))) const char *tfxFileName = {file_name}; }}
 """
 ENTRY = """
 #include "mlir/Tools/Plugins/PassPlugin.h"
@@ -69,10 +69,10 @@ def compile_records(
     """Returns the patterns. Another `family` sets them apart from those of a like-named file."""
     compiler, file = find_compiler(toolchain), records.file
     patterns = [replace(p, family=family or p.family) for p in records.patterns()]
-    if not (patterns or records.instances("Target")):
+    if not (patterns or records.instances("Target") or records.instances("BackEnd")):
         raise ToolError(f"{file}:1:1: error: the file has no pattern and no target")
-    source = START.format(label=literal(f"file={file}"))
-    source += to_cpp(records, patterns, "add", "tfxFileLabel") + ENTRY
+    source = START.format(file_name=literal(str(file)))
+    source += to_cpp(records, patterns, "add", "tfxFileName") + ENTRY
     flags = ["-std=c++20", "-DNDEBUG", "-w", "-shared", "-fPIC", "-fno-exceptions"]
     flags += [f"-I{folder}" for folder in toolchain.headers]
     try:

@@ -51,8 +51,13 @@ class Dag:
 
     @property
     def dialect(self) -> str:
-        """Of the op that the operator is."""
-        return str(self.operator["dialectName"])
+        """Of the op that the operator is. Words make `tf` ops."""
+        return str(self.operator.get("dialectName", "tf"))
+
+    @property
+    def op_name(self) -> str:
+        """`made_op` with its dialect."""
+        return f"{self.dialect}.{self.made_op}"
 
     @property
     def names(self) -> list[str]:
@@ -66,6 +71,19 @@ class Dag:
 
 
 Term = Dag | Name | Leaf
+
+
+@dataclass(frozen=True)
+class BackEnd:
+    """td/Vocabulary/BackEnds.td says what these mean."""
+
+    name: str
+    dialects: list[str]
+    own_pass: str
+    runner: Record
+    needs_static_shapes: bool
+    needs_real_numbers: bool
+    raises_errors: bool
 
 
 @dataclass(frozen=True)
@@ -85,7 +103,7 @@ class Pattern:
     # A `Pat`, as opposed to a `Decompose`.
     is_plain: bool = False
     applies_to_allowed: bool = False
-    lowers: bool = False
+    back_end: BackEnd | None = None
 
     @property
     def matched_ops(self) -> list[Dag]:
@@ -154,6 +172,22 @@ class Records:
         places = (place.rpartition(":") for place in record["!locs"])
         return next((int(line) for file, _, line in places if Path(file).name == self.file.name), 1)
 
+    def defines(self, record: Record) -> bool:
+        """Whether the record is the file's own, and not from one that it includes."""
+        places = (Path(place.rpartition(":")[0]).name for place in record["!locs"])
+        return self.file.name in places
+
+    def back_end(self, record: Record) -> BackEnd:
+        return BackEnd(
+            name=record["!name"],
+            dialects=[self.record(dialect)["name"] for dialect in record["dialects"]],
+            own_pass=record["pass"],
+            runner=self.record(record["runner"]),
+            needs_static_shapes=bool(record["needsStaticShapes"]),
+            needs_real_numbers=bool(record["needsRealNumbers"]),
+            raises_errors=bool(record["raisesErrors"]),
+        )
+
     @property
     def family(self) -> str:
         return next((str(record["family"]) for record in self.instances("OptIn")), self.file.stem)
@@ -164,6 +198,7 @@ class Records:
             name = f"GeneratedConvert{anonymous}" if record["!anonymous"] else record["!name"]
             anonymous += record["!anonymous"]
             listed = [self.dag(one) for one in record["constraints"] + record.get("statements", [])]
+            back_end = record.get("backEnd")
             found.append(
                 Pattern(
                     name=name,
@@ -179,7 +214,7 @@ class Records:
                     statements=[one for one in listed if one.is_a("Statement")],
                     is_plain="Decompose" not in record["!superclasses"],
                     applies_to_allowed="EvenIfAllowed" in record["!superclasses"],
-                    lowers="Lower" in record["!superclasses"],
+                    back_end=self.back_end(self.record(back_end)) if back_end else None,
                 )
             )
         return found
@@ -189,11 +224,8 @@ def group_patterns(patterns: list[Pattern]) -> list[list[Pattern]]:
     """Those that are checked together: one file's patterns of a kind for an op, or one `Pat`."""
     groups: dict[tuple[str, Path, str], dict[str, Pattern]] = {}
     for pattern in patterns:
-        key = (
-            pattern.op,
-            pattern.file,
-            pattern.name if pattern.is_plain else "lowers" * pattern.lowers,
-        )
+        back_end = pattern.back_end.name if pattern.back_end else ""
+        key = pattern.op, pattern.file, pattern.name if pattern.is_plain else back_end
         groups.setdefault(key, {})[pattern.name] = pattern
     return [list(named.values()) for _, named in sorted(groups.items())]
 

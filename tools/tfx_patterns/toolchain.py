@@ -12,7 +12,8 @@ from .declarations import declare
 from .signatures import Signatures
 
 VOCABULARY = "Decompositions/Vocabulary.td"
-LOWERING_VOCABULARY = "Lowering/Vocabulary.td"
+# A folder with this file is that of a back end, and has its Vocabulary.td and its patterns.
+BACK_END = "BackEnd.td"
 UNDECLARED_OPS = "Vocabulary/UndeclaredOps.td"
 RESTATED = "restated.td"
 
@@ -97,9 +98,16 @@ class TableGen:
     def find(self, name: str) -> Path:
         return next(folder / name for folder in self.includes if (folder / name).exists())
 
+    def back_end_folders(self) -> list[Path]:
+        """Of those that come with tfx-opt."""
+        return sorted(
+            file.parent for file in self.find(VOCABULARY).parents[1].glob(f"*/{BACK_END}")
+        )
+
     def vocabulary_of(self, file: Path) -> str:
-        lowers = LOWERING_VOCABULARY in file.read_text(errors="replace")
-        return LOWERING_VOCABULARY if lowers or file.match(LOWERING_VOCABULARY) else VOCABULARY
+        text = file.read_text(errors="replace")
+        names = (f"{folder.name}/Vocabulary.td" for folder in self.back_end_folders())
+        return next((name for name in names if name in text or file.match(name)), VOCABULARY)
 
     def read_vocabulary(self, name: str = VOCABULARY) -> str:
         """The text of all its files."""
@@ -143,5 +151,5 @@ class Toolchain:
         return sorted({*vocabulary.parent.rglob("*.td"), *targets} - {vocabulary})
 
     def lowering_files(self) -> list[Path]:
-        vocabulary = self.tablegen.find(LOWERING_VOCABULARY)
-        return sorted(set(vocabulary.parent.glob("*.td")) - {vocabulary})
+        files = (file for one in self.tablegen.back_end_folders() for file in one.glob("*.td"))
+        return sorted(file for file in files if file.name not in (BACK_END, "Vocabulary.td"))

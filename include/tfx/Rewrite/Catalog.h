@@ -7,6 +7,8 @@
 
 namespace mlir::tfx {
 
+struct BackEnd;
+
 /// Adds the patterns of td/Decompositions, and those of `registerDecompositions`, but no opt-in
 /// one.
 void populateDecomposeResourceOpsPatterns(RewritePatternSet &patterns);
@@ -18,8 +20,9 @@ struct DecompositionChoice {
   ArrayRef<std::string> with = {};
   /// With it, this family is tried first, and the built-in patterns last.
   std::optional<StringRef> preferred = {};
-  /// With it, the `Lower` patterns take part too: the built-in ones that it adds, and the others.
-  void (*lowerings)(RewritePatternSet &) = nullptr;
+  /// With it, the patterns of this back end take part too. All opt-in families are then on, and the
+  /// built-in patterns are tried last.
+  const BackEnd *backEnd = nullptr;
 };
 
 /// Adds the chosen patterns, in the order in which to try them. An unknown name is an error.
@@ -29,9 +32,8 @@ LogicalResult populateDecompositions(RewritePatternSet &patterns,
 /// Makes the decomposition passes apply more patterns. Call it before any pass runs.
 void registerDecompositions(void (*populate)(RewritePatternSet &));
 
-/// Notes that a `Lower` pattern takes the op, as in `tf.Mul`. The text must outlive the passes.
-void registerLoweredOp(StringRef name);
-ArrayRef<StringRef> getLoweredOps();
+/// Adds the built-in decompositions and those of `registerDecompositions`, on or not.
+void populateAllPatterns(RewritePatternSet &patterns);
 
 } // namespace mlir::tfx
 

@@ -20,18 +20,36 @@ struct DecompositionOptions {
   /// With it, a pattern applies only to a match that holds an illegal op, and only if all the ops
   /// that it makes are legal or can be made so.
   function_ref<bool(OperationName)> isLegal = nullptr;
-  /// The patterns leave the `tf` dialect. Users then go first, so that a pattern still sees the
-  /// `tf` ops that compute its operands, and new ops are not verified until all are lowered.
-  bool lowers = false;
+  /// Rewrites users first, so that a pattern still sees the `tf` ops that compute its operands.
+  bool usersFirst = false;
+  /// Turn it off where new ops are valid only once all patterns have run.
+  bool verifiesNewOps = true;
   /// With it, this decides in the place of `isLegal` for an op that exists. What a pattern computes
   /// from constants is then folded, so that the ops that it makes are judged as they will be.
   function_ref<bool(Operation *)> isLegalOp = nullptr;
 };
 
+/// Why an op stays as it is.
+struct Refusal {
+  enum class Kind : uint8_t {
+    NoPattern,
+    /// None of its patterns applies, and none says why.
+    NotCovered,
+    /// `text` is the reason of a condition, or of what else is in the way.
+    Explained,
+    /// A pattern applies and does not serve. `text` says what that pattern needs.
+    PatternFallsShort,
+  };
+
+  Kind kind = Kind::NoPattern;
+  /// For the user to read. Code goes by `kind`.
+  std::string text = "it has no pattern";
+};
+
 struct DecompositionReport {
   struct LeftOp {
     Operation *op;
-    std::string reason;
+    Refusal refusal;
   };
   struct Applied {
     Location loc;

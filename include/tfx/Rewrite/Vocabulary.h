@@ -125,6 +125,8 @@ bool hasKnownSizes(Value value);
 Value knownSizes(OpBuilder &builder, Location loc, Value value, int64_t begin, int64_t count);
 /// Whether `result` has the sizes of `image` with each row or column repeated as `times` says.
 bool onlyRepeats(OpBuilder &builder, Value image, Value times, Value result, int64_t axis);
+/// A read of each of `handles`, with the type of its like among `values`.
+Values readEach(OpBuilder &builder, Location loc, ValueRange handles, ValueRange values);
 /// Nested IfRegions that call the branches of the Case `op`.
 Values testEachIndex(OpBuilder &builder, Operation *op);
 

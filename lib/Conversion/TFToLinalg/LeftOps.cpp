@@ -1,21 +1,22 @@
 #include "LeftOps.h"
 
+#include "BackEnd.h"
 #include "ListLayouts.h"
 #include "PatternShapes.h"
 #include "Words.h"
 #include "tfx/Dialect/TFExecutor.h"
+#include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Support/EntryNames.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace mlir::tfx::lowering {
 namespace {
 
-constexpr StringRef kReason = "reason_to_stay";
+/// `leave` keeps a refusal on the op, which the lowering of control flow may copy.
+constexpr StringRef kRefusalKind = "refusal_kind";
+constexpr StringRef kRefusalText = "refusal_text";
 
-bool isStock(Operation *op) {
-  return llvm::is_contained({"builtin", "func", "linalg", "tensor", "arith", "math", "scf", "cf"},
-                            op->getName().getDialectNamespace());
-}
+bool isStock(Operation *op) { return getBackEnd().owns(op->getName()); }
 
 /// A constant of another type is reported with its users.
 bool isLowerableConstant(Operation *op) {
@@ -26,16 +27,17 @@ bool isLowerableConstant(Operation *op) {
 }
 
 /// Empty for an op that only has the open sizes of its operands or of the inputs.
-std::string findNextStep(Operation *op, StringRef reason, bool hasOpenInput) {
+std::string findNextStep(Operation *op, Refusal refusal, bool hasOpenInput) {
   StringRef name = op->getName().stripDialect();
-  if (auto earlier = op->getAttrOfType<StringAttr>(kReason))
-    reason = earlier;
+  if (auto kind = op->getAttrOfType<IntegerAttr>(kRefusalKind))
+    refusal = {static_cast<Refusal::Kind>(kind.getInt()),
+               op->getAttrOfType<StringAttr>(kRefusalText).str()};
   SmallVector<Value> values(op->getOperands());
   llvm::append_range(values, op->getResults());
   auto has = [&](auto test) { return llvm::any_of(values, test); };
   if (isa<tf_executor::GraphOp>(op))
     return "is a graph; -tfx-pure-function-pipeline makes it a function, or says why it cannot";
-  if (name == "global_tensor" ||
+  if (isa<tf_saved_model::GlobalTensorOp>(op) ||
       has([](Value value) { return tf_type::isHandle(value.getType()); }))
     return "has a variable or a table; run -tfx-pure-function-pipeline first, and look up outside";
   if (!llvm::all_of(op->getOperandTypes(), hasStaticShape) ||
@@ -54,31 +56,32 @@ std::string findNextStep(Operation *op, StringRef reason, bool hasOpenInput) {
   if (!llvm::all_of(op->getResultTypes(), hasStaticShape) && !lacksShapeRule(op))
     return "gives a size that is open; if it follows from an input, fix that with --input-value, "
            "and otherwise cut the op off with --inputs or --outputs";
-  if (reason.empty() || reason == "it has no pattern")
+  if (refusal.kind == Refusal::Kind::NoPattern)
     return name.contains("Random") && !name.contains("Stateless")
                ? "has hidden state; run -tfx-pure-function-pipeline first"
                : "has no lowering; write a pattern for it, and give its file with --patterns";
-  if (reason.starts_with(kNoShapeRule))
-    return ("stays, since " + reason).str();
-  return ("stays, since " + reason +
-          (hasProvenShapes(op)
-               ? "; write a pattern for this case, and give its file with --patterns"
-               : "; if they are inputs, fix them with --input-value"))
-      .str();
+  if (refusal.kind == Refusal::Kind::PatternFallsShort)
+    return "stays, since " + refusal.text;
+  return "stays, since " + refusal.text +
+         (hasProvenShapes(op) ? "; write a pattern for this case, and give its file with --patterns"
+                              : "; if they are inputs, fix them with --input-value");
 }
 
 } // namespace
 
-void leave(Operation *op, StringRef reason) {
+void leave(Operation *op, const Refusal &refusal) {
   for (Value result : op->getResults())
     result.setType(UnrankedTensorType::get(elementOf(result)));
-  op->setDiscardableAttr(kReason, StringAttr::get(op->getContext(), reason));
+  Builder builder(op);
+  op->setDiscardableAttr(kRefusalKind,
+                         builder.getI64IntegerAttr(static_cast<int64_t>(refusal.kind)));
+  op->setDiscardableAttr(kRefusalText, builder.getStringAttr(refusal.text));
 }
 
 LogicalResult reportLeftOps(ModuleOp module, ArrayRef<DecompositionReport::LeftOp> refused) {
-  DenseMap<Operation *, StringRef> reasons;
-  for (const auto &[op, reason] : refused)
-    reasons[op] = reason;
+  DenseMap<Operation *, Refusal> refusals;
+  for (const auto &[op, refusal] : refused)
+    refusals[op] = refusal;
   SmallVector<std::pair<Location, std::string>> notes;
   size_t followers = 0;
   bool hasOpenInput = false;
@@ -101,7 +104,7 @@ LogicalResult reportLeftOps(ModuleOp module, ArrayRef<DecompositionReport::LeftO
     }
     if (isStock(op) || isLowerableConstant(op) || isa<TF::YieldOp>(op))
       return WalkResult::advance();
-    if (std::string step = findNextStep(op, reasons.lookup(op), hasOpenInput); step.empty())
+    if (std::string step = findNextStep(op, refusals.lookup(op), hasOpenInput); step.empty())
       ++followers;
     else
       notes.emplace_back(op->getLoc(), llvm::formatv("'{0}' {1}", op->getName(), step));

@@ -2,7 +2,7 @@
 #define TFX_LIB_CONVERSION_TFTOLINALG_LEFTOPS_H
 
 #include "mlir/IR/BuiltinOps.h"
-#include "tfx/Transforms/Decompose.h"
+#include "tfx/Rewrite/Driver.h"
 
 namespace mlir::tfx::lowering {
 
@@ -10,9 +10,9 @@ namespace mlir::tfx::lowering {
 /// `refused` says why the patterns did not apply.
 LogicalResult reportLeftOps(ModuleOp module, ArrayRef<DecompositionReport::LeftOp> refused);
 
-/// Takes its results' shapes from `op`, so that no pattern lowers it, and keeps the reason for the
+/// Takes its results' shapes from `op`, so that no pattern lowers it, and keeps the refusal for the
 /// error.
-void leave(Operation *op, StringRef reason);
+void leave(Operation *op, const Refusal &refusal);
 
 } // namespace mlir::tfx::lowering
 

@@ -1,5 +1,6 @@
 // Applies td/Lowering, and gives the result the types and the constants of stock MLIR.
 
+#include "BackEnd.h"
 #include "Checks.h"
 #include "ControlFlow.h"
 #include "IreeForms.h"
@@ -7,10 +8,7 @@
 #include "PatternShapes.h"
 #include "Rewrite/PatternRunner.h"
 #include "Words.h"
-#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
-#include "mlir/Dialect/Math/IR/Math.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/AttrTypeSubElements.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/IR/Dominance.h"
@@ -122,16 +120,15 @@ void eraseDeadOps(Region &region) {
 struct LowerToLinalg : impl::LowerToLinalgPassBase<LowerToLinalg> {
   using Base::Base;
 
+  void getDependentDialects(DialectRegistry &registry) const override {
+    Base::getDependentDialects(registry);
+    getBackEnd().insertDialects(registry);
+  }
+
   LogicalResult initialize(MLIRContext *context) override {
-    std::string all = "all";
-    return runner.choose(context,
-                         {.only = *only,
-                          .skip = *skip,
-                          .with = all,
-                          .preferred = "",
-                          .lowerings = tfxPopulateLowerings},
+    return runner.choose(context, {.only = *only, .skip = *skip, .backEnd = &getBackEnd()},
                          [&](RewritePatternSet &patterns) {
-                           for (StringRef name : getLoweredOps())
+                           for (StringRef name : getBackEnd().loweredOps)
                              patterns.add<NothingToCompute>(name, context);
                          });
   }
@@ -142,8 +139,8 @@ struct LowerToLinalg : impl::LowerToLinalgPassBase<LowerToLinalg> {
         inferShapesByPatterns(module);
     if (!unproven)
       return signalPassFailure();
-    for (const auto &[op, reason] : *unproven)
-      leave(op, reason);
+    for (const auto &[op, refusal] : *unproven)
+      leave(op, refusal);
     module.walk([](Operation *op) {
       if (isa<TF::IdentityNOp>(op) && op->getOperandTypes() == op->getResultTypes())
         op->replaceAllUsesWith(op->getOperands());
@@ -160,9 +157,11 @@ struct LowerToLinalg : impl::LowerToLinalgPassBase<LowerToLinalg> {
 
     auto isLegal = [](OperationName name) {
       return name.getDialectNamespace() != "tf" ||
-             llvm::is_contained({"Const", "Yield"}, name.stripDialect());
+             llvm::is_contained({TF::ConstOp::getOperationName(), TF::YieldOp::getOperationName()},
+                                name.getStringRef());
     };
-    DecompositionOptions options = {.explain = explain, .isLegal = isLegal, .lowers = true};
+    DecompositionOptions options = {
+        .explain = explain, .isLegal = isLegal, .usersFirst = true, .verifiesNewOps = false};
     std::optional<DecompositionReport> report = runner.rewrite({module}, options, trace);
     if (!report)
       return signalPassFailure();
@@ -192,10 +191,5 @@ struct LowerToLinalg : impl::LowerToLinalgPassBase<LowerToLinalg> {
 };
 
 } // namespace
-
-void registerLoweredDialects(DialectRegistry &registry) {
-  registry.insert<cf::ControlFlowDialect, linalg::LinalgDialect, math::MathDialect, scf::SCFDialect,
-                  tensor::TensorDialect>();
-}
 
 } // namespace mlir::tfx

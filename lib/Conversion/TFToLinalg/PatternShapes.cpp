@@ -3,13 +3,10 @@
 
 #include "PatternShapes.h"
 
+#include "BackEnd.h"
 #include "Rewrite/PatternRunner.h"
 #include "Transforms/Shapes/ShapeInference.h"
 #include "Words.h"
-#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
-#include "mlir/Dialect/Linalg/IR/Linalg.h"
-#include "mlir/Dialect/Math/IR/Math.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "tfx/Dialect/Queries.h"
 #include "tfx/Passes.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -27,13 +24,11 @@ public:
   struct Finding {
     /// Empty unless each result has a static shape.
     SmallVector<TF::Shape, 1> shapes = {};
-    std::string reason = {};
+    Refusal refusal = {};
   };
 
   LogicalResult choosePatterns(MLIRContext *context) {
-    std::string all = "all";
-    return runner.choose(context,
-                         {.with = all, .preferred = "", .lowerings = tfxPopulateLowerings});
+    return runner.choose(context, {.backEnd = &getBackEnd()});
   }
 
   LogicalResult infer(ModuleOp module) {
@@ -86,6 +81,10 @@ private:
     return function;
   }
 
+  static Finding fallShort(const std::string &why) {
+    return {.refusal = {Refusal::Kind::PatternFallsShort, "it has no shape rule, and " + why}};
+  }
+
   Finding tryPatterns(const TF::ShapeQuery &query, bool withIntegers) {
     std::string fault;
     ScopedDiagnosticHandler quiet(query.op->getContext(), [&](Diagnostic &message) {
@@ -95,17 +94,17 @@ private:
     func::FuncOp function = copyInto(*module, query, withIntegers);
     auto isOther = [&](OperationName name) { return name != query.op->getName(); };
     std::optional<DecompositionReport> report =
-        runner.rewrite({*module}, {.isLegal = isOther, .lowers = true}, /*trace=*/false);
+        runner.rewrite({*module}, {.isLegal = isOther, .usersFirst = true, .verifiesNewOps = false},
+                       /*trace=*/false);
     if (report && !report->left.empty())
-      return {.reason = report->left.front().reason};
+      return {.refusal = report->left.front().refusal};
     auto isFound = [&] {
       return llvm::all_of(function.front().back().getOperandTypes(), hasStaticShape);
     };
     if (!report || (!isFound() && failed(infer(*module))))
-      return {.reason = kNoShapeRule.str() + fault};
+      return fallShort(fault);
     if (!isFound())
-      return {.reason = kNoShapeRule.str() +
-                        "its decomposition leaves a size open; end that with a Reshape"};
+      return fallShort("its decomposition leaves a size open; end that with a Reshape");
     return {llvm::map_to_vector<1>(function.front().back().getOperandTypes(), TF::Shape::of)};
   }
 
@@ -134,7 +133,7 @@ FailureOr<SmallVector<DecompositionReport::LeftOp>> inferShapesByPatterns(Module
   module.walk([&](Operation *op) {
     if (ShapeTrials::Finding found = trials.findings.lookup(op);
         lacksShapeRule(op) && found.shapes.empty())
-      unproven.push_back({op, found.reason});
+      unproven.push_back({op, found.refusal});
   });
   return unproven;
 }
@@ -158,6 +157,11 @@ void stateResultShapes(OpBuilder &builder, Operation *op, ArrayRef<Value> shapes
 namespace {
 
 struct InferShapesByPatterns : impl::InferShapesByPatternsPassBase<InferShapesByPatterns> {
+  void getDependentDialects(DialectRegistry &registry) const override {
+    Base::getDependentDialects(registry);
+    lowering::getBackEnd().insertDialects(registry);
+  }
+
   void runOnOperation() override {
     if (failed(lowering::inferShapesByPatterns(getOperation())))
       signalPassFailure();

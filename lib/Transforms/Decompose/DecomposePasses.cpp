@@ -30,9 +30,9 @@ protected:
       return failure();
     this->numDecomposed += report->applied.size();
     this->numLeft += report->left.size();
-    for (auto &[op, reason] : report->left)
+    for (auto &[op, refusal] : report->left)
       (this->strict ? emitError(op->getLoc()) : emitWarning(op->getLoc()))
-          << "'" << op->getName() << "' is not decomposed: " << reason;
+          << "'" << op->getName() << "' is not decomposed: " << refusal.text;
     return failure(this->strict && !report->left.empty());
   }
 

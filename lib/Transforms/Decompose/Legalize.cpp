@@ -92,9 +92,9 @@ struct Legalize : impl::LegalizePassBase<Legalize> {
   /// By the name of the op, and by whether the target may get it wrong.
   llvm::MapVector<std::pair<OperationName, unsigned>, Left>
   group(ArrayRef<DecompositionReport::LeftOp> left) {
-    DenseMap<Operation *, StringRef> reasons;
-    for (const auto &[op, reason] : left)
-      reasons[op] = reason;
+    DenseMap<Operation *, const Refusal *> refusals;
+    for (const auto &[op, refusal] : left)
+      refusals[op] = &refusal;
     llvm::MapVector<std::pair<OperationName, unsigned>, Left> kinds;
     // The target never gets as far as the ops that work on sizes from an op that it refuses.
     DenseSet<Value> missing;
@@ -108,9 +108,9 @@ struct Legalize : impl::LegalizePassBase<Legalize> {
           missing.insert(result);
       if (kind == Limit::Kind::Takes)
         return;
-      StringRef reason = reasons.lookup(op);
-      bool saysMore =
-          !reason.empty() && !reason.contains("no pattern") && !reason.contains("fails condition");
+      const Refusal *refusal = refusals.lookup(op);
+      StringRef reason = refusal ? StringRef(refusal->text) : "";
+      bool saysMore = refusal && refusal->kind == Refusal::Kind::Explained;
       std::string text = limit.empty() ? reason.str()
                          : saysMore    ? (limit + "; no rewrite applies, since " + reason).str()
                                        : limit.str();

@@ -53,9 +53,6 @@ struct Specialization {
 /// The specialisations that freezing the immutable bound tensors needs, callers first.
 std::deque<Specialization> plan(ModuleOp module, const HandleFlow &flow, Problems &problems);
 
-/// The patterns of td/PlainReads.td.
-void populatePlainReads(RewritePatternSet &patterns);
-
 /// Sets `specialization.copy`. `patterns` turn other reads into ReadVariableOp.
 void build(Specialization &specialization, const FrozenRewritePatternSet &patterns,
            Problems &problems);

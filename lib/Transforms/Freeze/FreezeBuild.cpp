@@ -161,9 +161,9 @@ void build(Specialization &specialization, const FrozenRewritePatternSet &patter
     problems.add(specialization.original) << "could not decompose the reads of this function";
     return;
   }
-  for (auto &[op, reason] : report->left)
+  for (auto &[op, refusal] : report->left)
     if (auto [reader, tensor] = originals.lookup(op); reader)
-      problems.addUse(reader, tensor) << reason;
+      problems.addUse(reader, tensor) << refusal.text;
   if (!problems.empty())
     return;
 

@@ -124,9 +124,11 @@ class Search:
         self.runner = runner
         self.patterns = [] if isinstance(subject, str) else subject
         op = subject if isinstance(subject, str) else subject[0].op
-        lowers = any(pattern.lowers for pattern in self.patterns)
-        self.signature = Signature(op, mentioned_values(self.patterns), is_real=lowers)
-        self.typings = TYPINGS[:1] if lowers else TYPINGS
+        back_ends = [pattern.back_end for pattern in self.patterns if pattern.back_end]
+        self.is_real = any(back_end.needs_real_numbers for back_end in back_ends)
+        is_static = any(back_end.needs_static_shapes for back_end in back_ends)
+        self.signature = Signature(op, mentioned_values(self.patterns), self.is_real)
+        self.typings = TYPINGS[:1] if is_static else TYPINGS
         self.hint = find_hint(op, self.signature.has_variables)
         self.examples = pins_of_examples(self.patterns)
         # For each example that the kernel never took, its error.

@@ -13,10 +13,11 @@ import numpy as np
 
 from ..records import Pattern
 from .form import Array, Form
-from .rewrite import LOWERING_PASS, Rewriter
+from .rewrite import Lowerer
 from .settings import SETTINGS, Setting
 from .shrink import Failure
 
+LINALG_PASS = "-tfx-lower-to-linalg"
 # Those of tfx-lower.
 FLAGS = [
     "--iree-hal-target-device=local",
@@ -27,7 +28,7 @@ FLAGS = [
 ]
 # For each pattern, at an effort of 1. That is each type once, and each setting three times.
 CASES = 15
-# In epsilons. IREE approximates the functions of `math`, for which a user's pattern is not to blame.
+# In epsilons. IREE approximates the functions of `math`, which is no fault of a user's pattern.
 MATH_TOLERANCE = 64
 # On some forms the compiler takes ever more memory.
 SECONDS_TO_COMPILE = 180
@@ -139,24 +140,28 @@ def choose_cases(pattern: Pattern, forms: list[Form], effort: float, seed: int) 
     ]
 
 
-def compile_cases(
-    rewriter: Rewriter, cases: list[Case]
-) -> list[tuple[Case, Module | CompileError]]:
+def passes_to_finish(lowerer: Lowerer) -> list[str]:
+    """Another back end of stock MLIR leaves the constants and unsigned types to this pass."""
+    return [] if lowerer.back_end.own_pass == LINALG_PASS else [LINALG_PASS]
+
+
+def compile_cases(lowerer: Lowerer, cases: list[Case]) -> list[tuple[Case, Module | CompileError]]:
     """All share one module, unless that does not compile."""
     text = "".join(case.setting.to_mlir(case.name) for case in cases)
-    lowered, _ = rewriter.opt(text, "-tfx-inline-calls", "-symbol-dce", LOWERING_PASS)
+    flags = [lowerer.pass_with([cases[0].pattern]), *passes_to_finish(lowerer)]
+    lowered, _ = lowerer.opt(text, "-tfx-inline-calls", "-symbol-dce", *flags)
     try:
         module = Module(lowered)
     except CompileError as error:
         if len(cases) == 1:
             return [(cases[0], error)]
         halves = cases[: len(cases) // 2], cases[len(cases) // 2 :]
-        return [pair for half in halves for pair in compile_cases(rewriter, half)]
+        return [pair for half in halves for pair in compile_cases(lowerer, half)]
     return [(case, module) for case in cases]
 
 
 def check_in_iree(
-    rewriter: Rewriter,
+    lowerer: Lowerer,
     forms: list[tuple[Pattern, list[Form]]],
     try_function: Callable[[Pattern, Form, Any], Failure | None],
     effort: float,
@@ -170,7 +175,7 @@ def check_in_iree(
     chosen = [(p, setting) for p, own in forms for setting in choose_cases(p, own, effort, seed)]
     cases = [Case(pattern, setting, f"case_{n}") for n, (pattern, setting) in enumerate(chosen)]
     problems: dict[str, str] = {}
-    for case, module in compile_cases(rewriter, cases):
+    for case, module in compile_cases(lowerer, cases):
         pattern, setting = case.pattern, case.setting
         place = f"{pattern.file}:{pattern.line}: {pattern.name}"
         if isinstance(module, CompileError):

@@ -36,7 +36,7 @@ def inexact_copies(function: Any, pattern: Pattern) -> list[Any]:
     records = (statement.operator for statement in pattern.statements)
     amounts = {r["inexactOp"]: r["amount"] for r in records if r["kind"] == "inexact"}
     copies = []
-    nodes = function.node_def if amounts and not pattern.lowers else []
+    nodes = getattr(function, "node_def", []) if amounts else []
     for (position, node), sign in itertools.product(enumerate(nodes), (1, -1)):
         if node.op in amounts and not tf.as_dtype(node.attr["T"].type).is_integer:
             copies.append(changed := copy.deepcopy(function))

@@ -6,18 +6,24 @@ import socket
 import struct
 import subprocess
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from ..records import Pattern
 from ..toolchain import ToolError, run
+from .back_ends import BackEndRunner
 from .form import Array, Form
-from .runner import Outcome, Runner
+from .in_iree import check_in_iree, passes_to_finish
+from .runner import Outcome
+from .shrink import Failure
 
 PIPELINE = (
-    "builtin.module(one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops"
+    "builtin.module(convert-elementwise-to-linalg,"
+    "one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops"
     " function-boundary-type-conversion=identity-layout-map},convert-linalg-to-loops,"
     "expand-strided-metadata,lower-affine,convert-scf-to-cf,convert-math-to-llvm,"
     "convert-math-to-libm,convert-to-llvm,reconcile-unrealized-casts)"
@@ -175,11 +181,15 @@ class Function:
         return self.server.call(self.name, arguments, results)
 
 
-class LoweredRunner(Runner):
+class LoweredRunner(BackEndRunner):
+    """`InMlirRunner`."""
+
     def load(self, module: str) -> dict[str, Any]:
         llvm = self.toolchain.tablegen.mlir_tblgen.parents[1]
         if not (llvm / "bin/mlir-runner").exists():
             raise ToolError(f"error: checking a lowering needs mlir-runner, in {llvm / 'bin'}")
+        if passes := passes_to_finish(self.lowerer):
+            module, _ = self.lowerer.opt(module, *passes)
         server = Server(llvm, module)
         return {name: Function(server, name) for name in server.types}
 
@@ -191,3 +201,13 @@ class LoweredRunner(Runner):
         results = [np.zeros(result.shape, result.dtype.as_numpy_dtype) for result in form.results]
         error = function.call(arguments, results)
         return Outcome([] if error else results, error)
+
+    def check_further(
+        self,
+        forms: list[tuple[Pattern, list[Form]]],
+        try_function: Callable[[Pattern, Form, Any], Failure | None],
+        effort: float,
+        seed: int,
+    ) -> tuple[list[str], list[str]]:
+        detail, problems = check_in_iree(self.lowerer, forms, try_function, effort, seed)
+        return [detail], problems

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar
 
-from ..records import Pattern
+from ..records import BackEnd, Pattern
 from ..spelling import spell_conditions
 from ..toolchain import CrashedToolError, Toolchain, ToolError
 from .form import Form
 
 PASS = "-tf-device-decompose-resource-ops"
-LOWERING_PASS = "-tfx-lower-to-linalg"
+# What an error about an op that stays may add to the reason.
+NEXT_STEP = r"; [^;]* with --[\w-]+$"
 
 
 @dataclass
@@ -35,8 +36,7 @@ class Rewriter:
         output, messages = self.toolchain.run("tfx-opt", text, *plugins, *flags)
         return output.decode(), messages
 
-    @staticmethod
-    def pass_with(patterns: list[Pattern], options: str = "") -> str:
+    def pass_with(self, patterns: list[Pattern], options: str = "") -> str:
         """The flag of the pass, with only these patterns, or else with its defaults."""
         names = ",".join(f"{{{pattern.family}/{pattern.name}}}" for pattern in patterns)
         return f"{PASS}={options} {f'only={names}' if names else ''}".strip()
@@ -127,15 +127,19 @@ def read_traces(messages: str, traces: list[Trace], patterns: list[Pattern]) -> 
 class Lowerer(Rewriter):
     """A form that is not lowered fails the pass, so each is a module of its own."""
 
+    back_end: BackEnd
     noun: ClassVar[str] = "lowering"
     verb: ClassVar[str] = "lowered"
 
-    @staticmethod
-    def pass_with(patterns: list[Pattern], options: str = "") -> str:
+    def pass_with(self, patterns: list[Pattern], options: str = "") -> str:
         """The ops that a lowering makes need the others, unless only its conditions matter."""
         names = ",".join(f"{{{pattern.family}/{pattern.name}}}" for pattern in patterns)
         only = f" only={names}" if options == "explain=true" else ""
-        return f"{LOWERING_PASS}={options}{only}"
+        if own_pass := self.back_end.own_pass:
+            return f"{own_pass}={options}{only}".removesuffix("=")
+        # The back end's plugin may have the same patterns, or others for the op.
+        choice = f"name={self.back_end.name} prefer={{{patterns[0].family}}}"
+        return f"-tfx-lower-to-back-end={choice} {options}{only}".strip()
 
     def rewrite(self, forms: list[Form], patterns: list[Pattern]) -> tuple[str, list[Trace]]:
         functions = [form.to_mlir(f"form_{at}") for at, form in enumerate(forms)]
@@ -152,8 +156,8 @@ class Lowerer(Rewriter):
             if not text.startswith("'tf."):
                 raise ToolError(f"error: {text}\n{functions[int(number)]}")
             traces[int(number)].is_valid = False
-        for number, reason in re.findall(r'"form_(\d+)"\): \S+ stays, since ([^;]*)', messages):
-            traces[int(number)].reason = reason
+        for number, text in re.findall(r'"form_(\d+)"\): \S+ stays, since (.*)', messages):
+            traces[int(number)].reason = re.sub(NEXT_STEP, "", text)
         for number, trace in enumerate(traces):
             if trace.applied and f"@form_{number}(" not in output:
                 trace.applied = None

@@ -105,7 +105,9 @@ class TreeSearch(Search):
         if known := next((part for part in self.parts if part.name == dag.name), None):
             return known
         search = Search(self.runner, str(dag.made_op))
-        search.signature = Signature(str(dag.made_op), mentioned_values(self.patterns))
+        search.signature = Signature(
+            str(dag.made_op), mentioned_values(self.patterns), self.is_real
+        )
         search.rng, op = self.rng, search.signature.op
         part = Part(search, dag.name or "")
         terms = dag.arguments

@@ -10,15 +10,14 @@ import numpy as np
 
 from ..records import Pattern
 from ..toolchain import CrashedToolError, ToolError
+from .back_ends import BackEndRunner, runner_for
 from .compare import Comparison
 from .coverage import Coverage, conditions_to_vary, unvaried_attributes
 from .form import LONG, Array, Form
-from .in_iree import check_in_iree
 from .isolation import MAX_CRASHES, CrashError, Guard, KernelCrashError, run_isolated
-from .lowered import LoweredRunner
 from .pins import Pin
 from .rewrite import Rewriter, Trace
-from .runner import CRASHED, Runner
+from .runner import CRASHED
 from .shrink import Failure, shrink
 from .suggest import spell, suggest, with_statement
 from .trees import search_for
@@ -71,8 +70,9 @@ class Verdict:
 class Checker:
     def __init__(self, job: Job, guard: Guard) -> None:
         self.job = job
-        self.lowers = job.patterns[0].lowers
-        self.runner = (LoweredRunner if self.lowers else Runner)(job.rewriter.toolchain, guard)
+        back_end = job.patterns[0].back_end
+        self.raises_errors = bool(back_end and back_end.raises_errors)
+        self.runner = runner_for(job.rewriter, guard)
         self.search = search_for(self.runner, job.patterns, job.seed)
         self.rng = random.Random(job.seed)
         self.verdict = Verdict(job.patterns[0].op)
@@ -88,7 +88,7 @@ class Checker:
         kernel = self.runner.kernel(form, values)
         # ArgMax reads past an axis of 16 bits, and so refuses it by chance.
         is_erratic = any(o.argument == "dimension" and o.dtype.size == 2 for o in form.operands)
-        if self.lowers and kernel.error and kernel.error != CRASHED and not is_erratic:
+        if self.raises_errors and kernel.error and kernel.error != CRASHED and not is_erratic:
             # The kernel has taken the form, so it refuses these values.
             ours = self.runner.function(comparison.function, form, values)
             mismatch = comparison.compare(values, kernel, ours)
@@ -143,7 +143,7 @@ class Checker:
                 coverage.add_case(form, values)
             if isinstance(outcome, Failure):
                 return outcome
-        for values in drawer.with_bad_indices() if self.lowers else []:
+        for values in drawer.with_bad_indices() if self.raises_errors else []:
             if isinstance(outcome := self.try_case(comparison, values), Failure):
                 return outcome
         coverage.forms += [form] if coverage.cases > before else []
@@ -220,14 +220,14 @@ class Checker:
             verdict.details += [f"  {note}" for note in coverage.notes(failed)]
             verdict.problems += [f"{place}: {gap}" for gap in coverage.gaps()]
 
-    def check_in_iree(self) -> None:
+    def check_further(self, runner: BackEndRunner) -> None:
         def try_function(pattern: Pattern, form: Form, function: Any) -> Failure | None:
             return self.try_form(Coverage(pattern, self.search.signature), form, function)
 
         job = self.job
         forms = [(p, [form for form, _ in self.reaching(p)]) for p in job.patterns]
-        detail, problems = check_in_iree(job.rewriter, forms, try_function, job.effort, job.seed)
-        self.verdict.details.append(detail)
+        details, problems = runner.check_further(forms, try_function, job.effort, job.seed)
+        self.verdict.details += details
         self.verdict.problems += problems
         self.verdict.differs |= bool(problems)
 
@@ -317,8 +317,8 @@ class Checker:
             verdict.details.append(f"// Before\n{before}\n// After\n{after}\n")
         for pattern in job.patterns:
             self.check_pattern(pattern)
-        if self.lowers and not verdict.problems:
-            self.check_in_iree()
+        if isinstance(self.runner, BackEndRunner) and not verdict.problems:
+            self.check_further(self.runner)
         if job.has_rivals:
             self.check_precedence(forms, traces)
         reasons = Counter(

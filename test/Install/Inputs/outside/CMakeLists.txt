@@ -10,6 +10,8 @@ else()
   find_package(TFX REQUIRED)
 endif()
 
+add_subdirectory(toy)
+
 add_library(extensions OBJECT Extensions.cpp)
 tfx_add_decompositions(extensions populateOutsideDecompositions Square.td)
 target_link_libraries(extensions PUBLIC TFX::Headers)
