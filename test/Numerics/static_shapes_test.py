@@ -60,7 +60,8 @@ def problems_of(runner, op, patterns):
 def find_problems(guard):
     runner, by_op = Runner(TOOLS, guard), {}
     for pattern in read_patterns(TOOLS.tablegen, TOOLS.pattern_files()):
-        if pattern.is_built_in and not pattern.is_plain and pattern.family not in FOR_LINALG:
+        is_for_hlo = not pattern.serves_target and pattern.family not in FOR_LINALG
+        if pattern.is_built_in and not pattern.is_plain and is_for_hlo:
             by_op.setdefault(pattern.op, []).append(pattern)
     return [problem for op, found in by_op.items() for problem in problems_of(runner, op, found)]
 

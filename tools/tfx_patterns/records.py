@@ -103,6 +103,8 @@ class Pattern:
     # A `Pat`, as opposed to a `Decompose`.
     is_plain: bool = False
     applies_to_allowed: bool = False
+    # Its file names a target, so it is only for the uses that a consumer does not take.
+    serves_target: bool = False
     back_end: BackEnd | None = None
 
     @property
@@ -214,6 +216,7 @@ class Records:
                     statements=[one for one in listed if one.is_a("Statement")],
                     is_plain="Decompose" not in record["!superclasses"],
                     applies_to_allowed="EvenIfAllowed" in record["!superclasses"],
+                    serves_target=bool(self.instances("Target")),
                     back_end=self.back_end(self.record(back_end)) if back_end else None,
                 )
             )

@@ -86,9 +86,7 @@ class Checker:
         """A failure, or else whether the kernel took the values."""
         form = comparison.form
         kernel = self.runner.kernel(form, values)
-        # ArgMax reads past an axis of 16 bits, and so refuses it by chance.
-        is_erratic = any(o.argument == "dimension" and o.dtype.size == 2 for o in form.operands)
-        if self.raises_errors and kernel.error and kernel.error != CRASHED and not is_erratic:
+        if self.raises_errors and kernel.error and kernel.error != CRASHED:
             # The kernel has taken the form, so it refuses these values.
             ours = self.runner.function(comparison.function, form, values)
             mismatch = comparison.compare(values, kernel, ours)
@@ -324,6 +322,8 @@ class Checker:
         reasons = Counter(
             t.reason or "a condition fails" for t in traces if t.is_valid and not t.applied
         )
+        if job.patterns[0].serves_target:
+            del reasons["no pattern covers it"]
         verdict.details += [
             f"not {job.rewriter.verb} in {n} of {len(forms)} uses: {why}"
             for why, n in reasons.items()
