@@ -34,6 +34,18 @@ foreach(dialect TFExecutor TFDevice TFSavedModel TFL)
   generate_classes(${dialect}/${dialect}.td op)
 endforeach()
 generate_classes(TFExecutor/TFExecutor.td typedef)
+generate_classes(TFX/TFX.td dialect)
+generate_classes(TFX/TFX.td attr-constraint)
+
+# No op class needs the traits, so to change them rebuilds only the files that ask for one.
+set(traits ${PROJECT_BINARY_DIR}/include/tfx/Dialect/TF/Traits.h.inc)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/tfx/Dialect/TF)
+list(TRANSFORM LLVM_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE flags)
+add_custom_command(OUTPUT ${traits}
+  COMMAND ${TFX_llvm_tblgen} -gen-searchable-tables ${flags} -o ${traits} --write-if-changed
+          ${CMAKE_CURRENT_SOURCE_DIR}/Dialect/TF/Traits.td
+  DEPENDS Dialect/TF/Traits.td VERBATIM)
+list(APPEND generated ${traits})
 
 set(canonicalization ${PROJECT_BINARY_DIR}/include/tfx/Dialect/Canonicalization.inc)
 tfx_compile_patterns(${CMAKE_CURRENT_SOURCE_DIR}/Canonicalization.td ${canonicalization})

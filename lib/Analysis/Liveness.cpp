@@ -4,7 +4,7 @@
 #include "tfx/Analysis/HandleFlow.h"
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Dialect/Copies.h"
-#include "tfx/Dialect/TF.h"
+#include "tfx/Dialect/TFVariableOps.h"
 
 namespace mlir::tfx {
 
@@ -163,8 +163,7 @@ bool Liveness::updatesFromInputs(Operation *op) {
   };
   bool hasInputs = takes(fromInputs) || op->getNumRegions() != 0;
   bool hasHandles = llvm::any_of(op->getOperands(), isHandle);
-  bool hasVariables =
-      takes(fromVariables) || (hasHandles && op->getName().getStringRef() != "tf.AssignVariableOp");
+  bool hasVariables = takes(fromVariables) || (hasHandles && !isa<TF::AssignVariableOp>(op));
   for (Value result : llvm::make_filter_range(op->getResults(), std::not_fn(isHandle))) {
     if (hasInputs)
       fromInputs.insert(result);

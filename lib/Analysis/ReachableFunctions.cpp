@@ -1,6 +1,7 @@
 #include "tfx/Analysis/ReachableFunctions.h"
 
 #include "tfx/Dialect/TFDevice.h"
+#include "tfx/Dialect/TFFunctionUserOps.h"
 
 namespace mlir::tfx {
 
@@ -60,7 +61,7 @@ SmallVector<Operation *> getClusterCode(Operation *root, function_ref<bool(Opera
 DenseSet<Operation *> getDifferentiatedFunctions(Operation *root) {
   SmallVector<Operation *> gradients;
   root->walk([&](Operation *op) {
-    if (op->getName().getStringRef() == "tf.SymbolicGradient")
+    if (isa<TF::SymbolicGradientOp>(op))
       gradients.push_back(op);
   });
   return {llvm::from_range, getReachableFunctions(gradients)};

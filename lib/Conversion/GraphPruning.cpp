@@ -1,4 +1,5 @@
 #include "tfx/Dialect/NodesThatRun.h"
+#include "tfx/Dialect/Traits.h"
 #include "tfx/Passes.h"
 #include "tfx/Support/Nodes.h"
 
@@ -15,9 +16,8 @@ struct GraphPruning : impl::GraphPruningPassBase<GraphPruning> {
   using Base::Base;
 
   bool mustRun(Operation *op) {
-    StringRef name = op->getName().getStringRef();
-    return name.contains("TPUEmbedding") || name == "tf.TPUCompileSucceededAssert" ||
-           name == "tf._InternalTestMustExecuteTrait_" || llvm::is_contained(opsToPreserve, name) ||
+    return TF::hasTrait(op, TF::trait::MustRun) ||
+           llvm::is_contained(opsToPreserve, op->getName().getStringRef()) ||
            (getOperation().isPrivate() && runsInEachCall(op));
   }
 

@@ -23,7 +23,7 @@ bool overwritesSharedBuffer(Operation *op) {
   // A node of a graph that was not simplified has the operand that its author gave it.
   if (auto island = dyn_cast<tf_executor::IslandOp>(op->getParentOp());
       island && island.getWrappedOp() &&
-      !op->getParentOfType<ModuleOp>()->hasAttr(tf_saved_model::kForInference))
+      !op->getParentOfType<ModuleOp>()->hasAttr(TFXDialect::kForInference))
     return false;
   Value buffer = lookThroughForwarding(op->getOperand(0));
   return !buffer.getDefiningOp() || !DerivedEffects::getOwn(buffer.getDefiningOp());

@@ -7,6 +7,7 @@
 #include "tfx/Dialect/TFL.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Dialect/TFVariableOps.h"
+#include "tfx/Dialect/Traits.h"
 #include "tfx/Support/Nodes.h"
 
 namespace mlir::tfx {
@@ -63,7 +64,7 @@ public:
     // Where that is not legal, the call stays.
     InlinerInterface inliner(builder.getContext());
     Operation *op = call.getWrappedOp();
-    if (symbols.getOp()->hasAttr(tf_saved_model::kForInference) &&
+    if (symbols.getOp()->hasAttr(TFXDialect::kForInference) &&
         succeeded(inlineCall(inliner, InlinerConfig().getCloneCallback(), cast<CallOpInterface>(op),
                              function, &function.getBody())))
       op->erase();
@@ -103,7 +104,7 @@ public:
     if (nodes->empty())
       return;
     Location loc = entry.getLoc();
-    addNode<TF::NoOp>("init", steps)->setAttr(kInitNode, builder.getUnitAttr());
+    addNode<TF::NoOp>("init", steps)->setAttr(TFXDialect::kInitNode, builder.getUnitAttr());
     SmallVector<Value> fetches(handles);
     fetches.append(checks);
     FetchOp::create(builder, loc, fetches);
@@ -126,7 +127,7 @@ private:
   Location locate(const Twine &name) { return NameLoc::get(builder.getStringAttr(name)); }
 
   StringAttr getSharedName(StringRef name) {
-    auto fingerprint = symbols.getOp()->getAttrOfType<StringAttr>(kFingerprint);
+    auto fingerprint = symbols.getOp()->getAttrOfType<StringAttr>(TFXDialect::kFingerprint);
     return builder.getStringAttr(fingerprint ? name + "_" + fingerprint.getValue() : Twine(name));
   }
 
@@ -154,18 +155,18 @@ private:
   SmallVector<Value> checks;
 };
 
-/// Whether `function` has an op, or reaches one, whose name starts with `prefix`.
-bool reachesOp(func::FuncOp function, StringRef prefix) {
+/// Whether `function` has an op, or reaches one, that has `trait`.
+bool reachesOp(func::FuncOp function, TF::trait::Trait trait) {
   SmallVector<func::FuncOp> functions = getReachableFunctions({function});
   functions.push_back(function);
-  auto isWanted = [&](Operation *op) { return op->getName().getStringRef().starts_with(prefix); };
+  auto isWanted = [&](Operation *op) { return TF::hasTrait(op, trait); };
   return llvm::any_of(functions, [&](Operation *one) { return TF::containsOp(one, isWanted); });
 }
 
 } // namespace
 
 ElementsAttr getDefaultInput(func::FuncOp function, unsigned index) {
-  auto value = function.getArgAttrOfType<ElementsAttr>(index, kDefaultInput);
+  auto value = function.getArgAttrOfType<ElementsAttr>(index, TFXDialect::kDefaultInput);
   return value && tf_type::areCastCompatible(value.getType(), function.getArgumentTypes()[index])
              ? value
              : nullptr;
@@ -195,11 +196,12 @@ LogicalResult lowerSavedModelState(ModuleOp module, func::FuncOp entry) {
     if (failed(state.callInitializer(initializer)))
       return failure();
   auto fillsTable = [](func::FuncOp initializer) {
-    return reachesOp(initializer, "tf.LookupTable") || reachesOp(initializer, "tf.InitializeTable");
+    return reachesOp(initializer, TF::trait::UsesTable);
   };
-  if (!module->hasAttr(kInitializedByLoader) && llvm::any_of(initializers, fillsTable) &&
-      (reachesOp(entry, "tf.Mutable") || reachesOp(entry, "tf.LookupTableSize") ||
-       reachesOp(entry, "tf.LookupTableExport")))
+  if (!module->hasAttr(TFXDialect::kInitializedByLoader) &&
+      llvm::any_of(initializers, fillsTable) &&
+      (reachesOp(entry, TF::trait::MakesMutableTable) ||
+       reachesOp(entry, TF::trait::ReadsWholeTable)))
     state.failWithoutInit();
   state.finish(handles, bound);
   return success();

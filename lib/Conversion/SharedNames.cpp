@@ -1,6 +1,7 @@
 #include "tfx/Conversion/Lowering.h"
 #include "tfx/Dialect/Queries.h"
 #include "tfx/Dialect/TFSavedModel.h"
+#include "tfx/Dialect/Traits.h"
 #include "tfx/Support/Nodes.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
@@ -42,20 +43,20 @@ void makeSharedNamesUnique(ModuleOp module) {
     if (!findSharedName(op).empty())
       creators.push_back(op);
   });
-  if (module->hasAttr(kFingerprint) ||
+  if (module->hasAttr(TFXDialect::kFingerprint) ||
       (creators.empty() && module.getOps<tf_saved_model::GlobalTensorOp>().empty() &&
        module.getOps<tf_saved_model::AssetOp>().empty()))
     return;
 
   Builder builder(module);
   std::string fingerprint = computeFingerprint(module);
-  module->setAttr(kFingerprint, builder.getStringAttr(fingerprint));
+  module->setAttr(TFXDialect::kFingerprint, builder.getStringAttr(fingerprint));
   // A table's old name may hold the path of its vocabulary. A variable's goes with its tensor's.
   llvm::StringMap<size_t> numbers;
   for (Operation *op : creators) {
     StringRef old = findSharedName(op);
     std::string stem =
-        op->getName().stripDialect().starts_with("Var")
+        TF::hasTrait(op, TF::trait::MakesVariable)
             ? old.ltrim('_').str()
             : "resource_" + std::to_string(numbers.try_emplace(old, numbers.size()).first->second);
     op->setAttr("shared_name", builder.getStringAttr(Twine(stem) + "_" + fingerprint));

@@ -38,7 +38,7 @@ void registerOurs(DialectRegistry &registry) {
 } // namespace
 
 void registerDialects(DialectRegistry &registry) {
-  registry.insert<arith::ArithDialect, cf::ControlFlowDialect, func::FuncDialect>();
+  registry.insert<arith::ArithDialect, cf::ControlFlowDialect, func::FuncDialect, TFXDialect>();
   func::registerInlinerExtension(registry);
   registerOurs<tf_type::TFTypeDialect, TF::TFDialect, tf_executor::TFExecutorDialect,
                tf_device::TFDeviceDialect, tf_saved_model::TFSavedModelDialect, TFL::TFLDialect>(

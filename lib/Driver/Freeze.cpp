@@ -5,6 +5,7 @@
 #include "NodeNames.h"
 #include "mlir/IR/Verifier.h"
 #include "tfx/Dialect/TFSavedModel.h"
+#include "tfx/Dialect/Traits.h"
 #include "tfx/Passes.h"
 #include "tfx/Rewrite/Target.h"
 #include "tfx/Support/Nodes.h"
@@ -150,8 +151,7 @@ std::vector<std::string> findKeptVariables(ModuleOp module) {
     kept.push_back(tensor.getSymName().str());
   // A function can make a variable for itself, which no pass sees as the model's.
   module.walk([&](Operation *op) {
-    if (llvm::is_contained({"tf.VarHandleOp", "tf.Variable", "tf.VariableV2"},
-                           op->getName().getStringRef()))
+    if (TF::hasTrait(op, TF::trait::MakesVariable))
       kept.emplace_back(getNodeName(op->getLoc()));
   });
   return kept;

@@ -3,30 +3,17 @@
 #include "Freezing.h"
 #include "tfx/Analysis/HandleFlow.h"
 #include "tfx/Dialect/TF.h"
+#include "tfx/Dialect/Traits.h"
 #include "tfx/Support/Nodes.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace mlir::tfx {
 namespace {
 
-constexpr std::array kFileReaders = {"ReadFile", "InitializeTableFromTextFile",
-                                     "InitializeTableFromTextFileV2"};
-constexpr std::array kFillers = {"MakeIterator", "QueueEnqueue", "QueueEnqueueV2",
-                                 "QueueEnqueueMany", "QueueEnqueueManyV2"};
-constexpr std::array kTakers = {"IteratorGetNext",     "IteratorGetNextAsOptional",
-                                "IteratorGetNextSync", "QueueDequeue",
-                                "QueueDequeueV2",      "QueueDequeueMany",
-                                "QueueDequeueManyV2",  "QueueDequeueUpTo",
-                                "QueueDequeueUpToV2",  "ReaderRead",
-                                "ReaderReadV2",        "ReaderReadUpTo",
-                                "ReaderReadUpToV2",    "Unstage"};
-
-bool isAnyOf(Operation *op, ArrayRef<const char *> names) {
-  return llvm::is_contained(names, op->getName().stripDialect());
-}
-
 bool readsConstantPath(Operation *op) {
-  return isAnyOf(op, kFileReaders) && op->getNumOperands() != 0 &&
+  return (TF::hasTrait(op, TF::trait::ReadsFile) ||
+          TF::hasTrait(op, TF::trait::FillsTableFromFile)) &&
+         op->getNumOperands() != 0 &&
          TF::getConstantTensor(lookThroughForwarding(op->getOperands().back()));
 }
 
@@ -35,9 +22,10 @@ SmallVector<Operation *> findReaders(func::FuncOp function) {
   DenseSet<Value> filled;
   SmallVector<Operation *> readers;
   function.walk([&](Operation *op) {
-    if (isAnyOf(op, kFillers))
+    if (TF::hasTrait(op, TF::trait::FillsQueue))
       filled.insert_range(llvm::map_range(op->getOperands(), lookThroughForwarding));
-    if (isAnyOf(op, kTakers) || (readsConstantPath(op) && op->getNumResults() != 0))
+    if (TF::hasTrait(op, TF::trait::TakesFromQueue) ||
+        (readsConstantPath(op) && op->getNumResults() != 0))
       readers.push_back(op);
   });
   llvm::erase_if(readers, [&](Operation *op) {

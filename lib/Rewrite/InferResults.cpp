@@ -1,24 +1,20 @@
 #include "InferResults.h"
 
-#include "ProvenShapes.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "tfx/Dialect/KnownValues.h"
 
 namespace mlir::tfx {
 
-static SmallVector<TF::ValueKnowledge, 1> inferFromProducers(KnownValues &known, Operation *op,
-                                                             int &opsLeft) {
-  constexpr uint64_t kMaxBytes = 1 << 20;
-  for (Value operand : op->getOperands())
-    if (Operation *producer = operand.getDefiningOp();
-        producer && isMemoryEffectFree(producer) && producer->getNumRegions() == 0 && --opsLeft > 0)
-      inferFromProducers(known, producer, opsLeft);
-  return known.infer(op, kMaxBytes);
+static bool isPlainComputation(OpResult result) {
+  return result.getOwner()->getNumRegions() == 0 && isMemoryEffectFree(result.getOwner());
 }
 
 SmallVector<TF::ValueKnowledge, 1> inferResults(Operation *op) {
-  KnownValues known;
-  int opsLeft = 256;
-  return inferFromProducers(known, op, opsLeft);
+  return TF::KnownValues({.worksOut = isPlainComputation,
+                          .passes = TF::Trust::Elements,
+                          .maxSteps = 255,
+                          .maxBytes = 1 << 20})
+      .infer(op);
 }
 
 } // namespace mlir::tfx

@@ -105,7 +105,8 @@ bool isConstant(Value value) {
 
 bool Match::areDistinct(Value indices) {
   DriverState *driver = DriverState::of(builder);
-  return (driver && driver->options.assumeUniqueIndices) || op->hasAttr(kUniqueIndices) ||
+  return (driver && driver->options.assumeUniqueIndices) ||
+         op->hasAttr(TFXDialect::kUniqueIndices) ||
          ask(builder, [&](ValueTracker &tracker) { return tracker.areDistinct(indices); });
 }
 

@@ -1,8 +1,8 @@
 #include "OpRewriter.h"
 
-#include "ProvenShapes.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "tfx/Dialect/KnownValues.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/ValueAttributes.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -16,7 +16,7 @@ constexpr std::array<StringRef, 2> kShardings = {"_XlaSharding", "_XlaShardingV2
 bool isInherited(StringRef name) {
   if (name.starts_with("_"))
     return !TF::describesValues(name) && !llvm::is_contained(kShardings, name);
-  return name == "device" || (name.contains('.') && name != kUniqueIndices);
+  return name == "device" || (name.contains('.') && name != TFXDialect::kUniqueIndices);
 }
 
 } // namespace
@@ -57,7 +57,7 @@ LogicalResult OpRewriter::run(const RewritePattern &pattern, Operation *op) {
 void OpRewriter::settleCreated() {
   // A weight may have to be repeated, for a target that does not broadcast.
   constexpr uint64_t kMaxBytes = 256 << 20;
-  KnownValues known;
+  TF::KnownValues known({.passes = TF::Trust::Elements, .maxBytes = kMaxBytes});
   SmallVector<Operation *> ops = std::exchange(created, {});
   for (Operation *op : ops) {
     if (isa<TF::ConstOp>(op) || op->getNumRegions() != 0 || op->getNumResults() != 1) {
@@ -65,7 +65,7 @@ void OpRewriter::settleCreated() {
       continue;
     }
     Value result = op->getResult(0);
-    TF::ValueKnowledge found = known.infer(op, kMaxBytes)[0];
+    TF::ValueKnowledge found = known.infer(op)[0];
     if (found.getConstant() && isMemoryEffectFree(op)) {
       setInsertionPoint(op);
       Value constant = TF::ConstOp::create(*this, op->getLoc(), found.value);

@@ -2,27 +2,13 @@
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "tfx/Dialect/KnownValues.h"
 #include "tfx/Dialect/TF.h"
 
 namespace mlir::tfx {
 
 /// It has no dot and no leading underscore, so the ops that a pattern makes do not inherit it.
 constexpr llvm::StringLiteral kStatedTypes = "stated_types";
-
-SmallVector<TF::ValueKnowledge, 1> KnownValues::infer(Operation *op, uint64_t maxBytes) {
-  auto operands = llvm::map_to_vector(op->getOperands(), [&](Value operand) {
-    if (ElementsAttr constant = TF::getConstantTensor(operand))
-      return TF::ValueKnowledge::of(constant);
-    auto found = known.find(operand);
-    return found == known.end() ? TF::ValueKnowledge::of(operand.getType()) : found->second;
-  });
-  TF::ShapeQuery query(op, operands);
-  query.fold(maxBytes);
-  for (auto [result, knowledge] : llvm::zip(op->getResults(), query.results))
-    if (knowledge.value)
-      known[result] = knowledge;
-  return query.results;
-}
 
 static bool holdsOnlyNumbers(Operation *op) {
   auto isPlain = [](Type type) {
@@ -35,12 +21,12 @@ static bool holdsOnlyNumbers(Operation *op) {
 OnlyProvenShapes::OnlyProvenShapes(Operation *module) : module(module) {
   constexpr uint64_t kMaxBytes = 4 << 10;
   module->walk([&](func::FuncOp function) {
-    KnownValues known;
+    TF::KnownValues known({.passes = TF::Trust::Elements, .maxBytes = kMaxBytes});
     for (Operation &op : function.getOps()) {
       if (op.getNumRegions() != 0 || !holdsOnlyNumbers(&op))
         continue;
       SmallVector<Type> stated(op.getResultTypes());
-      SmallVector<TF::ValueKnowledge, 1> results = known.infer(&op, kMaxBytes);
+      SmallVector<TF::ValueKnowledge, 1> results = known.infer(&op);
       bool hasRule = isa<TF::ShapeRuleOpInterface>(op);
       for (auto [result, proven] : llvm::zip(op.getResults(), results)) {
         // A rank never becomes a value.

@@ -5,8 +5,8 @@
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFExecutor.h"
+#include "tfx/Dialect/Traits.h"
 #include "llvm/ADT/MapVector.h"
-#include "llvm/Support/Regex.h"
 
 namespace mlir::tfx {
 namespace {
@@ -245,13 +245,6 @@ private:
   llvm::MapVector<const void *, SmallVector<Write, 1>> writesByVariable;
 };
 
-/// Whether the op's kernel calls its functions from several threads.
-bool callsInParallel(Operation *op) {
-  static const llvm::Regex names("Parallel.*Dataset|MapAndBatchDataset|(Snapshot|Save|Load)Dataset|"
-                                 "MapDefun|BatchFunction|RpcServerRegister");
-  return names.match(op->getName().stripDialect());
-}
-
 /// TensorFlow overlaps the iterations of a loop that it lowers to Switch and Merge. Any number of
 /// parallel iterations gives the same results.
 void serializeIterations(Operation *loop) {
@@ -319,7 +312,7 @@ Refusals orderUpdates(ArrayRef<Operation *> composites) {
       Orderer(graph, updates, flow.get(), unordered).run();
     else if (isa<TF::WhileOp, TF::WhileRegionOp>(op))
       serializeIterations(op);
-    else if (isCalled && callsInParallel(op))
+    else if (isCalled && TF::hasTrait(op, TF::trait::CallsInParallel))
       unordered[op] = "a parallel dataset or the like may run its function several times at "
                       "once, and updates would be lost";
   }

@@ -66,24 +66,23 @@ static Value getIntegerSource(Value value) {
   return from == to || (from.isSignlessInteger(32) && to.isSignlessInteger(64)) ? source : nullptr;
 }
 
-ValueTracker::Integers ValueTracker::describeIntegers(Value value) {
-  auto describe = [](Value copy) -> std::optional<Integers> {
-    if (auto unique = copy.getDefiningOp<TF::UniqueOp>())
-      return Integers{{}, copy == unique.getY()};
-    if (ElementsAttr constant = TF::getConstantTensor(copy))
-      return Integers{dyn_cast<DenseIntElementsAttr>(constant)};
-    return std::nullopt;
-  };
-  return followCopies<Integers>(integers, value, describe, getIntegerSource);
+ValueTracker::ValueTracker() : integers({.findSource = getIntegerSource}) {}
+
+DenseIntElementsAttr ValueTracker::findIntegers(Value value) {
+  return dyn_cast_or_null<DenseIntElementsAttr>(integers.findConstant(value));
 }
 
 bool ValueTracker::areDistinct(Value indices) {
   auto type = cast<TensorType>(indices.getType());
   if (type.hasStaticShape() && type.getNumElements() <= 1)
     return true;
-  auto [constant, comesFromUnique] = describeIntegers(indices);
+  auto isUnique = [](Value copy) {
+    auto unique = copy.getDefiningOp<TF::UniqueOp>();
+    return unique ? std::optional(copy == unique.getY()) : std::nullopt;
+  };
+  DenseIntElementsAttr constant = findIntegers(indices);
   if (!constant)
-    return comesFromUnique;
+    return followCopies<bool>(comesFromUnique, indices, isUnique, getIntegerSource);
   auto [entry, isNew] = distinctConstants.try_emplace(constant);
   DenseSet<APInt> seen;
   if (isNew)
@@ -94,7 +93,8 @@ bool ValueTracker::areDistinct(Value indices) {
 void ValueTracker::forget(Value value) {
   subtypes.erase(value);
   typesFromUsers.erase(value);
-  integers.erase(value);
+  integers.forget(value);
+  comesFromUnique.erase(value);
 }
 
 } // namespace mlir::tfx

@@ -1,15 +1,15 @@
 #ifndef TFX_LIB_REWRITE_VALUETRACKER_H
 #define TFX_LIB_REWRITE_VALUETRACKER_H
 
-#include "mlir/IR/BuiltinAttributes.h"
-#include "mlir/IR/BuiltinTypes.h"
-#include "mlir/IR/Value.h"
+#include "tfx/Dialect/KnownValues.h"
 
 namespace mlir::tfx {
 
 /// What is known about values through their chains of copies. Each link is followed once.
 class ValueTracker {
 public:
+  ValueTracker();
+
   /// The subtype of the handle or of what it copies; or null.
   TensorType findSubtype(Value handle);
   /// The subtype, or else an unranked type with the elements that `user` implies; or null.
@@ -17,22 +17,17 @@ public:
   /// Like the above, for any user of the handle or of what it copies.
   TensorType findVariableType(Value handle);
 
-  DenseIntElementsAttr findIntegers(Value value) { return describeIntegers(value).constant; }
+  DenseIntElementsAttr findIntegers(Value value);
   bool areDistinct(Value indices);
 
   /// Call it before a value is erased.
   void forget(Value value);
 
 private:
-  struct Integers {
-    DenseIntElementsAttr constant;
-    bool comesFromUnique = false;
-  };
-  Integers describeIntegers(Value value);
-
   DenseMap<Value, TensorType> subtypes;
   DenseMap<Value, TensorType> typesFromUsers;
-  DenseMap<Value, Integers> integers;
+  TF::KnownValues integers;
+  DenseMap<Value, bool> comesFromUnique;
   DenseMap<Attribute, bool> distinctConstants;
 };
 

@@ -29,7 +29,7 @@ static SmallVector<std::string> findKeys(ArrayRef<DictionaryAttr> values, String
     // A leading number is only the position among the Python function's arguments or results.
     ArrayRef<Attribute> path = getPath(attrs).drop_while(llvm::IsaPred<IntegerAttr>);
     auto given = attrs.getAs<StringAttr>("tf._user_specified_name");
-    given = given && !given.empty() ? given : attrs.getAs<StringAttr>("tfx.name");
+    given = given && !given.empty() ? given : attrs.getAs<StringAttr>(TFXDialect::kName);
     if (!path.empty() && isa<StringAttr>(path.back()) && counts[path.back()] == 1)
       keys.push_back(spell(path.back()));
     else if (!path.empty())

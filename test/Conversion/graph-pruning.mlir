@@ -8,7 +8,7 @@
 // CHECK: tf.Captured
 // CHECK: tf.Fetched
 // CHECK: tf.Kept
-// CHECK: tf.SendTPUEmbeddingSomething
+// CHECK: tf.ConfigureTPUEmbedding
 func.func @edges(%x: !t) -> !t {
   %0 = tf_executor.graph {
     %first = tf_executor.island wraps "tf.ByControl"() : () -> ()
@@ -21,7 +21,7 @@ func.func @edges(%x: !t) -> !t {
     %d = tf_executor.island wraps "tf.Dead"(%c) : (!t) -> ()
     %target = tf_executor.island wraps "tf.Fetched"() : () -> ()
     %e = tf_executor.island wraps "tf.Kept"() : () -> ()
-    %f = tf_executor.island wraps "tf.SendTPUEmbeddingSomething"() : () -> ()
+    %f = tf_executor.island wraps "tf.ConfigureTPUEmbedding"() {config = ""} : () -> ()
     tf_executor.fetch %b, %target : !t, !tf_executor.control
   }
   return %0 : !t

@@ -176,6 +176,7 @@ def pages() -> dict[str, str]:
         "tf_device": "TFDevice",
         "tf_saved_model": "TFSavedModel",
         "tfl": "TFL",
+        "tfx": "TFX",
     }
     tf_ops = "".join(
         reference(f"Dialect/TF/{name}.td", "-gen-op-doc")

@@ -15,19 +15,8 @@ LogicalResult lowerToGraphOps(ModuleOp module);
 /// A `cluster_func` or `launch_func` need not fit its function, but the call that replaces it must.
 LogicalResult verifyLaunchedFunction(Operation *op, SymbolTableCollection &symbols);
 
-/// Marks the island of the node `init`.
-inline constexpr llvm::StringLiteral kInitNode = "tfx.init";
-
-/// On an argument: its value if callers leave it out.
-inline constexpr llvm::StringLiteral kDefaultInput = "tfx.default";
-
 /// That value, if the argument has one and its type still allows it.
 ElementsAttr getDefaultInput(func::FuncOp function, unsigned index);
-
-/// On a module: what its shared names end in, which no other model's do.
-inline constexpr llvm::StringLiteral kFingerprint = "tfx.fingerprint";
-/// Marks a module for a SavedModel, whose loader cannot forget to run `init`.
-inline constexpr llvm::StringLiteral kInitializedByLoader = "tfx.initialized_by_loader";
 
 /// TensorFlow finds a resource by its `shared_name`, whichever graph asks. Gives the tables and
 /// other resources of a model names that follow from its content, unless it has a `kFingerprint`.

@@ -9,7 +9,7 @@ class DialectRegistry;
 
 namespace mlir::tfx {
 
-/// Registers TensorFlow's dialects, and `func`, `arith` and `cf`.
+/// Registers TensorFlow's dialects, and `tfx`, `func`, `arith` and `cf`.
 void registerDialects(DialectRegistry &registry);
 
 /// Lets a context with `registry` read `file` also if that is bytecode of an earlier version. Call

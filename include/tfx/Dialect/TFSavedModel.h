@@ -18,10 +18,6 @@ inline constexpr llvm::StringLiteral kInitializerType = "tf_saved_model.initiali
 inline constexpr llvm::StringLiteral kBoundInput = "tf_saved_model.bound_input";
 inline constexpr llvm::StringLiteral kIndexPath = "tf_saved_model.index_path";
 inline constexpr llvm::StringLiteral kEntryFunction = "tf.entry_function";
-/// Marks a module whose GraphDef is meant for other programs than TensorFlow.
-inline constexpr llvm::StringLiteral kForInference = "tfx.for_inference";
-/// Marks a module whose types have taken the place of `_output_shapes`, which export then writes.
-inline constexpr llvm::StringLiteral kShapesInTypes = "tfx.shapes_in_types";
 
 inline bool hasSemantics(ModuleOp module) { return module->hasAttr(kSemantics); }
 

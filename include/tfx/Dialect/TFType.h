@@ -4,6 +4,7 @@
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/Dialect.h"
+#include "tfx/Dialect/TFX.h"
 
 #include "tfx/Dialect/TFType.dialect.h.inc"
 #include "tfx/Dialect/TFType.type-interface.h.inc"

@@ -7,9 +7,6 @@
 
 namespace mlir::tfx {
 
-/// A unit attribute by which a sparse optimizer promises that its indices do not repeat.
-inline constexpr llvm::StringLiteral kUniqueIndices = "tfx.unique_indices";
-
 struct DecompositionOptions {
   /// Takes the indices of every sparse optimizer as distinct.
   bool assumeUniqueIndices = false;

@@ -13,9 +13,6 @@
 
 namespace mlir::tfx {
 
-/// On an argument: the other keys that the signature has for the same tensor.
-inline constexpr llvm::StringLiteral kOtherKeys = "tfx.other_keys";
-
 /// What becomes of the TF1 condition that runs an Assert only where it would fail.
 enum class AssertGuards : uint8_t {
   Kept,

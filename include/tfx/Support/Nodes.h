@@ -9,13 +9,6 @@
 
 namespace mlir::tfx {
 
-/// On a module: for each kind of op, the attributes that some imported node left to their defaults.
-/// The exporter leaves them out too, since an older TensorFlow may not know them.
-inline constexpr llvm::StringLiteral kUnstatedAttrs = "tfx.unstated_attrs";
-
-/// On a module: the exporter gives each use of an integer constant a node of its own.
-inline constexpr llvm::StringLiteral kOwnIntegers = "tfx.own_integers";
-
 /// What a location calls its node, as `name` or `name@function`; or an empty string.
 StringRef getQualifiedNodeName(Location loc);
 

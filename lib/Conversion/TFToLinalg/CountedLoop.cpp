@@ -2,12 +2,9 @@
 
 #include "Words.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "tfx/Dialect/TFMathOps.h"
 
 namespace mlir::tfx::lowering {
-
-static StringRef nameOf(Value value) {
-  return value.getDefiningOp() ? value.getDefiningOp()->getName().getStringRef() : "";
-}
 
 static bool isCounter(Value value) {
   return drr::rankOf(value) == 0 &&
@@ -21,10 +18,10 @@ std::optional<int64_t> CountedLoop::findStep(TF::WhileRegionOp loop, unsigned po
   if (next == old || next == loop->getOperand(position) ||
       (first && first == TF::getConstantTensor(next)))
     return 0;
-  bool subtracts = nameOf(next) == "tf.Sub";
-  if (!isCounter(old) || (!subtracts && nameOf(next) != "tf.AddV2" && nameOf(next) != "tf.Add"))
-    return std::nullopt;
   Operation *sum = next.getDefiningOp();
+  if (!isCounter(old) || !isa_and_nonnull<TF::AddOp, TF::AddV2Op, TF::SubOp>(sum))
+    return std::nullopt;
+  bool subtracts = isa<TF::SubOp>(sum);
   unsigned own = subtracts || sum->getOperand(0) == old ? 0 : 1;
   std::optional<Sizes> step = findKnown(sum->getOperand(1 - own));
   if (sum->getOperand(own) != old || !step || step->size() != 1)
@@ -34,11 +31,11 @@ std::optional<int64_t> CountedLoop::findStep(TF::WhileRegionOp loop, unsigned po
 
 bool CountedLoop::addBounds(TF::WhileRegionOp loop, Value condition) {
   Operation *test = condition.getDefiningOp();
-  StringRef name = nameOf(condition);
-  if (name == "tf.LogicalAnd")
+  if (isa_and_nonnull<TF::LogicalAndOp>(test))
     return addBounds(loop, test->getOperand(0)) && addBounds(loop, test->getOperand(1));
-  bool isGreater = name.starts_with("tf.Greater");
-  if ((!isGreater && !name.starts_with("tf.Less")) || !llvm::all_of(test->getOperands(), isCounter))
+  bool isGreater = isa_and_nonnull<TF::GreaterOp, TF::GreaterEqualOp>(test);
+  if ((!isGreater && !isa_and_nonnull<TF::LessOp, TF::LessEqualOp>(test)) ||
+      !llvm::all_of(test->getOperands(), isCounter))
     return false;
   // The first value of a side, and its step.
   auto follow = [&](Value side) -> std::pair<Value, std::optional<int64_t>> {
@@ -51,7 +48,7 @@ bool CountedLoop::addBounds(TF::WhileRegionOp loop, Value condition) {
   auto [high, fall] = follow(test->getOperand(isGreater ? 0 : 1));
   if (!rise || !fall || (*rise != 0 && *fall != 0) || *rise - *fall <= 0)
     return false;
-  bool mayBeEqual = name.ends_with("Equal");
+  bool mayBeEqual = isa<TF::GreaterEqualOp, TF::LessEqualOp>(test);
   // How far beyond its limit the counter may get, and how far it is from there to the type's end.
   uint64_t overshoot = *rise - *fall - (mayBeEqual ? 0 : 1);
   uint64_t room = 0;

@@ -3,6 +3,7 @@
 #include "tfx/Transforms/Interface.h"
 #include "Transforms/Promote/Variables.h"
 #include "tfx/Dialect/TFSavedModel.h"
+#include "tfx/Dialect/Traits.h"
 #include "tfx/Passes.h"
 #include "tfx/Rewrite/Vocabulary.h"
 #include "tfx/Support/EntryNames.h"
@@ -31,7 +32,7 @@ public:
 
 private:
   StringAttr findName(DictionaryAttr attrs, StringRef entry) {
-    for (StringRef source : {kAbiName, promote::kResourceName, promote::kKey})
+    for (StringRef source : {kAbiName, promote::kResourceName, TFXDialect::kKey})
       if (auto name = attrs ? attrs.getAs<StringAttr>(source) : nullptr)
         return name;
     entry.consume_back(":0");
@@ -80,7 +81,7 @@ private:
     Value seed;
     for (OpOperand &counter : function.front().back().getOpOperands()) {
       if (!function.removeResultAttr(counter.getOperandNumber(),
-                                     builder.getStringAttr(promote::kUnseeded)))
+                                     builder.getStringAttr(TFXDialect::kUnseeded)))
         continue;
       Location loc = function.getLoc();
       builder.setInsertionPoint(counter.getOwner());
@@ -119,9 +120,8 @@ struct CompleteInterface : impl::CompleteInterfacePassBase<CompleteInterface> {
 } // namespace
 
 bool isPrint(Operation *op) {
-  StringRef name = op->getName().getStringRef();
-  return (name == "tf.PrintV2" && op->getNumResults() == 0) ||
-         (name == "tf.Print" && op->getNumResults() == 1 && op->getNumOperands() != 0);
+  return TF::hasTrait(op, TF::trait::Prints) &&
+         op->getNumResults() <= std::min(op->getNumOperands(), 1U);
 }
 
 } // namespace mlir::tfx

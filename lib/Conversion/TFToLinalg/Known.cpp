@@ -3,6 +3,7 @@
 #include "PatternShapes.h"
 #include "Words.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "tfx/Dialect/KnownValues.h"
 
 namespace mlir::tfx::lowering {
 
@@ -62,30 +63,19 @@ Value fail(OpBuilder &builder, Location loc, const Twine &fault) {
   return drr::index(builder, loc, 0);
 }
 
-static TF::ValueKnowledge findKnowledge(Value value, DenseMap<Value, TF::ValueKnowledge> &found) {
-  constexpr size_t kMaxValues = 200;
-  constexpr int64_t kMaxElements = 1024;
-  if (ElementsAttr constant = TF::getConstantTensor(value))
-    return TF::ValueKnowledge::of(constant);
-  auto [entry, isNew] = found.try_emplace(value, TF::ValueKnowledge::of(value.getType()));
-  Operation *op = value.getDefiningOp();
-  if (!isNew || found.size() > kMaxValues || !isa_and_nonnull<TF::ShapeRuleOpInterface>(op) ||
-      !elementOf(value).isInteger() ||
-      (entry->second.shape.isStatic() && entry->second.shape.countElements() > kMaxElements))
-    return entry->second;
-  SmallVector<TF::ValueKnowledge, 4> operands;
-  for (Value operand : op->getOperands())
-    operands.push_back(findKnowledge(operand, found));
-  TF::ShapeQuery query(op, operands);
-  query.fold(kMaxElements * sizeof(int64_t));
-  TF::ValueKnowledge &knowledge = query.results[cast<OpResult>(value).getResultNumber()];
-  knowledge.shape.narrow(TF::Shape::of(value.getType()));
-  return found[value] = knowledge;
+constexpr int64_t kMaxKnownElements = 1024;
+
+static bool mayBeSizes(OpResult result) {
+  TF::Shape shape = TF::Shape::of(result.getType());
+  return isa<TF::ShapeRuleOpInterface>(result.getOwner()) && elementOf(result).isInteger() &&
+         (!shape.isStatic() || shape.countElements() <= kMaxKnownElements);
 }
 
 TF::ValueKnowledge findKnowledge(Value value) {
-  DenseMap<Value, TF::ValueKnowledge> found;
-  return findKnowledge(value, found);
+  return TF::KnownValues({.worksOut = mayBeSizes,
+                          .maxSteps = 200,
+                          .maxBytes = kMaxKnownElements * sizeof(int64_t)})
+      .get(value);
 }
 
 bool hasProvenShapes(Operation *op) {

@@ -6,6 +6,7 @@
 #include "Words.h"
 #include "tfx/Dialect/TFExecutor.h"
 #include "tfx/Dialect/TFSavedModel.h"
+#include "tfx/Dialect/Traits.h"
 #include "tfx/Support/EntryNames.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -28,7 +29,6 @@ bool isLowerableConstant(Operation *op) {
 
 /// Empty for an op that only has the open sizes of its operands or of the inputs.
 std::string findNextStep(Operation *op, Refusal refusal, bool hasOpenInput) {
-  StringRef name = op->getName().stripDialect();
   if (auto kind = op->getAttrOfType<IntegerAttr>(kRefusalKind))
     refusal = {static_cast<Refusal::Kind>(kind.getInt()),
                op->getAttrOfType<StringAttr>(kRefusalText).str()};
@@ -57,7 +57,7 @@ std::string findNextStep(Operation *op, Refusal refusal, bool hasOpenInput) {
     return "gives a size that is open; if it follows from an input, fix that with --input-value, "
            "and otherwise cut the op off with --inputs or --outputs";
   if (refusal.kind == Refusal::Kind::NoPattern)
-    return name.contains("Random") && !name.contains("Stateless")
+    return TF::hasTrait(op, TF::trait::Random)
                ? "has hidden state; run -tfx-pure-function-pipeline first"
                : "has no lowering; write a pattern for it, and give its file with --patterns";
   if (refusal.kind == Refusal::Kind::PatternFallsShort)

@@ -2,7 +2,10 @@
 
 #include "CountedLoop.h"
 #include "Words.h"
+#include "tfx/Dialect/TFArrayOps.h"
 #include "tfx/Dialect/TFListOps.h"
+#include "tfx/Dialect/TFMathOps.h"
+#include "tfx/Dialect/Traits.h"
 #include "llvm/ADT/EquivalenceClasses.h"
 #include "llvm/Support/CheckedArithmetic.h"
 
@@ -150,9 +153,7 @@ public:
 
 private:
   static bool supports(Operation *op) {
-    auto isListOp = [](Operation *user) {
-      return user->getName().getStringRef().contains("TensorList");
-    };
+    auto isListOp = [](Operation *user) { return TF::hasTrait(user, TF::trait::OnLists); };
     if (auto set = dyn_cast<TF::TensorListSetItemOp>(op))
       return !set.getResizeIfIndexOutOfBounds();
     // A tensor has only the items' own shape to give, which is as good for another list.
@@ -163,8 +164,7 @@ private:
     if (isa<TF::YieldOp>(op))
       return true;
     return isControlFlow(op) || (op->isRegistered() && isListOp(op)) ||
-           llvm::is_contained({"tf.Identity", "tf.Cast", "tf.AddN", "tf.ZerosLike"},
-                              op->getName().getStringRef());
+           isa<TF::IdentityOp, TF::CastOp, TF::AddNOp, TF::ZerosLikeOp>(op);
   }
 
   void addItem(Value value, bool isPut, size_t leadingAxes = 0) {

@@ -4,6 +4,7 @@
 #include "Transforms/Shapes/ShapeInference.h"
 #include "Words.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "tfx/Dialect/TFArrayOps.h"
 #include "tfx/Dialect/TFListOps.h"
 #include "tfx/Passes.h"
 
@@ -111,7 +112,7 @@ private:
     } else if (isa<TF::TensorListElementShapeOp>(op)) {
       Value sizes = drr::indices(builder, loc, ArrayRef(shapeOf(builder, list.rows)).drop_front());
       given = drr::convert(builder, loc, sizes, elementOf(op->getResult(0)));
-    } else if (op->getName().getStringRef() == "tf.ZerosLike") {
+    } else if (isa<TF::ZerosLikeOp>(op)) {
       list.rows = make("tf.ZerosLike", list.rows);
     } else {
       // AddN, or a copy.

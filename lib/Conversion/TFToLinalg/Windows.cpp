@@ -1,53 +1,28 @@
 // The words about the windows of convolutions and pools.
 
+#include "tfx/Dialect/Windows.h"
 #include "Words.h"
 
 namespace mlir::tfx::lowering {
 namespace {
 
-bool hasChannelsFirst(Operation *op) {
-  auto format = op->getAttrOfType<StringAttr>("data_format");
-  return format && format.getValue().starts_with("NC");
+bool hasChannelsFirst(Operation *op) { return TF::DataFormat(op).hasChannelsFirst; }
+
+/// The entries for the rows and the columns.
+ArrayRef<int64_t> overPixels(const TF::Window &window, ArrayRef<int64_t> list) {
+  return list.slice(window.format.getFirstSpatialAxis(), 2);
 }
 
-/// An attribute with `width` numbers for each axis, in the order NHWC.
-Sizes readAxes(Operation *op, StringRef name, int64_t absent, int64_t width = 1) {
-  auto list = op->getAttrOfType<ArrayAttr>(name);
-  Sizes numbers(4 * width, absent);
-  if (!list || list.size() != numbers.size())
-    return numbers;
-  for (auto [number, item] : llvm::zip(numbers, list))
-    number = isa<IntegerAttr>(item) ? cast<IntegerAttr>(item).getValue().getSExtValue() : 0;
-  if (hasChannelsFirst(op))
-    std::rotate(numbers.begin() + width, numbers.begin() + (2 * width), numbers.end());
-  return numbers;
+/// Along the rows (1) or the columns (2) of an image whose channels have been moved last.
+TF::Slide slideAlong(Operation *op, int64_t axis, Value image, int64_t extent) {
+  TF::Window window(op, 4);
+  return window.slide(window.format.getFirstSpatialAxis() + axis - 1, drr::sizeAt(image, axis),
+                      extent);
 }
 
-/// How a window moves along the rows (1) or the columns (2) of an image.
-struct Slide {
-  Slide(Operation *op, int64_t axis, int64_t size, int64_t window)
-      : stride(readAxes(op, "strides", 1)[axis]),
-        reach(((window - 1) * readAxes(op, "dilations", 1)[axis]) + 1) {
-    StringRef padding = op->getAttrOfType<StringAttr>("padding");
-    if (padding == "EXPLICIT") {
-      Sizes margins = readAxes(op, "explicit_paddings", 0, 2);
-      before = margins[2 * axis];
-      after = margins[(2 * axis) + 1];
-    } else if (padding == "SAME") {
-      int64_t missing = std::max<int64_t>(
-          ((llvm::divideCeilSigned(size, stride) - 1) * stride) + reach - size, 0);
-      before = missing / 2;
-      after = missing - before;
-    }
-  }
-  Slide(Operation *op, int64_t axis, Value image, Value window)
-      : Slide(op, axis, drr::sizeAt(image, axis), drr::sizeAt(window, axis - 1)) {}
-
-  int64_t stride;
-  int64_t reach;
-  int64_t before = 0;
-  int64_t after = 0;
-};
+TF::Slide slideAlong(Operation *op, int64_t axis, Value image, Value window) {
+  return slideAlong(op, axis, image, drr::sizeAt(window, axis - 1));
+}
 
 Value transpose(OpBuilder &builder, Location loc, Value image, ArrayRef<int64_t> order) {
   return drr::createWith(builder, loc, {"tf.Transpose"}, {}, image,
@@ -57,17 +32,19 @@ Value transpose(OpBuilder &builder, Location loc, Value image, ArrayRef<int64_t>
 } // namespace
 
 bool slidesOverPixels(Operation *op) {
-  Sizes margins = readAxes(op, "explicit_paddings", 0, 2);
-  return llvm::all_of(ArrayRef<StringRef>{"strides", "dilations", "ksize"},
-                      [&](StringRef name) {
-                        Sizes steps = readAxes(op, name, 1);
-                        return steps[0] == 1 && steps[1] > 0 && steps[2] > 0 && steps[3] == 1;
-                      }) &&
-         *llvm::min_element(margins) >= 0 && margins[0] + margins[1] + margins[6] + margins[7] == 0;
+  TF::Window window(op, 4);
+  auto staysAlong = [&](int64_t axis) {
+    return window.sizes[axis] == 1 && window.strides[axis] == 1 && window.dilations[axis] == 1 &&
+           window.margins[2 * axis] == 0 && window.margins[(2 * axis) + 1] == 0;
+  };
+  return staysAlong(0) && staysAlong(window.format.getChannelAxis(4)) &&
+         *llvm::min_element(window.margins) >= 0 &&
+         llvm::all_of(llvm::concat<int64_t>(window.sizes, window.strides, window.dilations),
+                      [](int64_t step) { return step > 0; });
 }
 
 int64_t countGroups(Operation *op, Value image, Value filter) {
-  return drr::sizeAt(image, hasChannelsFirst(op) ? 1 : 3) /
+  return drr::sizeAt(image, TF::DataFormat(op).getChannelAxis(4)) /
          std::max<int64_t>(drr::sizeAt(filter, 2), 1);
 }
 
@@ -82,17 +59,21 @@ Value inFormat(OpBuilder &builder, Location loc, Operation *op, Value image) {
 }
 
 Value steps(OpBuilder &builder, Location loc, Operation *op, StringRef attribute) {
-  return drr::indices(builder, loc, ArrayRef(readAxes(op, attribute, 1)).slice(1, 2));
+  assert((attribute == "strides" || attribute == "dilations") && "the window has no such steps");
+  TF::Window window(op, 4);
+  return drr::indices(
+      builder, loc, overPixels(window, attribute == "strides" ? window.strides : window.dilations));
 }
 
 Value poolWindow(OpBuilder &builder, Location loc, Operation *op, Value like) {
-  return empty(builder, loc, ArrayRef(readAxes(op, "ksize", 1)).slice(1, 2), elementOf(like));
+  TF::Window window(op, 4);
+  return empty(builder, loc, overPixels(window, window.sizes), elementOf(like));
 }
 
 Value withMargins(OpBuilder &builder, Location loc, Operation *op, Value image, Value window,
                   Value filler) {
-  Slide rows(op, 1, image, window);
-  Slide columns(op, 2, image, window);
+  TF::Slide rows = slideAlong(op, 1, image, window);
+  TF::Slide columns = slideAlong(op, 2, image, window);
   return pad(builder, loc, image, {0, rows.before, columns.before, 0},
              {0, rows.after, columns.after, 0}, filler);
 }
@@ -107,7 +88,7 @@ Value spread(OpBuilder &builder, Location loc, Operation *op, Value gradient, Va
   Sizes before(4, 0);
   Sizes after(4, 0);
   for (int64_t axis : {1, 2}) {
-    Slide slide(op, axis, image, window);
+    TF::Slide slide = slideAlong(op, axis, image, window);
     // A margin that is wider than the window has windows that cover no pixel.
     int64_t cropped = std::max<int64_t>(slide.before - slide.reach + 1, 0);
     int64_t covered = ((places.sizes[axis] - 1) * slide.stride) + 1;
@@ -127,10 +108,11 @@ Value spread(OpBuilder &builder, Location loc, Operation *op, Value gradient, Va
 }
 
 Value pixelCounts(OpBuilder &builder, Location loc, Operation *op, Value image, Value pooled) {
+  TF::Window window(op, 4);
   std::array<Sizes, 2> lengths;
   for (int64_t axis : {1, 2}) {
     int64_t size = drr::sizeAt(image, axis);
-    Slide slide(op, axis, size, readAxes(op, "ksize", 1)[axis]);
+    TF::Slide slide = slideAlong(op, axis, image, overPixels(window, window.sizes)[axis - 1]);
     for (int64_t place = 0; place < drr::sizeAt(pooled, axis); ++place) {
       int64_t first = (place * slide.stride) - slide.before;
       lengths[axis - 1].push_back(std::min(first + slide.reach, size) -

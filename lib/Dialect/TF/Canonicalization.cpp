@@ -6,6 +6,7 @@
 #include "tfx/Dialect/Copies.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFExecutor.h"
+#include "tfx/Dialect/TFVariableOps.h"
 
 namespace mlir::TF {
 namespace {
@@ -17,7 +18,7 @@ bool accepts(OpOperand &use, Value source) {
     return use.getOperandNumber() == 0;
   if (!isa_and_nonnull<TFDialect>(user->getDialect()) || isa<WhileOp, WhileRegionOp, YieldOp>(user))
     return false;
-  if (user->getName().stripDialect() == "ReadVariableOp")
+  if (isa<ReadVariableOp>(user))
     return fitsHandle(user->getResult(0).getType(), source.getType());
   const OpSignature *signature = findSignatureOf(user);
   if (!signature || !(signature->flags & (OpSignature::Broadcasts | OpSignature::KeepsShape)))

@@ -51,7 +51,7 @@ private:
     for (const auto &[group, slot] : resultSlots)
       state.names.outputs.push_back(spell({outputNodes.lookup(group), slot}));
     for (Node &node : body.getNodes())
-      if (node.origin && node.origin->getParentOp()->hasAttr(kInitNode))
+      if (node.origin && node.origin->getParentOp()->hasAttr(TFXDialect::kInitNode))
         state.names.init = node.def.name();
   }
 

@@ -7,7 +7,7 @@
 namespace mlir::tfx::graph {
 
 void separateIntegers(ModuleOp module) {
-  if (!module->hasAttr(kOwnIntegers))
+  if (!module->hasAttr(TFXDialect::kOwnIntegers))
     return;
   module.walk([](TF::ConstOp constant) {
     if (!constant.getValue().getElementType().isInteger())
@@ -20,7 +20,7 @@ void separateIntegers(ModuleOp module) {
 }
 
 void omitUnstatedAttrs(ModuleOp module, proto::GraphDef &graph) {
-  auto unstated = module->getAttrOfType<DictionaryAttr>(kUnstatedAttrs);
+  auto unstated = module->getAttrOfType<DictionaryAttr>(TFXDialect::kUnstatedAttrs);
   if (!unstated)
     return;
   forEachNode(graph, [&](proto::NodeDef &node, StringRef) {

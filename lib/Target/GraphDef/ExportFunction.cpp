@@ -22,7 +22,7 @@ Error exportSignature(ExportState &state, func::FuncOp function, proto::OpDef &s
   auto add = [&](Args &args, llvm::StringSet<> &names, Type type, DictionaryAttr attrs,
                  std::string fallback) -> Error {
     proto::OpDef::Arg &arg = *args.Add();
-    auto name = attrs ? attrs.getAs<StringAttr>(kName) : nullptr;
+    auto name = attrs ? attrs.getAs<StringAttr>(TFXDialect::kName) : nullptr;
     arg.set_name(name ? name.str() : std::move(fallback));
     while (!names.insert(arg.name()).second)
       arg.mutable_name()->push_back('_');
@@ -30,7 +30,7 @@ Error exportSignature(ExportState &state, func::FuncOp function, proto::OpDef &s
     if (!dtype)
       return dtype.takeError();
     arg.set_type(withoutRef(*dtype));
-    return mergeExtra(attrs ? attrs.get(kExtra) : nullptr, arg);
+    return mergeExtra(attrs ? attrs.get(TFXDialect::kExtra) : nullptr, arg);
   };
   llvm::StringSet<> inputs;
   llvm::StringSet<> outputs;
@@ -42,7 +42,7 @@ Error exportSignature(ExportState &state, func::FuncOp function, proto::OpDef &s
     if (Error failure = add(*signature.mutable_output_arg(), outputs, type,
                             function.getResultAttrDict(index), "output" + std::to_string(index)))
       return failure;
-  return mergeExtra(function->getAttr(kExtra), signature);
+  return mergeExtra(function->getAttr(TFXDialect::kExtra), signature);
 }
 
 static Error exportFunctionAttrs(ExportState &state, func::FuncOp function,
@@ -88,7 +88,7 @@ LogicalResult exportFunction(ExportState &state, func::FuncOp function, proto::F
     pair.set_key(arg.name());
     pair.set_value(body.spell(body.getOutput(result)));
   }
-  auto names = function->getAttrOfType<ArrayAttr>(kControlNames);
+  auto names = function->getAttrOfType<ArrayAttr>(TFXDialect::kControlNames);
   SetVector<Node *> effects(llvm::from_range, body.getPendingEffects());
   for (auto [index, node] : llvm::enumerate(effects)) {
     auto name =

@@ -35,7 +35,7 @@ LogicalResult findLibrary(ModuleOp module, func::FuncOp entry,
   for (auto function : module.getOps<func::FuncOp>()) {
     bool isUsed = function == entry || reached.contains(function);
     if (!isUsed && (tf_saved_model::hasSemantics(module) ||
-                    module->hasAttr(tf_saved_model::kForInference) || function.isExternal()))
+                    module->hasAttr(TFXDialect::kForInference) || function.isExternal()))
       continue;
     if (!function.getBody().hasOneBlock())
       return emitError(function.getLoc(), "cannot be exported: ")
@@ -71,10 +71,10 @@ LogicalResult prepareForLibrary(func::FuncOp entry) {
   };
   for (auto [index, name] : llvm::zip(llvm::seq(entry.getNumArguments()),
                                       tf_saved_model::getEntryNames(entry, "inputs")))
-    entry.setArgAttr(index, kName, legalize(name));
+    entry.setArgAttr(index, TFXDialect::kName, legalize(name));
   for (auto [index, name] :
        llvm::zip(llvm::seq(entry.getNumResults()), tf_saved_model::getEntryNames(entry, "outputs")))
-    entry.setResultAttr(index, kName, legalize(name));
+    entry.setResultAttr(index, TFXDialect::kName, legalize(name));
   return success();
 }
 
@@ -95,11 +95,11 @@ LogicalResult exportModule(ModuleOp module, func::FuncOp entry, proto::GraphDef 
   ExportState state{Converter(module.getContext()),
                     {},
                     origins,
-                    !origins && module->hasAttr(tf_saved_model::kForInference),
+                    !origins && module->hasAttr(TFXDialect::kForInference),
                     origins || options.graphAsFunction,
                     {}};
   state.converter.expandsSplats = state.isForInference;
-  state.converter.writesShapes = module->hasAttr(tf_saved_model::kShapesInTypes);
+  state.converter.writesShapes = module->hasAttr(TFXDialect::kShapesInTypes);
   separateIntegers(module);
   SmallVector<func::FuncOp> functions;
   if (failed(findLibrary(module, entry, functions)))
@@ -127,7 +127,7 @@ LogicalResult exportModule(ModuleOp module, func::FuncOp entry, proto::GraphDef 
   if (!origins)
     omitUnstatedAttrs(module, graph);
   exportVersions(module->getAttrOfType<DictionaryAttr>(kVersions), *graph.mutable_versions());
-  return checkExport(mergeExtra(module->getAttr(kExtra), graph), module);
+  return checkExport(mergeExtra(module->getAttr(TFXDialect::kExtra), graph), module);
 }
 
 } // namespace graph

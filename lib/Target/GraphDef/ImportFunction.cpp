@@ -26,7 +26,7 @@ public:
 private:
   void addExtra(const google::protobuf::Message &extra, NamedAttrList &target) {
     if (extra.ByteSizeLong() != 0)
-      target.set(kExtra, builder.getStringAttr(toText(extra)));
+      target.set(TFXDialect::kExtra, builder.getStringAttr(toText(extra)));
   }
 
   Expected<Type> describeArg(proto::OpDef::Arg arg, NamedAttrList &target) {
@@ -34,7 +34,7 @@ private:
       return error("the type of '{0}' depends on an attribute; instantiate the function first",
                    arg.name());
     Expected<Type> type = converter.importType(arg.type());
-    target.set(kName, builder.getStringAttr(arg.name()));
+    target.set(TFXDialect::kName, builder.getStringAttr(arg.name()));
     arg.clear_name();
     arg.clear_type();
     addExtra(arg, target);
@@ -105,8 +105,8 @@ private:
       namesDiffer |= source && *source != name;
     }
     if (namesDiffer)
-      attrs.set(kControlNames, builder.getStrArrayAttr(llvm::to_vector_of<StringRef>(
-                                   def.signature().control_output())));
+      attrs.set(TFXDialect::kControlNames, builder.getStrArrayAttr(llvm::to_vector_of<StringRef>(
+                                               def.signature().control_output())));
 
     proto::OpDef extra = def.signature();
     if (extra.is_stateful())

@@ -82,12 +82,12 @@ LogicalResult importLibrary(ImportState &state, const proto::GraphDef &graph, Mo
     *extra.mutable_debug_info() = graph.debug_info();
   extra.set_version(graph.version());
   if (extra.ByteSizeLong() != 0)
-    module->setAttr(kExtra, builder.getStringAttr(toText(extra)));
+    module->setAttr(TFXDialect::kExtra, builder.getStringAttr(toText(extra)));
   NamedAttrList unstated;
   for (const auto &[op, names] : state.unstatedAttrs)
     unstated.set(op, builder.getStrArrayAttr(llvm::to_vector_of<StringRef>(names)));
   if (!unstated.empty())
-    module->setAttr(kUnstatedAttrs, unstated.getDictionary(context));
+    module->setAttr(TFXDialect::kUnstatedAttrs, unstated.getDictionary(context));
   // No versions mean producer 0, while a module without them is taken for a current one.
   module->setAttr(kVersions, importVersions(graph.versions(), builder));
   return success();

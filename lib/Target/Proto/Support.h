@@ -19,11 +19,6 @@ inline constexpr size_t kMaxMessageBytes = std::numeric_limits<int>::max();
 
 /// Holds, in text form, the fields of a message that MLIR has no place for.
 using tf_type::kNodeExtra;
-inline constexpr llvm::StringLiteral kExtra = "tfx.extra";
-/// The name of a library function's argument or result.
-inline constexpr llvm::StringLiteral kName = "tfx.name";
-/// The names of a library function's control results, where they are not those of the nodes.
-inline constexpr llvm::StringLiteral kControlNames = "tfx.control_names";
 
 inline constexpr llvm::StringLiteral kHandleDtypes = "_handle_dtypes";
 inline constexpr llvm::StringLiteral kHandleShapes = "_handle_shapes";

@@ -29,7 +29,7 @@ ModelSignature getModelSignature(func::FuncOp function) {
     if (!function.getArgAttr(index, kIndexPath))
       continue;
     ModelPort port{getKey(function.getArgAttrDict(index)), cast<TensorType>(type)};
-    if (auto keys = function.getArgAttrOfType<ArrayAttr>(index, kOtherKeys))
+    if (auto keys = function.getArgAttrOfType<ArrayAttr>(index, TFXDialect::kOtherKeys))
       for (StringRef key : keys.getAsValueRange<StringAttr>())
         port.otherKeys.push_back(key.str());
     port.defaultValue = getDefaultInput(function, index);
@@ -166,7 +166,7 @@ LogicalResult FrozenModel::exportAll(ModuleOp module) {
                roots);
   }
 
-  auto fingerprint = module->getAttrOfType<StringAttr>(kFingerprint);
+  auto fingerprint = module->getAttrOfType<StringAttr>(TFXDialect::kFingerprint);
   std::vector<std::string> assignments;
   for (int position : llvm::seq(graph.node_size()))
     if (findAttr(graph.node(position).attr(), kAssetName))
@@ -223,7 +223,7 @@ LogicalResult FrozenModel::make(ModuleOp module, Format wanted, const ImportedMo
     weights.emplace(*copy);
   if (format != Format::SavedModel)
     return exportSignature(*copy, signatures[0], graph);
-  copy.get()->setAttr(kInitializedByLoader, UnitAttr::get(context));
+  copy.get()->setAttr(TFXDialect::kInitializedByLoader, UnitAttr::get(context));
   assets = markAssets(*copy);
   return exportAll(*copy);
 }

@@ -76,9 +76,9 @@ private:
     NamedAttrList &described = argumentAttrs.emplace_back();
     described.set(kIndexPath, builder.getStrArrayAttr({port.key}));
     if (value)
-      described.set(kDefaultInput, value);
+      described.set(TFXDialect::kDefaultInput, value);
     if (!port.otherKeys.empty())
-      described.set(kOtherKeys,
+      described.set(TFXDialect::kOtherKeys,
                     builder.getStrArrayAttr(llvm::to_vector_of<StringRef>(port.otherKeys)));
     return body.addArgument(type, "");
   }

@@ -72,9 +72,9 @@ struct Legalize : impl::LegalizePassBase<Legalize> {
     if (!report)
       return signalPassFailure();
     if (found && !found->sharesIntegers)
-      module->setAttr(kOwnIntegers, UnitAttr::get(&getContext()));
+      module->setAttr(TFXDialect::kOwnIntegers, UnitAttr::get(&getContext()));
     if (found && !found->knowsDefaults)
-      module->removeAttr(kUnstatedAttrs);
+      module->removeAttr(TFXDialect::kUnstatedAttrs);
     if (quiet)
       return;
     if (failed(list(report->left)))

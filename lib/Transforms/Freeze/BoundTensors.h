@@ -6,9 +6,6 @@
 
 namespace mlir::tfx {
 
-/// Marks a global tensor that the caller is to give, and whose saved value therefore says nothing.
-inline constexpr llvm::StringLiteral kKept = "tfx.kept";
-
 /// How a module uses one global tensor.
 struct TensorUses {
   tf_saved_model::GlobalTensorOp tensor;

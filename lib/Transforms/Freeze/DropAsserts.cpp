@@ -1,4 +1,5 @@
 #include "tfx/Dialect/TF.h"
+#include "tfx/Dialect/Traits.h"
 #include "tfx/Passes.h"
 #include "tfx/Transforms/Asserts.h"
 
@@ -9,25 +10,18 @@ namespace mlir::tfx {
 
 namespace {
 
-bool isAssert(Operation *op) { return op->getName().getStringRef() == "tf.Assert"; }
-
-bool checksNumerics(Operation *op) {
-  return op->getName().getStringRef().starts_with("tf.CheckNumerics") &&
-         op->getNumOperands() == 1 && op->getNumResults() == 1;
-}
-
 struct DropAsserts : impl::DropAssertsPassBase<DropAsserts> {
   void runOnOperation() override {
     getOperation().walk([](Operation *op) {
+      if (!TF::hasTrait(op, TF::trait::Asserts))
+        return;
       OpBuilder builder(op);
       // An island must keep an op, and its node the edges that it has.
-      if (isAssert(op))
+      if (op->getNumResults() == 0)
         TF::NoOp::create(builder, op->getLoc());
-      else if (checksNumerics(op))
+      else
         op->replaceAllUsesWith(TF::IdentityOp::create(
             builder, op->getLoc(), op->getResult(0).getType(), op->getOperand(0)));
-      else
-        return;
       op->erase();
     });
   }
@@ -37,7 +31,7 @@ struct DropAsserts : impl::DropAssertsPassBase<DropAsserts> {
 
 size_t countAsserts(ModuleOp module) {
   size_t count = 0;
-  module.walk([&](Operation *op) { count += isAssert(op) || checksNumerics(op) ? 1 : 0; });
+  module.walk([&](Operation *op) { count += TF::hasTrait(op, TF::trait::Asserts) ? 1 : 0; });
   return count;
 }
 

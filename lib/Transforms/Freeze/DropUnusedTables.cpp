@@ -1,4 +1,5 @@
 #include "tfx/Dialect/TFSavedModel.h"
+#include "tfx/Dialect/Traits.h"
 #include "tfx/Passes.h"
 
 namespace mlir::tfx {
@@ -10,10 +11,9 @@ namespace {
 
 bool onlyFills(OpOperand &use) {
   Operation *user = use.getOwner();
-  StringRef name = user->getName().getStringRef();
   return use.getOperandNumber() == 0 && user->getNumResults() == 0 &&
          user->getParentOp()->hasAttr(tf_saved_model::kInitializerType) &&
-         (name.starts_with("tf.InitializeTable") || name.starts_with("tf.LookupTableImport"));
+         TF::hasTrait(user, TF::trait::FillsTable);
 }
 
 struct DropUnusedTables : impl::DropUnusedTablesPassBase<DropUnusedTables> {
@@ -31,7 +31,7 @@ struct DropUnusedTables : impl::DropUnusedTablesPassBase<DropUnusedTables> {
     });
     for (const auto &[name, creators] : tables) {
       if (!areAllNamed || !llvm::all_of(creators, [](Operation *creator) {
-            return creator->getName().getStringRef().contains("HashTable") &&
+            return TF::hasTrait(creator, TF::trait::MakesTable) &&
                    llvm::all_of(creator->getUses(), onlyFills);
           }))
         continue;

@@ -3,6 +3,7 @@
 #include "ValueSources.h"
 #include "Vocabularies.h"
 #include "tfx/Dialect/TF.h"
+#include "tfx/Dialect/Traits.h"
 #include "tfx/Passes.h"
 #include "tfx/Support/AssetFiles.h"
 #include "tfx/Support/Nodes.h"
@@ -26,12 +27,11 @@ struct Embedding {
 };
 
 bool fillsTable(Operation *op) {
-  return op->getName().getStringRef().starts_with("tf.InitializeTableFromTextFile") &&
-         op->getNumOperands() == 2;
+  return TF::hasTrait(op, TF::trait::FillsTableFromFile) && op->getNumOperands() == 2;
 }
 
 bool readsWholeFile(Operation *op) {
-  return op->getName().getStringRef() == "tf.ReadFile" && op->getNumOperands() == 1 &&
+  return TF::hasTrait(op, TF::trait::ReadsFile) && op->getNumOperands() == 1 &&
          op->getNumResults() == 1;
 }
 

@@ -6,6 +6,7 @@
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "tfx/Dialect/TF.h"
+#include "tfx/Dialect/Windows.h"
 #include "tfx/Passes.h"
 #include "tfx/Rewrite/Vocabulary.h"
 #include "tfx/Support/Nodes.h"
@@ -20,11 +21,6 @@ namespace {
 bool isOneOf(Operation *op, std::initializer_list<StringRef> names) {
   return isa_and_nonnull<TF::TFDialect>(op->getDialect()) &&
          llvm::is_contained(names, op->getName().stripDialect());
-}
-
-bool hasChannelsLast(Operation *op) {
-  auto format = op->getAttrOfType<StringAttr>("data_format");
-  return !format || format.getValue().ends_with("C");
 }
 
 /// A large weight is scaled only if the result takes the room that it frees.
@@ -83,7 +79,7 @@ SmallVector<Operation *> findChain(Operation *layer) {
   for (Value value = layer->getResult(0); value.hasOneUse() && drr::sizeAt(value, -1) > 0;) {
     OpOperand &use = *value.use_begin();
     Operation *op = use.getOwner();
-    if (op->getBlock() != layer->getBlock() || !hasChannelsLast(op) ||
+    if (op->getBlock() != layer->getBlock() || TF::DataFormat(op).hasChannelsFirst ||
         TF::getPlacement(op) != TF::getPlacement(layer))
       break;
     if (scalesOrShifts(use) && shifts.append(use))
@@ -114,7 +110,7 @@ struct FoldIntoWeights : impl::FoldIntoWeightsPassBase<FoldIntoWeights> {
     SmallVector<TF::IdentityOp> ends;
     getOperation().walk([&](Operation *layer) {
       SmallVector<Operation *> chain;
-      if (isLayer(layer) && hasChannelsLast(layer))
+      if (isLayer(layer) && !TF::DataFormat(layer).hasChannelsFirst)
         chain = findChain(layer);
       if (chain.empty() || (chain.size() == 1 && isOneOf(chain[0], {"BiasAdd"})))
         return;

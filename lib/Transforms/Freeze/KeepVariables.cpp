@@ -31,7 +31,7 @@ struct KeepVariables : impl::KeepVariablesPassBase<KeepVariables> {
         return signalPassFailure();
       }
       found->setIsMutable(true);
-      (*found)->setAttr(kKept, UnitAttr::get(&getContext()));
+      (*found)->setAttr(TFXDialect::kKept, UnitAttr::get(&getContext()));
     }
   }
 };

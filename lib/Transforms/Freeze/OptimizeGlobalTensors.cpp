@@ -45,7 +45,8 @@ struct OptimizeGlobalTensors : impl::OptimizeGlobalTensorsPassBase<OptimizeGloba
   using Base::Base;
 
   bool mayChange(GlobalTensorOp tensor) {
-    return !tensor->hasAttr(kKept) && (includeExported || !tf_saved_model::isExported(tensor));
+    return !tensor->hasAttr(TFXDialect::kKept) &&
+           (includeExported || !tf_saved_model::isExported(tensor));
   }
 
   void markImmutable(ModuleOp module) {

@@ -3,7 +3,11 @@
 #include "tfx/Analysis/Effects.h"
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Dialect/Queries.h"
+#include "tfx/Dialect/TFGraphOps.h"
+#include "tfx/Dialect/TFNetworkOps.h"
 #include "tfx/Dialect/TFSavedModel.h"
+#include "tfx/Dialect/Traits.h"
+#include "tfx/Dialect/Windows.h"
 #include "tfx/Passes.h"
 #include "tfx/Rewrite/Vocabulary.h"
 #include "tfx/Support/EntryNames.h"
@@ -40,14 +44,12 @@ void dropTrainingAndRuntimeHints(Operation *op) {
 
 /// Whether the CPU has no kernel for `op`, or one that gives other values than XLA does.
 bool needsXla(Operation *op) {
-  StringRef name = op->getName().stripDialect();
-  auto format = op->getAttrOfType<StringAttr>("data_format");
-  if (name.contains("Conv") || name.contains("Pool"))
-    if (format && format.getValue().starts_with("NC"))
-      return true;
-  if (name == "Conv3D")
+  if (TF::hasTrait(op, TF::trait::SlidesWindow) && TF::DataFormat(op).hasChannelsFirst)
+    return true;
+  if (isa<TF::Conv3DOp>(op))
     return drr::sizeAt(op->getOperand(0), 4) != drr::sizeAt(op->getOperand(1), 3);
-  return name.starts_with("Xla") || name.contains("Random");
+  return TF::hasTrait(op, TF::trait::OfXla) || TF::hasTrait(op, TF::trait::Random) ||
+         TF::hasTrait(op, TF::trait::RandomFromSeed);
 }
 
 /// Keras wraps some layers in `jit_compile`, and no consumer but TensorFlow takes such a call.
@@ -98,8 +100,7 @@ LogicalResult dropGradientStops(ModuleOp module) {
   DenseSet<Operation *> differentiated = getDifferentiatedFunctions(module);
   SmallVector<Operation *> stops;
   module.walk([&](Operation *op) {
-    if (llvm::is_contained({"tf.StopGradient", "tf.PreventGradient"},
-                           op->getName().getStringRef()) &&
+    if (isa<TF::StopGradientOp, TF::PreventGradientOp>(op) &&
         !differentiated.contains(op->getParentOfType<func::FuncOp>()))
       stops.push_back(op);
   });
@@ -110,10 +111,10 @@ struct PrepareForInference : impl::PrepareForInferencePassBase<PrepareForInferen
   void runOnOperation() override {
     ModuleOp module = getOperation();
     // By a second run, a mark is that of the limit on inlining.
-    if ((!module->hasAttr(kForInference) && failed(allowInlining(module))) ||
+    if ((!module->hasAttr(TFXDialect::kForInference) && failed(allowInlining(module))) ||
         failed(dropGradientStops(module)))
       return signalPassFailure();
-    module->setAttr(kForInference, UnitAttr::get(&getContext()));
+    module->setAttr(TFXDialect::kForInference, UnitAttr::get(&getContext()));
     module.walk(dropTrainingAndRuntimeHints);
     llvm::for_each(getSignatureFunctions(module), nameByKeys);
   }

@@ -1,6 +1,7 @@
 #include "Shifts.h"
 
-#include "tfx/Dialect/TF.h"
+#include "tfx/Dialect/TFMathOps.h"
+#include "tfx/Dialect/TFNetworkOps.h"
 
 #include <cmath>
 
@@ -52,13 +53,12 @@ bool Shifts::areSmall() const {
 
 bool Shifts::append(OpOperand &use) {
   Operation *op = use.getOwner();
-  StringRef name = op->getName().stripDialect();
   auto get = [&](unsigned operand) { return getMagnitudes(op->getOperand(operand)); };
   auto invert = [](SmallVector<double> numbers, auto inverse) {
     llvm::transform(numbers, numbers.begin(), inverse);
     return numbers;
   };
-  if (name.starts_with("FusedBatchNorm")) {
+  if (isa<TF::FusedBatchNormOp, TF::FusedBatchNormV2Op, TF::FusedBatchNormV3Op>(op)) {
     enum : uint8_t { kScale = 1, kOffset, kMean, kVariance };
     auto stated = op->getAttrOfType<FloatAttr>("epsilon");
     double epsilon = stated ? stated.getValueAsDouble() : 0;
@@ -74,11 +74,11 @@ bool Shifts::append(OpOperand &use) {
   if (!areSmall())
     return false;
   SmallVector<double> other = get(1 - use.getOperandNumber());
-  if (name != "Mul" && name != "RealDiv") {
+  if (!isa<TF::MulOp, TF::RealDivOp>(op)) {
     add(other);
     return true;
   }
-  multiply(name == "Mul" ? other : invert(other, [](double each) { return 1 / each; }));
+  multiply(isa<TF::MulOp>(op) ? other : invert(other, [](double each) { return 1 / each; }));
   return areSmall();
 }
 

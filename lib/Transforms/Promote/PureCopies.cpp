@@ -8,8 +8,9 @@ namespace mlir::tfx::promote {
 static DictionaryAttr forValue(DictionaryAttr attrs, MLIRContext *context) {
   NamedAttrList kept(attrs);
   for (StringRef name : {"tf._output_shapes", "tf._handle_dtypes", "tf._handle_shapes",
-                         "tf._resource_arg_unique_id", "tfx.extra"})
+                         "tf._resource_arg_unique_id"})
     kept.erase(name);
+  kept.erase(TFXDialect::kExtra);
   return kept.getDictionary(context);
 }
 

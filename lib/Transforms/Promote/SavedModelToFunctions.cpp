@@ -48,8 +48,9 @@ public:
         return nullptr;
       }
       NamedAttrList attrs(builder.getNamedAttr(kResourceName, name));
-      if (Operation *tensor = symbols.lookup(name); tensor && tensor->hasAttr(promote::kUnseeded))
-        attrs.set(promote::kUnseeded, builder.getUnitAttr());
+      if (Operation *tensor = symbols.lookup(name);
+          tensor && tensor->hasAttr(TFXDialect::kUnseeded))
+        attrs.set(TFXDialect::kUnseeded, builder.getUnitAttr());
       resultAttrs.push_back(attrs.getDictionary(builder.getContext()));
       entry.outputs.push_back(entry.claim(name.getValue()));
     }
@@ -151,11 +152,11 @@ void listKeys(func::FuncOp function) {
   };
   for (auto [index, name] : llvm::enumerate(names.inputs))
     if (StringAttr key = findOddKey(function.getArgAttrOfType<ArrayAttr>(index, kIndexPath), name))
-      function.setArgAttr(index, promote::kKey, key);
+      function.setArgAttr(index, TFXDialect::kKey, key);
   for (auto [index, name] : llvm::enumerate(names.outputs))
     if (StringAttr key =
             findOddKey(function.getResultAttrOfType<ArrayAttr>(index, kIndexPath), name))
-      function.setResultAttr(index, promote::kKey, key);
+      function.setResultAttr(index, TFXDialect::kKey, key);
 }
 
 struct SavedModelToFunctions : impl::SavedModelToFunctionsPassBase<SavedModelToFunctions> {

@@ -4,6 +4,7 @@
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Dialect/Queries.h"
 #include "tfx/Dialect/TFShapes.h"
+#include "tfx/Dialect/Traits.h"
 
 namespace mlir::tfx::promote {
 
@@ -78,7 +79,7 @@ Variables::Variables(ModuleOp module) {
   module.walk([&](Operation *op) {
     auto variable = dyn_cast<TF::VarHandleOp>(op);
     if (variable ? isUninitialized(variable)
-                 : op->getName().getStringRef() != "tf.MlirLocalVarOp" || op->getNumResults() != 1)
+                 : !TF::hasTrait(op, TF::trait::MakesLocalVariable) || op->getNumResults() != 1)
       return;
     unsigned origin = kFirstMade + creators.size();
     if (StringAttr name = variable ? getVariableName(variable) : nullptr)

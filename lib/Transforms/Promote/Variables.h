@@ -10,10 +10,6 @@ namespace mlir::tfx::promote {
 
 inline constexpr llvm::StringLiteral kResourceName = "tf.resource_name";
 inline constexpr llvm::StringLiteral kAliasingOutput = "tf.aliasing_output";
-/// On an argument or a result whose key is not its name in `tf.entry_function`.
-inline constexpr llvm::StringLiteral kKey = "tfx.key";
-/// On the counter of a random op that has no seeds, and on its initial state.
-inline constexpr llvm::StringLiteral kUnseeded = "tfx.unseeded";
 
 /// The name under which handles share a variable, or null for a variable that has only this one.
 StringAttr getVariableName(TF::VarHandleOp op);

@@ -3,6 +3,7 @@
 #include "Evaluation.h"
 
 #include "tfx/Dialect/TF.h"
+#include "tfx/Dialect/Traits.h"
 
 namespace mlir::tfx::shapes {
 
@@ -156,7 +157,7 @@ void Evaluation::visitWithRule(Operation *op) {
     state.believed = knowledge.shape;
     if (believed)
       state.believed.narrow(believed->results[index].shape);
-    if (isa<TF::VarHandleOp>(op) || op->getName().getStringRef().starts_with("tf.Placeholder")) {
+    if (isa<TF::VarHandleOp>(op) || TF::hasTrait(op, TF::trait::Placeholder)) {
       program.forgetIfReshaped(knowledge, result.getType());
       state.input = knowledge.content ? nullptr : result;
     }

@@ -5,6 +5,7 @@
 #include "mlir/IR/Iterators.h"
 #include "mlir/Rewrite/PatternApplicator.h"
 #include "tfx/Dialect/TF.h"
+#include "tfx/Dialect/TFArrayOps.h"
 #include "tfx/Support/Nodes.h"
 
 namespace mlir::tfx::shapes {
@@ -60,7 +61,7 @@ static bool isWorthAConstant(Operation *op, ElementsAttr value) {
 /// The sizes of a Reshape with -1 for the only one that is open, which the kernel works out; or
 /// null.
 static ElementsAttr findSettledSizes(Operation *op, const Evaluation &evaluation) {
-  if (op->getName().getStringRef() != "tf.Reshape")
+  if (!isa<TF::ReshapeOp>(op))
     return nullptr;
   TF::ValueKnowledge knowledge = evaluation.get(op->getOperand(1)).proven;
   TF::Shape sizes = knowledge.getIntegers();

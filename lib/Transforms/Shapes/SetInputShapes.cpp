@@ -4,6 +4,7 @@
 #include "tfx/Analysis/ReachableFunctions.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFSavedModel.h"
+#include "tfx/Dialect/Traits.h"
 #include "tfx/Passes.h"
 #include "tfx/Support/Nodes.h"
 #include "tfx/Transforms/InputShapes.h"
@@ -27,11 +28,7 @@ bool canBeShape(ArrayRef<int64_t> sizes) {
   });
 }
 
-bool isPlaceholder(Operation *op) {
-  return op &&
-         llvm::is_contained({"tf.Placeholder", "tf.PlaceholderV2", "tf.PlaceholderWithDefault"},
-                            op->getName().getStringRef());
-}
+bool isPlaceholder(Operation *op) { return op && TF::hasTrait(op, TF::trait::Placeholder); }
 
 void findInputs(func::FuncOp function, Inputs &keys, Inputs &nodes) {
   auto add = [](Inputs &inputs, StringRef name, Value value) {

@@ -21,9 +21,6 @@ namespace {
 
 using func::FuncOp;
 
-/// On a function that the limit on copies has reached, so that later runs keep to that limit.
-constexpr llvm::StringLiteral kShared = "tfx.shared_by_shapes";
-
 /// The callers that share one copy of a function.
 struct Group {
   void add(const States &given, bool reaches) {
@@ -59,7 +56,7 @@ public:
     refinement.finish(module);
     for (FuncOp function : unreached)
       function.erase();
-    module->setAttr(tf_saved_model::kShapesInTypes, UnitAttr::get(module.getContext()));
+    module->setAttr(TFXDialect::kShapesInTypes, UnitAttr::get(module.getContext()));
     return refinement.hasChanged();
   }
 
@@ -116,12 +113,13 @@ private:
   SmallVector<Group *> groupCallers(FuncOp function, ArrayRef<Site> callers) {
     bool hasOutsideCaller = function.isPublic() || pinned.contains(function);
     // A recursive function's callees may be refined already, and would not know of a copy.
-    bool mayCopy = callers.size() + hasOutsideCaller > 1 && !function->hasAttr(kShared) &&
-                   !pinned.contains(function) && !TF::containsOp(function, TF::hasStateOfItsOwn);
+    bool mayCopy = callers.size() + hasOutsideCaller > 1 &&
+                   !function->hasAttr(TFXDialect::kSharedByShapes) && !pinned.contains(function) &&
+                   !TF::containsOp(function, TF::hasStateOfItsOwn);
     SmallVector<Group *> groups;
     auto join = [&](const States &arguments, bool isReached) {
       if (mayCopy && specializer.isOverBudget()) {
-        function->setAttr(kShared, UnitAttr::get(function.getContext()));
+        function->setAttr(TFXDialect::kSharedByShapes, UnitAttr::get(function.getContext()));
         mayCopy = false;
       }
       Group *group = groups.empty() ? nullptr : groups.front();

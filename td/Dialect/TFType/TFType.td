@@ -9,6 +9,8 @@ def TFType_Dialect : Dialect {
   let name = "tf_type";
   let cppNamespace = "::mlir::tf_type";
   let summary = "TensorFlow's element types and attribute values";
+  // Bytecode does not load a dialect for the name of an attribute.
+  let dependentDialects = ["::mlir::tfx::TFXDialect"];
   let useDefaultTypePrinterParser = 1;
   let useDefaultAttributePrinterParser = 1;
 }

@@ -6,7 +6,8 @@
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
-#include "tfx/Dialect/TF.h"
+#include "tfx/Dialect/KnownValues.h"
+#include "tfx/Dialect/TFArrayOps.h"
 #include "tfx/Dialect/TFExecutor.h"
 
 namespace mlir::TF {
@@ -98,31 +99,25 @@ static void foldResults(ShapeQuery &query, std::optional<uint64_t> maxBytes) {
 
 void ShapeQuery::fold(uint64_t maxBytes) { foldResults(*this, maxBytes); }
 
-/// The type of an op's result may be a stale claim of a file, so this follows only constants and
-/// inputs, through a few copies. Shape inference proves more.
-static ValueKnowledge prove(Value value, int maxDepth) {
-  if (ElementsAttr constant = getConstantTensor(value))
-    return ValueKnowledge::of(constant);
-  if (tf_type::isRef(value.getType()))
-    return {};
-  Operation *op = value.getDefiningOp();
-  if (!op) {
-    auto function = dyn_cast_or_null<FunctionOpInterface>(value.getParentBlock()->getParentOp());
-    bool isInput = function && function.isPublic() && value.getParentBlock()->isEntryBlock();
-    return isInput ? ValueKnowledge::of(value.getType()) : ValueKnowledge();
-  }
-  if (maxDepth == 0 || (!isa<CastOp, IdentityOp>(op) && op->getName().getStringRef() != "tf.Shape"))
-    return {};
-  ValueKnowledge operand = {prove(op->getOperand(0), maxDepth - 1).shape};
-  ShapeQuery query(op, operand);
-  if (!isa<CastOp>(op))
-    query.fold(kSmallBytes);
-  return query.results[0];
+static bool isInputOfModule(Value value) {
+  auto function = dyn_cast_or_null<FunctionOpInterface>(value.getParentBlock()->getParentOp());
+  return isa<BlockArgument>(value) && function && function.isPublic() &&
+         value.getParentBlock()->isEntryBlock() && !tf_type::isRef(value.getType());
 }
+
+static bool copiesOrMeasures(OpResult result) {
+  return isa<CastOp, IdentityOp, ShapeOp>(result.getOwner()) && !tf_type::isRef(result.getType());
+}
+
+/// What a folder makes must hold, so it goes only by constants and inputs, through a few copies.
+constexpr Trust kTrustOfFolders = {.believesType = isInputOfModule,
+                                   .worksOut = copiesOrMeasures,
+                                   .passes = Trust::Shapes,
+                                   .maxSteps = 8,
+                                   .maxBytes = kSmallBytes};
 
 LogicalResult foldOp(Operation *op, ArrayRef<Attribute> operands,
                      SmallVectorImpl<OpFoldResult> &results) {
-  constexpr int kMaxCopies = 8;
   // An island's operands also say when it runs, in which frame, and whether it is dead.
   auto island = op->getParentOfType<tf_executor::IslandOp>();
   SmallVector<ValueKnowledge, 4> knowledge;
@@ -132,7 +127,8 @@ LogicalResult foldOp(Operation *op, ArrayRef<Attribute> operands,
         tf_type::isRef(operand.getType()) ||
         (island && !island.getBody().isAncestor(operand.getParentRegion())))
       return failure();
-    knowledge.push_back(constant ? ValueKnowledge::of(constant) : prove(operand, kMaxCopies));
+    knowledge.push_back(constant ? ValueKnowledge::of(constant)
+                                 : KnownValues(kTrustOfFolders).get(operand));
   }
   ShapeQuery query(op, knowledge);
   foldResults(query, std::nullopt);

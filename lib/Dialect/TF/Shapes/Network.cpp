@@ -1,67 +1,44 @@
 // The rules of ops on images and channels: windows, blocks, normalization and losses.
 
 #include "Shaping.h"
+#include "tfx/Dialect/Windows.h"
 
 namespace mlir::TF::shapes {
 namespace {
 
-/// Where the axes of a batch of images are.
-struct Format {
-  explicit Format(const ShapeQuery &query, int64_t rank = 4) {
-    StringRef name = query.text("data_format");
-    isPlain = !name.contains("VECT");
-    channels = name.starts_with("NC") ? 1 : minus(rank, 1);
-    rows = name.starts_with("NC") ? 2 : 1;
-  }
-
-  bool isPlain;
-  int64_t channels;
-  /// The columns follow.
-  int64_t rows;
-};
+DataFormat formatOf(const ShapeQuery &query) { return DataFormat(query.attribute("data_format")); }
 
 /// Moves a window, whose sizes are in the operand's format, over the first operand.
-Shape slide(ShapeQuery &query, const Shape &window) {
-  size_t rank = window.size() <= kMaxRank ? window.size() : 0;
-  Shape strides = query.numbers("strides");
-  Shape dilations = query.numbers("dilations");
-  if (!dilations.isRanked)
-    dilations.assign(rank, 1);
-  Shape paddings = query.numbers("explicit_paddings");
-  StringRef padding = query.text("padding");
-  if (padding != "EXPLICIT")
-    paddings.assign(2 * rank, 0);
-  if (!Format(query).isPlain || rank == 0 || strides.size() != rank || dilations.size() != rank ||
-      paddings.size() != 2 * rank || *llvm::min_element(strides) <= 0)
+Shape slide(ShapeQuery &query, const Shape &extents) {
+  if (extents.empty() || extents.rank() > kMaxRank)
     return {};
-  Shape shape = query.shape(0, window.rank());
-  for (auto [axis, size, stride] : llvm::enumerate(shape, strides)) {
-    int64_t padded = plus(size, plus(paddings[2 * axis], paddings[(2 * axis) + 1]));
-    int64_t reach = padding == "SAME" ? 1 : plus(times(minus(window[axis], 1), dilations[axis]), 1);
-    int64_t covered = plus(minus(padded, reach), stride);
-    size = covered == kOpen ? kOpen : covered / stride;
-  }
+  Window window([&](StringRef name) { return query.attribute(name); }, extents.size());
+  if (!window.isValid || window.format.isVectorized)
+    return {};
+  Shape shape = query.shape(0, extents.rank());
+  for (auto [axis, size] : llvm::enumerate(shape))
+    size = window.slide(axis, size, extents[axis]).count;
   return shape;
 }
 
 Shape convolve(ShapeQuery &query, const Shape &filter, int64_t channels) {
-  Format format(query, filter.rank());
+  DataFormat format = formatOf(query);
   Shape window = ArrayRef(SmallVector<int64_t>(filter.size(), 1));
-  llvm::copy(ArrayRef<int64_t>(filter).drop_back(2), window.begin() + format.rows);
+  llvm::copy(ArrayRef<int64_t>(filter).drop_back(2), window.begin() + format.getFirstSpatialAxis());
   Shape shape = slide(query, window);
   if (shape.isRanked)
-    shape[format.channels] = channels;
+    shape[format.getChannelAxis(filter.rank())] = channels;
   return shape;
 }
 
 /// The operand's number of channels, if it has any.
 int64_t countChannels(const ShapeQuery &query, const Shape &shape) {
-  int64_t axis = Format(query, shape.rank()).channels;
+  int64_t axis = formatOf(query).getChannelAxis(shape.rank());
   return axis >= 0 && axis < shape.rank() ? shape[axis] : kOpen;
 }
 
 Shape withChannels(ShapeQuery &query, Shape shape, int64_t channels) {
-  int64_t axis = Format(query, shape.rank()).channels;
+  int64_t axis = formatOf(query).getChannelAxis(shape.rank());
   if (axis >= 0 && axis < shape.rank())
     shape[axis] = query.same(shape[axis], channels);
   return shape;
@@ -84,14 +61,14 @@ Shape moveBlocks(ShapeQuery &query, bool toBatch) {
 }
 
 Shape moveDepth(ShapeQuery &query, bool toDepth) {
-  Format format(query);
-  if (!format.isPlain)
+  DataFormat format = formatOf(query);
+  if (format.isVectorized)
     return {};
   Shape shape = query.shape(0, 4);
   int64_t block = query.number("block_size", kOpen);
-  for (int64_t axis : {format.rows, format.rows + 1}) {
-    int64_t &grows = shape[toDepth ? format.channels : axis];
-    int64_t &shrinks = shape[toDepth ? axis : format.channels];
+  for (int64_t axis : {format.getFirstSpatialAxis(), format.getFirstSpatialAxis() + 1}) {
+    int64_t &grows = shape[toDepth ? format.getChannelAxis(4) : axis];
+    int64_t &shrinks = shape[toDepth ? axis : format.getChannelAxis(4)];
     grows = times(grows, block);
     shrinks = split(query, shrinks, block);
   }
@@ -122,12 +99,12 @@ Shape windowDepthwise(ShapeQuery &query) {
 
 // The sizes may be only those of the rows and the columns.
 Shape convolutionInput(ShapeQuery &query) {
-  Format format(query);
+  DataFormat format = formatOf(query);
   Shape sizes = query.integers(0);
   Shape shape = sizes.rank() == 4 ? sizes : Shape::open(4);
   if (sizes.rank() == 2) {
-    llvm::copy(sizes, shape.begin() + format.rows);
-    shape[format.channels] = query.shape(1, 4)[2];
+    llvm::copy(sizes, shape.begin() + format.getFirstSpatialAxis());
+    shape[format.getChannelAxis(4)] = query.shape(1, 4)[2];
   }
   shape[0] = query.same(shape[0], query.shape(2, 4)[0]);
   return shape;
@@ -150,7 +127,7 @@ Shape biasAdd(ShapeQuery &query) {
 Shape channels(ShapeQuery &query) { return {countChannels(query, query.shape(0))}; }
 
 Shape batchNorm(ShapeQuery &query) {
-  int64_t rank = query.text("data_format").size() == 5 ? 5 : query.shape(0).rank();
+  int64_t rank = formatOf(query).hasDepth ? 5 : query.shape(0).rank();
   Shape shape = withChannels(query, query.shape(0, rank == kOpen ? 4 : rank), query.shape(1, 1)[0]);
   for (auto [index, result] : llvm::enumerate(query.results))
     if (index > 0)

@@ -3,6 +3,7 @@
 #include "Dialect/TF/Rules.h"
 #include "Shaping.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "tfx/Dialect/KnownValues.h"
 #include "tfx/Dialect/TF.h"
 #include "tfx/Dialect/TFExecutor.h"
 
@@ -90,15 +91,19 @@ int64_t ShapeQuery::number(StringRef name, int64_t absent) const {
   return value ? toNumber(value) : absent;
 }
 
-Shape ShapeQuery::numbers(StringRef name) const {
-  auto list = dyn_cast_or_null<ArrayAttr>(attribute(name));
-  return list ? Shape(llvm::map_to_vector(list, toNumber)) : Shape();
+Shape toNumbers(Attribute list) {
+  auto items = dyn_cast_or_null<ArrayAttr>(list);
+  return items ? Shape(llvm::map_to_vector(items, toNumber)) : Shape();
 }
 
-StringRef ShapeQuery::text(StringRef name) const {
-  auto value = dyn_cast_or_null<StringAttr>(attribute(name));
+StringRef toText(Attribute text) {
+  auto value = dyn_cast_or_null<StringAttr>(text);
   return value ? value.getValue() : "";
 }
+
+Shape ShapeQuery::numbers(StringRef name) const { return toNumbers(attribute(name)); }
+
+StringRef ShapeQuery::text(StringRef name) const { return toText(attribute(name)); }
 
 Shape ShapeQuery::refuse(const Twine &reason) {
   if (misfit.empty())
@@ -127,29 +132,20 @@ int64_t ShapeQuery::axis(int64_t axis, int64_t rank) {
   return kOpen;
 }
 
-/// A builder trusts its operands' types, and sees constants through copies and islands.
-static ValueKnowledge describe(Value value) {
-  // The bound keeps a long chain linear.
-  constexpr int kMaxCopies = 8;
-  Value source = value;
-  for (int step = 0; step < kMaxCopies && isa<OpResult>(source); ++step) {
-    Operation *producer = source.getDefiningOp();
-    // The verifier may not have seen the producer yet.
-    if (producer->hasTrait<OpTrait::ConstantLike>())
-      if (auto constant = dyn_cast_or_null<ElementsAttr>(producer->getAttr("value")))
-        return ValueKnowledge::of(constant);
-    if (isa<tf_executor::IslandOp>(producer) && producer->getNumRegions() == 1 &&
-        !producer->getRegion(0).empty() && !producer->getRegion(0).front().empty())
-      producer = &producer->getRegion(0).front().back();
-    else if (!isa<IdentityOp>(producer))
-      break;
-    unsigned index = cast<OpResult>(source).getResultNumber();
-    if (index >= producer->getNumOperands())
-      break;
-    source = producer->getOperand(index);
-  }
-  return ValueKnowledge::of(value.getType());
+/// What an Identity or an island gives for `value`. The verifier may not have seen either yet.
+static Value findUnverifiedSource(Value value) {
+  Operation *producer = value.getDefiningOp();
+  if (isa_and_nonnull<tf_executor::IslandOp>(producer) && producer->getNumRegions() == 1 &&
+      !producer->getRegion(0).empty() && !producer->getRegion(0).front().empty())
+    producer = &producer->getRegion(0).front().back();
+  else if (!isa_and_nonnull<IdentityOp>(producer))
+    return {};
+  unsigned index = cast<OpResult>(value).getResultNumber();
+  return index < producer->getNumOperands() ? producer->getOperand(index) : nullptr;
 }
+
+/// A builder trusts its operands' types. The bound keeps a long chain of copies linear.
+constexpr Trust kTrustOfBuilders = {.findSource = findUnverifiedSource, .maxSteps = 7};
 
 Type inferResultType(const OpSignature &signature, ShapeRule *rule, ValueRange operands,
                      AttributeFinder attributes) {
@@ -176,7 +172,8 @@ Type inferResultType(const OpSignature &signature, ShapeRule *rule, ValueRange o
       llvm::all_of(operands.getTypes(),
                    [&](Type type) { return type == first || Shape::of(type).rank() == 0; }))
     return first;
-  SmallVector<ValueKnowledge, 4> knowledge(llvm::map_range(operands, describe));
+  auto knowledge = llvm::map_to_vector<4>(
+      operands, [](Value operand) { return KnownValues(kTrustOfBuilders).get(operand); });
   return ShapeQuery(rule, knowledge, attributes).results[0].shape.toType(element);
 }
 

@@ -6,6 +6,14 @@
 #include "tfx/Dialect/TFShapes.h"
 #include "llvm/Support/CheckedArithmetic.h"
 
+namespace mlir::TF {
+
+/// Unranked, or empty, for an attribute that is absent or of another kind.
+Shape toNumbers(Attribute list);
+StringRef toText(Attribute text);
+
+} // namespace mlir::TF
+
 namespace mlir::TF::shapes {
 
 inline int64_t plus(int64_t x, int64_t y) {

@@ -5,6 +5,7 @@
 #include "Sizes.h"
 #include "Transforms/Utils/Editing.h"
 #include "mlir/IR/Iterators.h"
+#include "tfx/Dialect/Windows.h"
 
 namespace mlir::tfx::drr {
 
@@ -14,7 +15,7 @@ static std::optional<Layout> findStatedLayout(Operation *op) {
     return Layout::Volume;
   if (isAnyOf(op, {"Conv2D", "Conv2DBackpropInput", "DepthwiseConv2dNative", "AvgPool", "MaxPool",
                    "DepthToSpace", "SpaceToDepth"}))
-    return getTextOf(op, "data_format") == "NCHW" ? Layout::Plain : Layout::Image;
+    return TF::DataFormat(op).hasChannelsFirst ? Layout::Plain : Layout::Image;
   if (isAnyOf(op, {"ResizeBilinear", "ResizeNearestNeighbor", "LRN"}))
     return Layout::Image;
   return std::nullopt;

@@ -4,6 +4,7 @@
 #include "Transforms/Utils/Editing.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "tfx/Analysis/ReachableFunctions.h"
+#include "tfx/Dialect/TFExecutor.h"
 
 namespace mlir::tfx::drr {
 
@@ -51,8 +52,7 @@ bool isNearLoop(Value value) {
   return !function || function.isPrivate() ||
          function
              .walk([](Operation *op) {
-               bool loops = isa<TF::WhileOp, TF::WhileRegionOp>(op) ||
-                            op->getName().getStringRef() == "tf_executor.LoopCond";
+               bool loops = isa<TF::WhileOp, TF::WhileRegionOp, tf_executor::LoopCondOp>(op);
                return loops ? WalkResult::interrupt() : WalkResult::advance();
              })
              .wasInterrupted();

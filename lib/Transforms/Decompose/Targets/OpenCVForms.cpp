@@ -1,6 +1,7 @@
 // The forms of ops that OpenCV's importer reads rightly.
 
 #include "Sizes.h"
+#include "tfx/Dialect/Windows.h"
 
 namespace mlir::tfx::drr {
 
@@ -36,7 +37,7 @@ bool linesUp(Value result) {
   // It lays a constant along the second axis of what it holds.
   if (rankOf(data) < 0)
     return layout == Layout::Image && others.back() == count;
-  bool isChannelsFirst = isAnyOf(op, {"BiasAdd"}) && getTextOf(op, "data_format") == "NCHW";
+  bool isChannelsFirst = isAnyOf(op, {"BiasAdd"}) && TF::DataFormat(op).hasChannelsFirst;
   size_t axis = layout == Layout::Plain ? 1 : sizes.size() - 1;
   if (isChannelsFirst)
     return layout == Layout::Plain;
@@ -151,7 +152,7 @@ bool isPartOfDilation(Value value) {
   first = findProducer(convolution->getOperand(0), "tf.SpaceToBatchND");
   Operation *last = findOnlyUser(convolution->getResult(0), "tf.BatchToSpaceND");
   if (!first || !last || !first->hasOneUse() || getTextOf(convolution, "padding") != "VALID" ||
-      getTextOf(convolution, "data_format") != "NHWC" ||
+      TF::DataFormat(convolution).hasChannelsFirst ||
       productOf(getIntegersOf(convolution, "strides")) != 1 ||
       productOf(getIntegersOf(convolution, "dilations")) != 1)
     return false;

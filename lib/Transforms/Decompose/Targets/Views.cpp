@@ -1,6 +1,7 @@
 // Words that see a tensor in other axes, so that an op of few forms can serve.
 
 #include "Sizes.h"
+#include "tfx/Dialect/Windows.h"
 
 namespace mlir::tfx::drr {
 
@@ -142,8 +143,7 @@ Value dilateByBlocks(OpBuilder &builder, Location loc, Value result) {
   Sizes wanted = getSizesOf(result);
   SmallVector<int64_t> strides = getIntegersOf(op, "strides");
   SmallVector<int64_t> dilations = getIntegersOf(op, "dilations");
-  SmallVector<int64_t> stated = getIntegersOf(op, "explicit_paddings");
-  StringRef padding = getTextOf(op, "padding");
+  TF::Window window(op, 4);
 
   // What both sides have is left to the convolution, and the rest is padded before it.
   Sizes uneven(8, 0);
@@ -155,12 +155,9 @@ Value dilateByBlocks(OpBuilder &builder, Location loc, Value result) {
   for (size_t axis : {1, 2}) {
     int64_t block = dilations[axis];
     int64_t reach = (filter[axis - 1] - 1) * block;
-    int64_t same =
-        std::max<int64_t>((wanted[axis] - 1) * strides[axis] + reach + 1 - sizes[axis], 0);
-    int64_t before = padding == "SAME" ? same / 2 : padding == "VALID" ? 0 : stated[2 * axis];
-    int64_t after = padding == "SAME"    ? same - before
-                    : padding == "VALID" ? 0
-                                         : stated[2 * axis + 1];
+    TF::Slide slide = window.slide(axis, sizes[axis], filter[axis - 1]);
+    int64_t before = slide.before;
+    int64_t after = slide.after;
     int64_t even = std::min(before, after);
     uneven[2 * axis] = before - even;
     uneven[2 * axis + 1] = after - even;

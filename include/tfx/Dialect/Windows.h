@@ -1,0 +1,61 @@
+// What the attributes of an op on images say: where the axes are, and how its window moves.
+
+#ifndef TFX_DIALECT_WINDOWS_H
+#define TFX_DIALECT_WINDOWS_H
+
+#include "tfx/Dialect/TFShapes.h"
+
+namespace mlir::TF {
+
+/// An op's `data_format`. Without one, the channels come last.
+struct DataFormat {
+  explicit DataFormat(Attribute name);
+  explicit DataFormat(Operation *op) : DataFormat(op->getAttr("data_format")) {}
+
+  int64_t getChannelAxis(int64_t rank) const;
+  /// The other spatial axes follow it.
+  int64_t getFirstSpatialAxis() const { return hasChannelsFirst ? 2 : 1; }
+
+  bool hasChannelsFirst;
+  /// There are three spatial axes.
+  bool hasDepth;
+  /// The channels are split over two axes.
+  bool isVectorized;
+};
+
+/// How a window moves along one axis. What depends on an open size is open.
+struct Slide {
+  int64_t stride;
+  /// The length that the window spans, with its dilation.
+  int64_t reach;
+  /// The margins of the padding.
+  int64_t before;
+  int64_t after;
+  /// The number of places where it stops, which is the result's size.
+  int64_t count;
+};
+
+/// The window of a convolution or a pool. Each list goes by the axes of the image in its `format`.
+/// One that the op lacks, or that has another length, changes nothing.
+struct Window {
+  Window(AttributeFinder attributes, size_t rank);
+  Window(Operation *op, size_t rank);
+
+  /// For an image that has `size` along `axis`, and a window that has `extent`.
+  Slide slide(size_t axis, int64_t size, int64_t extent) const;
+
+  DataFormat format;
+  /// The `ksize` of a pool.
+  Shape sizes;
+  Shape strides;
+  Shape dilations;
+  /// Those before and after each axis, if the padding is EXPLICIT.
+  Shape margins;
+  bool padsToSame;
+  /// The op has the lists that it needs, each of the right length, and its strides are positive.
+  bool isValid = true;
+};
+
+} // namespace mlir::TF
+
+#endif // TFX_DIALECT_WINDOWS_H
