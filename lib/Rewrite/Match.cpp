@@ -2,6 +2,7 @@
 
 #include "DriverState.h"
 #include "tfx/Dialect/TFArrayOps.h"
+#include "tfx/Dialect/TFShapes.h"
 #include "tfx/Dialect/TFVariableOps.h"
 #include "tfx/Rewrite/Vocabulary.h"
 
@@ -15,12 +16,15 @@ static auto ask(OpBuilder &builder, Question question) {
   return question(driver ? driver->tracker : fresh);
 }
 
-int64_t rankOf(Value value) { return typeOf(value).hasRank() ? typeOf(value).getRank() : -1; }
+int64_t rankOf(Value value) {
+  return typeOf(value).hasRank() ? typeOf(value).getRank() : TF::kOpen;
+}
 
 int64_t sizeAt(Value value, int64_t axis) {
   int64_t rank = rankOf(value);
-  axis += axis < 0 ? rank : 0;
-  return axis >= 0 && axis < rank ? std::max<int64_t>(typeOf(value).getDimSize(axis), -1) : -1;
+  if (rank == TF::kOpen || axis < -rank || axis >= rank)
+    return TF::kOpen;
+  return typeOf(value).getDimSize(axis < 0 ? axis + rank : axis);
 }
 
 void reportFault(OpBuilder &builder, StringRef fault) {

@@ -20,8 +20,7 @@ static std::optional<SmallVector<int64_t>> getSizes(Value value) {
 Value shapeOf(OpBuilder &builder, Location loc, Value value) {
   if (typeOf(value).hasStaticShape())
     return indices(builder, loc, typeOf(value).getShape());
-  int64_t rank = rankOf(value);
-  auto type = RankedTensorType::get(rank < 0 ? ShapedType::kDynamic : rank, builder.getI64Type());
+  auto type = RankedTensorType::get(rankOf(value), builder.getI64Type());
   return TF::ShapeOp::create(builder, loc, type, value);
 }
 

@@ -45,7 +45,8 @@ def LowerCastToUnsigned : Lower<TF_CastOp, [(As $x, $matched)],
 
 // The first of several narrow elements has the lowest bits of a wide one.
 class AxesDifferBy<int n> : VariantWord<"AxesDifferBy", "tensor tensor",
-    "tfx::drr::rankOf($0) - tfx::drr::rankOf($1) == " # n, true, "the rank of {} % that of {} plus " # n>;
+    "tfx::drr::rankOf($1) >= 0 && tfx::drr::rankOf($0) == tfx::drr::rankOf($1) + " # n, true,
+    "the rank of {} % that of {} plus " # n>;
 def LowerBitcast : Lower<TF_BitcastOp, [(BitsAs $input, $matched)], [(AxesDifferBy<0> $matched, $input)]>;
 def LowerBitcastToNarrow : Lower<TF_BitcastOp,
   [(ShiftRight:$moved (Word64 (Of<"i"> (Grouped $input))), (Times (Pos<"k">), (Bits $matched))),

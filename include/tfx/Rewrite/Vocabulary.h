@@ -40,7 +40,8 @@ void reportFault(OpBuilder &builder, StringRef fault);
 
 bool isConstant(Value value);
 
-/// -1 for an unknown rank or size. A negative `axis` counts from the end.
+/// `TF::kOpen`, which is negative, for an unknown rank or size. A negative `axis` counts from the
+/// end.
 int64_t rankOf(Value value);
 int64_t sizeAt(Value value, int64_t axis);
 inline TensorType typeOf(Value value) { return cast<TensorType>(value.getType()); }

@@ -110,7 +110,7 @@ Sizes getKnown(OpBuilder &builder, Value value) {
 
 int64_t getAxis(OpBuilder &builder, Value axis, int64_t rank) {
   Sizes found = getKnown(builder, axis);
-  if (found.size() == 1 && -rank <= found[0] && found[0] < rank)
+  if (found.size() == 1 && rank != TF::kOpen && -rank <= found[0] && found[0] < rank)
     return found[0] + (found[0] < 0 ? rank : 0);
   drr::reportFault(builder, "names an axis that its tensor does not have");
   return 0;

@@ -356,8 +356,9 @@ private:
     else if (isAnyOf(op, {"Transpose"}) && sizeAt(op->getOperand(1), 0) == 4)
       op->setOperand(0, withLayout(first));
     else if (isAnyOf(op, {"Softmax"}))
-      op->setAttr("axis",
-                  builder.getI64IntegerAttr(get(first) == Layout::Plain ? rankOf(first) - 1 : 1));
+      op->setAttr("axis", builder.getI64IntegerAttr(get(first) == Layout::Plain
+                                                        ? std::max<int64_t>(rankOf(first), 0) - 1
+                                                        : 1));
     else if (isAnyOf(op, {"DepthToSpace", "SpaceToDepth"}))
       op->setAttr("blocksize", op->getAttr("block_size"));
     else if (isAnyOf(op, {"Conv2D", "DepthwiseConv2dNative"}))
