@@ -1,11 +1,13 @@
 // Finds the ops for the patterns of td/Inference.td: those whose rewrite is sure to end in a
-// layer's weights or bias.
+// layer's weights or bias. The patterns say which ops they take; this says where that pays.
 
 #include "InferencePatterns.h"
+#include "PatternProbe.h"
 #include "Shifts.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/IR/TypeUtilities.h"
-#include "tfx/Dialect/TF.h"
+#include "tfx/Dialect/TFMathOps.h"
+#include "tfx/Dialect/TFNetworkOps.h"
 #include "tfx/Dialect/Windows.h"
 #include "tfx/Passes.h"
 #include "tfx/Rewrite/Vocabulary.h"
@@ -18,22 +20,36 @@ namespace mlir::tfx {
 
 namespace {
 
-bool isOneOf(Operation *op, std::initializer_list<StringRef> names) {
-  return isa_and_nonnull<TF::TFDialect>(op->getDialect()) &&
-         llvm::is_contained(names, op->getName().stripDialect());
+bool isScaleOrShift(Operation *op) { return isa<TF::MulOp, TF::BiasAddOp>(op); }
+
+/// Whether the patterns move a scale of the result of `op` to its `operand`.
+bool movesScaleTo(PatternProbe &patterns, Operation *op, Value operand) {
+  if (op->getNumResults() != 1 || !isa<RankedTensorType>(op->getResult(0).getType()) ||
+      !isa<FloatType>(getElementTypeOrSelf(op->getResult(0))))
+    return false;
+  Value result = op->getResult(0);
+  OpBuilder builder(op->getBlock(), std::next(op->getIterator()));
+  Value one = drr::constant(builder, op->getLoc(), builder.getF32FloatAttr(1), result);
+  auto scale = TF::MulOp::create(builder, op->getLoc(), result.getType(), result, one);
+  bool moves = patterns.wouldMake(scale, [&](Operation *made) {
+    return isa<TF::MulOp>(made) && made->getOperand(0) == operand;
+  });
+  scale.erase();
+  one.getDefiningOp()->erase();
+  return moves;
 }
 
 /// A large weight is scaled only if the result takes the room that it frees.
-bool isLayer(Operation *op) {
+bool isLayer(PatternProbe &patterns, Operation *op) {
   constexpr int64_t kMaxCopiedElements = 512;
-  if (!isOneOf(op, {"Conv2D", "Conv3D", "DepthwiseConv2dNative", "Conv2DBackpropInput", "MatMul",
-                    "BatchMatMulV2"}))
+  if (op->getNumOperands() < 2)
     return false;
   ElementsAttr weights = TF::getConstantTensor(op->getOperand(1));
   return isa_and_nonnull<DenseFPElementsAttr, DenseResourceElementsAttr>(weights) &&
-         !tf_type::isElided(weights) && isa<Float32Type, Float64Type>(weights.getElementType()) &&
+         weights.getShapedType().getRank() > 1 && !tf_type::isElided(weights) &&
          (weights.size() <= kMaxCopiedElements ||
-          (op->getOperand(1).hasOneUse() && !weights.isSplat()));
+          (op->getOperand(1).hasOneUse() && !weights.isSplat())) &&
+         movesScaleTo(patterns, op, op->getOperand(1));
 }
 
 /// With an infinite scale, weights of both signs would give NaN where the model gives infinity.
@@ -44,36 +60,23 @@ bool isFiniteConstant(Value value, bool mayBeZero) {
   return !sizes.empty() && (mayBeZero || *llvm::min_element(sizes) >= least);
 }
 
-/// Whether `op` only moves the elements of its first operand, and each stays in its channel.
-bool keepsChannels(Operation *op) {
-  if (isOneOf(op, {"BatchToSpaceND"}))
-    return drr::rankOf(op->getOperand(0)) == 4 && drr::sizeAt(op->getOperand(1), 0) == 2;
-  return isOneOf(op, {"Reshape", "Squeeze"}) && drr::rankOf(op->getResult(0)) > 1 &&
-         drr::sizeAt(op->getResult(0), -1) == drr::sizeAt(op->getOperand(0), -1);
-}
-
-/// Whether the op of `use` scales or shifts each channel of it by a constant.
-bool scalesOrShifts(OpOperand &use) {
+/// Whether the op of `use`, which scales or shifts it, has only constants for each channel beside
+/// it.
+bool hasChannelConstants(OpOperand &use) {
   Operation *op = use.getOwner();
-  bool isDivision = isOneOf(op, {"RealDiv"});
-  auto trains = op->getAttrOfType<BoolAttr>("is_training");
-  bool infers = isOneOf(op, {"FusedBatchNorm", "FusedBatchNormV2", "FusedBatchNormV3"}) && trains &&
-                !trains.getValue() && op->getResults().drop_front().use_empty();
-  if (!isOneOf(op, {"Mul", "Add", "AddV2", "Sub"}) &&
-      !(use.getOperandNumber() == 0 && (infers || isDivision || isOneOf(op, {"BiasAdd"}))))
-    return false;
   constexpr unsigned kVariance = 4;
   auto epsilon = op->getAttrOfType<FloatAttr>("epsilon");
   bool guardsVariance = epsilon && epsilon.getValue().isNormal();
   return llvm::all_of(op->getOpOperands(), [&](OpOperand &other) {
-    bool divides = isDivision || (other.getOperandNumber() == kVariance && !guardsVariance);
+    bool divides =
+        isa<TF::RealDivOp>(op) || (other.getOperandNumber() == kVariance && !guardsVariance);
     return &other == &use || (drr::variesByChannel(other.get(), use.get()) &&
                               isFiniteConstant(other.get(), /*mayBeZero=*/!divides));
   });
 }
 
 /// The scales and shifts that follow `layer`, with nothing else that needs the values between.
-SmallVector<Operation *> findChain(Operation *layer) {
+SmallVector<Operation *> findChain(PatternProbe &patterns, Operation *layer) {
   SmallVector<Operation *> chain;
   Shifts shifts(cast<ShapedType>(layer->getResult(0).getType()));
   for (Value value = layer->getResult(0); value.hasOneUse() && drr::sizeAt(value, -1) > 0;) {
@@ -82,37 +85,48 @@ SmallVector<Operation *> findChain(Operation *layer) {
     if (op->getBlock() != layer->getBlock() || TF::DataFormat(op).hasChannelsFirst ||
         TF::getPlacement(op) != TF::getPlacement(layer))
       break;
-    if (scalesOrShifts(use) && shifts.append(use))
+    if (isScaleOrShift(op) || patterns.wouldMake(op, isScaleOrShift)) {
+      if (!op->getResults().drop_front().use_empty() || !hasChannelConstants(use) ||
+          !shifts.append(use))
+        break;
       chain.push_back(op);
-    else if (use.getOperandNumber() != 0 || !keepsChannels(op))
+    } else if (use.getOperandNumber() != 0 || !movesScaleTo(patterns, op, value)) {
       break;
+    }
     value = op->getResult(0);
   }
   return chain;
 }
 
-/// In a graph or on a device, such an op still says when or where its result is.
-SmallVector<Operation *> findProductsWithOne(ModuleOp module) {
+/// In a graph or on a device, even a product with 1 says when or where its result is.
+SmallVector<Operation *> findPlainProducts(ModuleOp module) {
   SmallVector<Operation *> products;
   module.walk([&](Operation *op) {
-    if (isOneOf(op, {"Mul"}) && isa<func::FuncOp>(op->getParentOp()) &&
-        TF::getPlacement(op).empty() && isMemoryEffectFree(op) &&
-        llvm::any_of(op->getOperands(), [](Value operand) { return drr::isNumber(operand, 1); }))
+    if (isa<TF::MulOp>(op) && isa<func::FuncOp>(op->getParentOp()) &&
+        TF::getPlacement(op).empty() && isMemoryEffectFree(op))
       products.push_back(op);
   });
   return products;
 }
 
 struct FoldIntoWeights : impl::FoldIntoWeightsPassBase<FoldIntoWeights> {
+  LogicalResult initialize(MLIRContext *context) override {
+    RewritePatternSet all(context);
+    tfxPopulateInference(all);
+    patterns = std::move(all);
+    return success();
+  }
+
   void runOnOperation() override {
+    PatternProbe probe(patterns);
     SmallVector<Operation *> ops;
     // Each holds on to the end of a chain, and to its location, while the ops are replaced.
     SmallVector<TF::IdentityOp> ends;
     getOperation().walk([&](Operation *layer) {
       SmallVector<Operation *> chain;
-      if (isLayer(layer) && !TF::DataFormat(layer).hasChannelsFirst)
-        chain = findChain(layer);
-      if (chain.empty() || (chain.size() == 1 && isOneOf(chain[0], {"BiasAdd"})))
+      if (isLayer(probe, layer))
+        chain = findChain(probe, layer);
+      if (chain.empty() || (chain.size() == 1 && isa<TF::BiasAddOp>(chain[0])))
         return;
       Value end = chain.back()->getResult(0);
       OpBuilder builder(&getContext());
@@ -132,9 +146,11 @@ struct FoldIntoWeights : impl::FoldIntoWeightsPassBase<FoldIntoWeights> {
       end.replaceAllUsesWith(end.getInput());
       end.erase();
     }
-    if (failed(applyInferencePatterns(findProductsWithOne(getOperation()), tfxPopulateTimesOne)))
+    if (failed(applyInferencePatterns(findPlainProducts(getOperation()), tfxPopulateTimesOne)))
       signalPassFailure();
   }
+
+  FrozenRewritePatternSet patterns;
 };
 
 } // namespace

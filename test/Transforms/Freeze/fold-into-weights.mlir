@@ -53,6 +53,47 @@ func.func @stays(%a: !m, %b: !m, %c: !m, %d: !m, %e: !m, %f: !m, %fed: !v) -> (!
   return %1, %3, %5, %7, %8, %9, %11, %13 : !m, !m, !m, !m, !m, !m, !m, !m
 }
 
+// A scale passes what a pattern moves it past, and nothing else.
+// CHECK-LABEL: @onTheWay
+// CHECK: dense<{{\[\[}}2.000000e+00, 8.000000e+00], [6.000000e+00, 1.600000e+01]]>
+// CHECK: "tf.MatMul"
+// CHECK-NEXT: "tf.Reshape"
+// CHECK-NEXT: "tf.MatMul"
+// CHECK-NEXT: "tf.Relu"
+// CHECK-NEXT: "tf.RealDiv"
+// CHECK-NEXT: "tf.MatMul"
+// CHECK-NEXT: "tf.StopGradient"
+// CHECK-NEXT: "tf.RealDiv"
+func.func @onTheWay(%a: !m, %b: !m, %c: !m) -> (tensor<1x2x2xf32>, !m, !m) {
+  %w = "tf.Const"() {value = dense<[[1.0, 2.0], [3.0, 4.0]]> : !m} : () -> !m
+  %s = "tf.Const"() {value = dense<[0.5, 0.25]> : !v} : () -> !v
+  %shape = "tf.Const"() {value = dense<[1, 2, 2]> : tensor<3xi32>} : () -> tensor<3xi32>
+  %0 = "tf.MatMul"(%a, %w) : (!m, !m) -> !m
+  %1 = "tf.Reshape"(%0, %shape) : (!m, tensor<3xi32>) -> tensor<1x2x2xf32>
+  %2 = "tf.RealDiv"(%1, %s) : (tensor<1x2x2xf32>, !v) -> tensor<1x2x2xf32>
+  %3 = "tf.MatMul"(%b, %w) : (!m, !m) -> !m
+  %4 = "tf.Relu"(%3) : (!m) -> !m
+  %5 = "tf.RealDiv"(%4, %s) : (!m, !v) -> !m
+  %6 = "tf.MatMul"(%c, %w) : (!m, !m) -> !m
+  %7 = "tf.StopGradient"(%6) : (!m) -> !m
+  %8 = "tf.RealDiv"(%7, %s) : (!m, !v) -> !m
+  return %2, %5, %8 : tensor<1x2x2xf32>, !m, !m
+}
+
+// No pattern takes a scale into a transposed convolution in groups, so it is no layer.
+// CHECK-LABEL: @grouped
+// CHECK: "tf.Conv2DBackpropInput"
+// CHECK-NEXT: "tf.RealDiv"
+func.func @grouped(%x: tensor<1x1x1x2xf32>) -> tensor<1x1x1x2xf32> {
+  %sizes = "tf.Const"() {value = dense<[1, 1, 1, 2]> : tensor<4xi32>} : () -> tensor<4xi32>
+  %w = "tf.Const"() {value = dense<[[[[1.0, 2.0]]]]> : tensor<1x1x1x2xf32>} : () -> tensor<1x1x1x2xf32>
+  %s = "tf.Const"() {value = dense<[0.5, 0.25]> : !v} : () -> !v
+  %0 = "tf.Conv2DBackpropInput"(%sizes, %w, %x) {strides = [1, 1, 1, 1], padding = "VALID"}
+    : (tensor<4xi32>, tensor<1x1x1x2xf32>, tensor<1x1x1x2xf32>) -> tensor<1x1x1x2xf32>
+  %1 = "tf.RealDiv"(%0, %s) : (tensor<1x1x1x2xf32>, !v) -> tensor<1x1x1x2xf32>
+  return %1 : tensor<1x1x1x2xf32>
+}
+
 // Without epsilon, a variance of 0 is an infinite scale.
 // CHECK-LABEL: @noVariance
 // CHECK: "tf.FusedBatchNorm"
