@@ -22,7 +22,7 @@ void raiseUnless(OpBuilder &builder, Location loc, Value test, const Twine &faul
                        llvm::json::isUTF8(message) ? message : llvm::json::fixUTF8(message));
 }
 
-void raiseUnlessBelow(OpBuilder &builder, Location loc, Value index, int64_t limit) {
+void raiseUnlessBelow(OpBuilder &builder, Location loc, Value index, Size limit) {
   raiseUnless(builder, loc, compare(builder, loc, {{}, "ult"}, index, integer(builder, loc, limit)),
               "an index is out of range");
 }

@@ -31,7 +31,7 @@ scf::ForOp createFor(OpBuilder &builder, Location loc, Value count, ValueRange s
 Value toBoolean(OpBuilder &builder, Location loc, Value condition) {
   Sizes shape = shapeOf(builder, condition);
   Value number = shape.empty() ? onlyElement(builder, loc, condition)
-                               : integer(builder, loc, llvm::product_of(shape));
+                               : integer(builder, loc, countElements(shape));
   return convert(builder, loc, number, builder.getI1Type());
 }
 
@@ -195,7 +195,7 @@ Value carried(OpBuilder &builder, Location loc, Value start) {
 Value repeat(OpBuilder &builder, Location loc, Value count, Value round, Value carried,
              Value next) {
   Value start = Placeholder(carried).tensor;
-  Sizes rounds = getKnown(builder, count);
+  Integers rounds = getKnown(builder, count);
   if (Placeholder(round).kind != Placeholder::Round ||
       Placeholder(carried).kind != Placeholder::Carried || rounds.size() != 1 ||
       (isTensor(next) && next.getType() != carried.getType()))

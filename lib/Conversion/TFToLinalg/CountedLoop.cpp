@@ -23,7 +23,7 @@ std::optional<int64_t> CountedLoop::findStep(TF::WhileRegionOp loop, unsigned po
     return std::nullopt;
   bool subtracts = isa<TF::SubOp>(sum);
   unsigned own = subtracts || sum->getOperand(0) == old ? 0 : 1;
-  std::optional<Sizes> step = findKnown(sum->getOperand(1 - own));
+  std::optional<Integers> step = findKnown(sum->getOperand(1 - own));
   if (sum->getOperand(own) != old || !step || step->size() != 1)
     return std::nullopt;
   return subtracts ? -step->front() : step->front();
@@ -53,7 +53,7 @@ bool CountedLoop::addBounds(TF::WhileRegionOp loop, Value condition) {
   uint64_t overshoot = *rise - *fall - (mayBeEqual ? 0 : 1);
   uint64_t room = 0;
   unsigned width = elementOf(low).getIntOrFloatBitWidth();
-  if (std::optional<Sizes> limit = findKnown(*rise != 0 ? high : low))
+  if (std::optional<Integers> limit = findKnown(*rise != 0 ? high : low))
     room = *rise != 0 ? static_cast<uint64_t>(llvm::maxIntN(width)) - limit->front()
                       : limit->front() - static_cast<uint64_t>(llvm::minIntN(width));
   bounds.push_back({low, high, *rise - *fall, mayBeEqual, overshoot > room});
@@ -75,7 +75,7 @@ Value CountedLoop::countIterations(OpBuilder &builder, Location loc) const {
     return step(builder, loc, {{}, name}, {lhs, rhs});
   };
   auto read = [&](Value side) {
-    if (std::optional<Sizes> constant = findKnown(side))
+    if (std::optional<Integers> constant = findKnown(side))
       return integer(builder, loc, constant->front());
     return convert(builder, loc, onlyElement(builder, loc, side), builder.getI64Type());
   };

@@ -28,8 +28,8 @@ static Value constant(OpBuilder &builder, Location loc, Attribute value) {
   return arith::ConstantOp::create(builder, loc, cast<TypedAttr>(value));
 }
 
-Value integer(OpBuilder &builder, Location loc, int64_t number) {
-  return constant(builder, loc, builder.getI64IntegerAttr(number));
+Value integer(OpBuilder &builder, Location loc, Size number) {
+  return constant(builder, loc, builder.getI64IntegerAttr(number.getConstant()));
 }
 
 static Value parseNumber(OpBuilder &builder, Location loc, StringRef text, Type type) {
@@ -206,7 +206,7 @@ Value reinterpret(OpBuilder &builder, Location loc, Value value, Type type) {
   return cast(value, type);
 }
 
-Value toIndex(OpBuilder &builder, Location loc, Value element, int64_t last) {
+Value toIndex(OpBuilder &builder, Location loc, Value element, Size last) {
   if (element.getType().isIndex())
     return element;
   element = convert(builder, loc, element, builder.getI64Type());

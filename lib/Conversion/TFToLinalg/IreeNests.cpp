@@ -12,7 +12,7 @@ namespace {
 /// loops of one round, and then takes the other loop's range from the whole axis.
 void cropToWindows(linalg::LinalgOp op) {
   OpBuilder builder(op);
-  Sizes lasts = op.getStaticLoopRanges();
+  Integers lasts = op.getStaticLoopRanges();
   SmallVector<AffineExpr> loops;
   for (int64_t &last : lasts)
     loops.push_back(--last == 0 ? builder.getAffineConstantExpr(0)
@@ -57,7 +57,7 @@ linalg::GenericOp replaceByGeneric(linalg::LinalgOp op, ValueRange inputs, Array
 void mendReduction(linalg::LinalgOp op) {
   SmallVector<unsigned> reduced;
   op.getReductionDims(reduced);
-  Sizes sizes = op.getStaticLoopRanges();
+  Integers sizes = op.getStaticLoopRanges();
   llvm::erase_if(reduced, [&](unsigned loop) { return sizes[loop] < 2; });
   if (!reduced.empty())
     keepFromVectors(replaceByGeneric(op, op.getDpsInputs(), op.getIndexingMapsArray(),

@@ -122,7 +122,7 @@ void readSingleElement(tensor::ExtractSliceOp op) {
                               : integer(builder, op.getLoc(), *getConstantIntValue(offset));
   });
   Value element = pick(builder, op.getLoc(), op.getSource(), indices);
-  op.replaceAllUsesWith(compute(builder, op.getLoc(), op.getType().getShape(), element));
+  op.replaceAllUsesWith(compute(builder, op.getLoc(), shapeOf(builder, op), element));
   op.erase();
 }
 

@@ -11,13 +11,13 @@ namespace mlir::tfx::lowering {
 namespace {
 
 /// The formula of a tensor of the sizes `whole` that has `part` in `box`, and elsewhere `rest`.
-Value overlay(OpBuilder &builder, Location loc, ArrayRef<int64_t> whole, const Box &box, Value part,
+Value overlay(OpBuilder &builder, Location loc, ArrayRef<Size> whole, const Box &box, Value part,
               Value rest) {
-  auto apply = [&](StringRef name, Value lhs, int64_t rhs) {
+  auto apply = [&](StringRef name, Value lhs, Size rhs) {
     return step(builder, loc, {{}, name}, {lhs, integer(builder, loc, rhs)});
   };
   Value inside = convert(builder, loc, integer(builder, loc, 1), builder.getI1Type());
-  auto require = [&](StringRef test, Value lhs, int64_t rhs) {
+  auto require = [&](StringRef test, Value lhs, Size rhs) {
     inside = step(builder, loc, {.booleans = "arith.andi"},
                   {compare(builder, loc, {{}, test}, lhs, integer(builder, loc, rhs)), inside});
   };
@@ -80,8 +80,8 @@ void mendUpdate(tensor::InsertSliceOp op) {
       ShapedType::isDynamicShape(op.getStaticStrides()) || (ownsTarget(op) && !isNested))
     return;
   OpBuilder builder(op);
-  ArrayRef<int64_t> whole = op.getType().getShape();
-  Box box(builder, op.getStaticSizes());
+  Sizes whole = shapeOf(builder, op);
+  Box box(builder, shapeOf(builder, op.getSource()));
   box.offsets = op.getMixedOffsets();
   box.strides.assign(op.getStaticStrides());
   op.replaceAllUsesWith(
@@ -93,17 +93,17 @@ void mendUpdate(tensor::InsertSliceOp op) {
 /// Computes the join of the first `count` operands, and leaves the op only the others to add.
 void joinByFormula(tensor::ConcatOp op, size_t count) {
   OpBuilder builder(op);
-  auto axis = static_cast<int64_t>(op.getDim());
+  size_t axis = op.getDim();
   ValueRange parts = op.getInputs().take_front(count);
-  Sizes whole(op.getType().getShape());
+  Sizes whole = shapeOf(builder, op);
   whole[axis] = 0;
   for (Value part : parts)
-    whole[axis] += drr::sizeAt(part, axis);
+    whole[axis] += sizeAlong(builder, part, axis);
   Value formula;
-  int64_t begin = 0;
+  Size begin = 0;
   for (Value part : parts) {
     Box box(builder, shapeOf(builder, part));
-    box.offsets[axis] = builder.getIndexAttr(std::exchange(begin, begin + box.sizes[axis]));
+    box.offsets[axis] = std::exchange(begin, begin + box.sizes[axis]).toIndex(builder);
     formula = overlay(builder, op.getLoc(), whole, box, part, formula);
   }
   Value joined = compute(builder, op.getLoc(), whole, formula);

@@ -58,6 +58,13 @@ Sizes shapeOf(OpBuilder &builder, Value tensor) {
   return {};
 }
 
+Size sizeAlong(OpBuilder &builder, Value tensor, size_t axis) {
+  if (Sizes shape = shapeOf(builder, tensor); axis < shape.size())
+    return shape[axis];
+  drr::reportFault(builder, "needs the size of an axis that its tensor does not have");
+  return 0;
+}
+
 Value fail(OpBuilder &builder, Location loc, const Twine &fault) {
   drr::reportFault(builder, fault.str());
   return drr::index(builder, loc, 0);
@@ -90,9 +97,9 @@ bool hasProvenShapes(Operation *op) {
                           });
 }
 
-std::optional<Sizes> findKnown(Value value) {
+std::optional<Integers> findKnown(Value value) {
   TF::Shape integers = findKnowledge(value).getIntegers();
-  return integers.isStatic() ? std::optional(Sizes(integers)) : std::nullopt;
+  return integers.isStatic() ? std::optional(Integers(integers)) : std::nullopt;
 }
 
 Value known(OpBuilder &builder, Location loc, Value value) {
@@ -101,15 +108,15 @@ Value known(OpBuilder &builder, Location loc, Value value) {
   return constant ? TF::ConstOp::create(builder, loc, constant) : value;
 }
 
-Sizes getKnown(OpBuilder &builder, Value value) {
-  if (std::optional<Sizes> integers = findKnown(value))
+Integers getKnown(OpBuilder &builder, Value value) {
+  if (std::optional<Integers> integers = findKnown(value))
     return *integers;
   drr::reportFault(builder, "needs integers that are not known; add the condition IsKnown");
   return {};
 }
 
 int64_t getAxis(OpBuilder &builder, Value axis, int64_t rank) {
-  Sizes found = getKnown(builder, axis);
+  Integers found = getKnown(builder, axis);
   if (found.size() == 1 && rank != TF::kOpen && -rank <= found[0] && found[0] < rank)
     return found[0] + (found[0] < 0 ? rank : 0);
   drr::reportFault(builder, "names an axis that its tensor does not have");

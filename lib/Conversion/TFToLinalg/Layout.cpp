@@ -6,8 +6,8 @@
 
 namespace mlir::tfx::lowering {
 
-Value empty(OpBuilder &builder, Location loc, ArrayRef<int64_t> sizes, Type element) {
-  return tensor::EmptyOp::create(builder, loc, sizes, element);
+Value empty(OpBuilder &builder, Location loc, ArrayRef<Size> sizes, Type element) {
+  return tensor::EmptyOp::create(builder, loc, toIndices(builder, sizes), element);
 }
 
 Value blank(OpBuilder &builder, Location loc, Value like) {
@@ -23,16 +23,16 @@ Value sums(OpBuilder &builder, Location loc, Value like) {
 // Other shapes
 //===----------------------------------------------------------------------===//
 
-Value reshape(OpBuilder &builder, Location loc, Value tensor, ArrayRef<int64_t> sizes) {
+Value reshape(OpBuilder &builder, Location loc, Value tensor, ArrayRef<Size> sizes) {
   Sizes from = shapeOf(builder, tensor);
-  int64_t count = llvm::product_of(from);
+  Size count = countElements(from);
   if (ArrayRef(from) == sizes)
     return tensor;
-  if (count != llvm::product_of(sizes))
+  if (count != countElements(sizes))
     return fail(builder, loc, "gives a tensor a shape with another number of elements");
   if (count == 0 || tensor.getDefiningOp<tensor::EmptyOp>())
     return empty(builder, loc, sizes, elementOf(tensor));
-  auto type = RankedTensorType::get(sizes, elementOf(tensor));
+  auto type = toTensorType(sizes, elementOf(tensor));
   auto groups = getReassociationIndicesForReshape(cast<ShapedType>(tensor.getType()), type);
   if (!groups)
     return reshape(builder, loc, reshape(builder, loc, tensor, count), sizes);
@@ -43,10 +43,11 @@ Value reshape(OpBuilder &builder, Location loc, Value tensor, ArrayRef<int64_t> 
 
 Value view(OpBuilder &builder, Location loc, Value tensor, Value sizes) {
   tensor = known(builder, loc, tensor);
-  Sizes shape = getKnown(builder, sizes);
-  if (auto *rest = llvm::find(shape, -1); rest != shape.end())
-    *rest =
-        llvm::product_of(shapeOf(builder, tensor)) / std::max<int64_t>(-llvm::product_of(shape), 1);
+  auto shape = llvm::to_vector_of<Size>(getKnown(builder, sizes));
+  if (auto *rest = llvm::find(shape, -1); rest != shape.end()) {
+    *rest = 1;
+    *rest = countElements(shapeOf(builder, tensor)) / max(countElements(shape), Size(1));
+  }
   return reshape(builder, loc, tensor, shape);
 }
 
@@ -57,10 +58,10 @@ Value grouped(OpBuilder &builder, Location loc, ArrayRef<Value> parts) {
   int64_t begin = 0;
   for (Value cut : parts.drop_front()) {
     int64_t end = std::max(begin, getAxis(builder, cut, std::ssize(shape) + 1));
-    sizes.push_back(llvm::product_of(ArrayRef(shape).slice(begin, end - begin)));
+    sizes.push_back(countElements(ArrayRef(shape).slice(begin, end - begin)));
     begin = end;
   }
-  sizes.push_back(llvm::product_of(ArrayRef(shape).drop_front(begin)));
+  sizes.push_back(countElements(ArrayRef(shape).drop_front(begin)));
   return reshape(builder, loc, tensor, sizes);
 }
 
@@ -68,7 +69,7 @@ Value grouped(OpBuilder &builder, Location loc, ArrayRef<Value> parts) {
 // Parts
 //===----------------------------------------------------------------------===//
 
-Box::Box(OpBuilder &builder, ArrayRef<int64_t> shape)
+Box::Box(OpBuilder &builder, ArrayRef<Size> shape)
     : offsets(shape.size(), builder.getIndexAttr(0)), sizes(shape), strides(shape.size(), 1) {}
 
 Value Box::extract(OpBuilder &builder, Location loc, Value tensor) const {
@@ -87,10 +88,8 @@ Value Box::extract(OpBuilder &builder, Location loc, Value tensor) const {
     return compute(builder, loc, sizes,
                    at(builder, loc, covering.extract(builder, loc, tensor), places));
   }
-  MLIRContext *context = builder.getContext();
-  return tensor::ExtractSliceOp::create(builder, loc, tensor, offsets,
-                                        getAsIndexOpFoldResult(context, sizes),
-                                        getAsIndexOpFoldResult(context, strides));
+  return tensor::ExtractSliceOp::create(builder, loc, tensor, offsets, toIndices(builder, sizes),
+                                        getAsIndexOpFoldResult(builder.getContext(), strides));
 }
 
 Value Box::insert(OpBuilder &builder, Location loc, Value tensor, Value part) const {
@@ -99,13 +98,12 @@ Value Box::insert(OpBuilder &builder, Location loc, Value tensor, Value part) co
   part = reshape(builder, loc, part, sizes);
   if (sizes == shapeOf(builder, tensor))
     return part;
-  MLIRContext *context = builder.getContext();
   return tensor::InsertSliceOp::create(builder, loc, part, tensor, offsets,
-                                       getAsIndexOpFoldResult(context, sizes),
-                                       getAsIndexOpFoldResult(context, strides));
+                                       toIndices(builder, sizes),
+                                       getAsIndexOpFoldResult(builder.getContext(), strides));
 }
 
-static OpFoldResult toOffset(OpBuilder &builder, Location loc, Value element, int64_t last) {
+static OpFoldResult toOffset(OpBuilder &builder, Location loc, Value element, Size last) {
   return getAsOpFoldResult(toIndex(builder, loc, element, last));
 }
 
@@ -157,11 +155,12 @@ Value withRow(OpBuilder &builder, Location loc, Value tensor, Value index, Value
 drr::Values parts(OpBuilder &builder, Location loc, Value tensor, Value axis, ValueRange like) {
   Box box(builder, shapeOf(builder, tensor));
   int64_t along = getAxis(builder, axis, std::ssize(box.sizes));
-  int64_t begin = 0;
+  Size begin = 0;
   drr::Values cut;
   for (Value each : box.sizes.empty() ? ValueRange() : like) {
-    box.offsets[along] = builder.getIndexAttr(begin);
-    box.sizes[along] = drr::rankOf(each) == drr::rankOf(tensor) ? drr::sizeAt(each, along) : 1;
+    box.offsets[along] = begin.toIndex(builder);
+    box.sizes[along] =
+        drr::rankOf(each) == drr::rankOf(tensor) ? sizeAlong(builder, each, along) : 1;
     begin += box.sizes[along];
     cut.push_back(box.extract(builder, loc, tensor));
   }
@@ -183,8 +182,8 @@ drr::Values half(ValueRange values, bool isSecond) {
   return values.slice(isSecond ? values.size() / 2 : 0, values.size() / 2);
 }
 
-Value pad(OpBuilder &builder, Location loc, Value tensor, ArrayRef<int64_t> before,
-          ArrayRef<int64_t> after, Value filler) {
+Value pad(OpBuilder &builder, Location loc, Value tensor, ArrayRef<Size> before,
+          ArrayRef<Size> after, Value filler) {
   Sizes from = shapeOf(builder, tensor);
   Sizes shape = from;
   if (before.size() != shape.size())
@@ -199,9 +198,8 @@ Value pad(OpBuilder &builder, Location loc, Value tensor, ArrayRef<int64_t> befo
   // The driver need not hear of the op in its region.
   OpBuilder quiet(builder.getContext());
   return builder
-      .insert(tensor::PadOp::create(quiet, loc, RankedTensorType::get(shape, elementOf(tensor)),
-                                    tensor, getAsIndexOpFoldResult(builder.getContext(), before),
-                                    getAsIndexOpFoldResult(builder.getContext(), after), filler))
+      .insert(tensor::PadOp::create(quiet, loc, toTensorType(shape, elementOf(tensor)), tensor,
+                                    toIndices(builder, before), toIndices(builder, after), filler))
       ->getResult(0);
 }
 
@@ -232,10 +230,11 @@ struct Slice {
     Box box(builder, shapeOf(builder, whole));
     for (auto [span, offset, size, stride] :
          llvm::zip(spans, box.offsets, box.sizes, box.strides)) {
-      int64_t length = std::exchange(size, span.axis == TF::kOpen ? 1 : shape[span.axis]);
-      stride = size > 1 ? std::abs(span.step) : 1;
+      int64_t count = span.axis == TF::kOpen ? 1 : shape[span.axis];
+      Size length = std::exchange(size, count);
+      stride = count > 1 ? std::abs(span.step) : 1;
       if (span.begin != TF::kOpen) {
-        offset = builder.getIndexAttr(span.begin - (span.step < 0 ? (size - 1) * stride : 0));
+        offset = builder.getIndexAttr(span.begin - (span.step < 0 ? (count - 1) * stride : 0));
         continue;
       }
       Value index = entryOf(builder, loc, op->getOperand(1), span.entry);
@@ -250,7 +249,7 @@ struct Slice {
   }
 
   Value turn(OpBuilder &builder, Location loc, Value part) const {
-    Sizes axes;
+    Integers axes;
     for (auto [axis, span] : llvm::enumerate(spans))
       if (span.step < 0 && span.axis != TF::kOpen && shape[span.axis] > 1)
         axes.push_back(static_cast<int64_t>(axis));
@@ -277,8 +276,8 @@ Value stridedSlice(OpBuilder &builder, Location loc, Operation *op, Value whole)
 Value withStridedSlice(OpBuilder &builder, Location loc, Operation *op, Value whole, Value part) {
   Slice slice(op, whole);
   Box box = slice.getBox(builder, loc);
-  if (ArrayRef<int64_t>(slice.shape) != ArrayRef(shapeOf(builder, part)))
-    part = compute(builder, loc, slice.shape, part);
+  if (auto shape = llvm::to_vector_of<Size>(slice.shape); shape != shapeOf(builder, part))
+    part = compute(builder, loc, shape, part);
   return box.insert(builder, loc, whole,
                     slice.turn(builder, loc, reshape(builder, loc, part, box.sizes)));
 }

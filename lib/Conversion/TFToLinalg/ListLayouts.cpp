@@ -13,7 +13,7 @@ namespace mlir::tfx::lowering {
 namespace {
 
 std::optional<int64_t> findScalar(Value value) {
-  std::optional<Sizes> found = findKnown(value);
+  std::optional<Integers> found = findKnown(value);
   return found && found->size() == 1 && found->front() >= 0 ? std::optional(found->front())
                                                             : std::nullopt;
 }
@@ -144,7 +144,7 @@ public:
       return nullptr;
     if (!isSupported || !most || makers.empty() || (element && !item.isStatic()))
       return nullptr;
-    Sizes shape = {*most};
+    Integers shape = {*most};
     shape.append(item);
     return RankedTensorType::get(shape, element ? element : Float32Type::get(context));
   }

@@ -101,16 +101,17 @@ private:
     } else if (isa<TF::TensorListGetItemOp>(op)) {
       given = drr::rowsOf(builder, loc, list.rows, toRow(list, op->getOperand(1)));
     } else if (isa<TF::TensorListStackOp>(op)) {
-      Sizes sizes = shapeOf(builder, list.rows);
+      Integers sizes = getConstants(shapeOf(builder, list.rows));
       bool isWhole = std::exchange(sizes[0], stackLengths[op]) == stackLengths[op];
-      given = isWhole
-                  ? list.rows
-                  : make("tf.Slice", list.rows, drr::indices(builder, loc, Sizes(sizes.size(), 0)),
-                         drr::indices(builder, loc, sizes));
+      given = isWhole ? list.rows
+                      : make("tf.Slice", list.rows,
+                             drr::indices(builder, loc, Integers(sizes.size(), 0)),
+                             drr::indices(builder, loc, sizes));
     } else if (isa<TF::TensorListLengthOp>(op)) {
       given = list.length;
     } else if (isa<TF::TensorListElementShapeOp>(op)) {
-      Value sizes = drr::indices(builder, loc, ArrayRef(shapeOf(builder, list.rows)).drop_front());
+      Value sizes = drr::indices(builder, loc,
+                                 getConstants(ArrayRef(shapeOf(builder, list.rows)).drop_front()));
       given = drr::convert(builder, loc, sizes, elementOf(op->getResult(0)));
     } else if (isa<TF::ZerosLikeOp>(op)) {
       list.rows = make("tf.ZerosLike", list.rows);
@@ -130,7 +131,7 @@ private:
     RankedTensorType layout = layouts[op->getResult(0)];
     int64_t length = findLength(op->getResult(0)).value_or(0);
     auto zeros = [&](int64_t rows) -> Value {
-      Sizes shape(layout.getShape());
+      Integers shape(layout.getShape());
       shape[0] = rows;
       RankedTensorType type = layout.clone(shape);
       return TF::ConstOp::create(builder, loc, cast<ElementsAttr>(builder.getZeroAttr(type)));

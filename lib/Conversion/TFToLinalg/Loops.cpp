@@ -2,7 +2,6 @@
 
 #include "Words.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
-#include "mlir/Dialect/Traits.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -16,7 +15,7 @@ using Places = SmallVector<AffineExpr>;
 
 Labels firstLabels(size_t count) { return llvm::to_vector(llvm::seq<unsigned>(count)); }
 
-Value fill(OpBuilder &builder, Location loc, ArrayRef<int64_t> sizes, Value element) {
+Value fill(OpBuilder &builder, Location loc, ArrayRef<Size> sizes, Value element) {
   return linalg::FillOp::create(builder, loc, element,
                                 empty(builder, loc, sizes, element.getType()))
       .getResult(0);
@@ -26,7 +25,7 @@ Value fill(OpBuilder &builder, Location loc, ArrayRef<int64_t> sizes, Value elem
 class Nest {
 public:
   /// A tensor without subscripts is broadcast along `frame`.
-  Nest(OpBuilder &builder, Location loc, Labels frame, ArrayRef<int64_t> frameSizes = {})
+  Nest(OpBuilder &builder, Location loc, Labels frame, ArrayRef<Size> frameSizes = {})
       : builder(builder), loc(loc), frame(std::move(frame)) {
     for (auto [label, size] : llvm::zip(this->frame, frameSizes))
       sizes[label] = size;
@@ -91,7 +90,7 @@ private:
 
   LogicalResult findRanges(const Formula &formula) {
     bool fits = true;
-    auto add = [&](unsigned label, int64_t size) {
+    auto add = [&](unsigned label, Size size) {
       fits &= sizes.try_emplace(label, size).first->second == size;
     };
     for (Value value : formula.placeholders) {
@@ -185,7 +184,7 @@ private:
   OpBuilder &builder;
   Location loc;
   Labels frame;
-  std::map<unsigned, int64_t> sizes;
+  std::map<unsigned, Size> sizes;
   SmallVector<std::pair<Value, Places>> inputs;
   DenseMap<Value, unsigned> inputOf;
 };
@@ -197,7 +196,7 @@ Labels readLabels(StringRef letters) {
 
 } // namespace
 
-Value compute(OpBuilder &builder, Location loc, ArrayRef<int64_t> sizes, Value formula) {
+Value compute(OpBuilder &builder, Location loc, ArrayRef<Size> sizes, Value formula) {
   Labels labels = firstLabels(sizes.size());
   return Nest(builder, loc, labels, sizes).build(labels, formula);
 }
@@ -237,9 +236,13 @@ static bool isBroadcast(Value placeholder) {
 /// The shape to which the formula's tensors without subscripts broadcast.
 static Sizes findFrame(OpBuilder &builder, const Formula &formula) {
   Sizes frame;
-  for (Value value : llvm::make_filter_range(formula.placeholders, isBroadcast))
-    OpTrait::util::getBroadcastedShape(Sizes(frame), shapeOf(builder, Placeholder(value).tensor),
-                                       frame);
+  for (Value value : llvm::make_filter_range(formula.placeholders, isBroadcast)) {
+    Sizes shape = shapeOf(builder, Placeholder(value).tensor);
+    frame.insert(frame.begin(), shape.size() - std::min(shape.size(), frame.size()), 1);
+    // A nest refuses sizes that do not fit.
+    for (auto [all, size] : llvm::zip(llvm::reverse(frame), llvm::reverse(shape)))
+      all = all == 1 ? size : all;
+  }
   return frame;
 }
 
@@ -293,11 +296,11 @@ bool isContraction(StringRef equation) {
 Value contract(OpBuilder &builder, Location loc, StringRef equation, ValueRange operands,
                Value start) {
   // The result's axes are the first loops. Those of an ellipsis count from its end.
-  llvm::MapVector<int64_t, int64_t> sizes;
+  llvm::MapVector<int64_t, Size> sizes;
   auto findPlaces = [&](StringRef term, Value tensor) {
     Sizes shape = shapeOf(builder, tensor);
     auto [before, after] = term.split("...");
-    Sizes labels(before.begin(), before.end());
+    Integers labels(before.begin(), before.end());
     llvm::append_range(
         labels, llvm::seq<int64_t>(std::ssize(before) + std::ssize(after) - std::ssize(shape), 0));
     labels.append(after.begin(), after.end());
@@ -349,15 +352,16 @@ Value give(OpBuilder &builder, Location loc, Operation *op, unsigned result, Val
         (formula.placeholders.empty() || !llvm::all_of(formula.placeholders, isBroadcast)))
       return fail(builder, loc,
                   "has a formula that does not tell its shape; state that with ResultShape");
-    type = type.clone(isTensor(value) ? shapeOf(builder, value) : findFrame(builder, formula));
+    type = toTensorType(isTensor(value) ? shapeOf(builder, value) : findFrame(builder, formula),
+                        type.getElementType());
     op->getResult(result).setType(type);
   }
+  Sizes shape = shapeOf(builder, op->getResult(result));
   if (isTensor(value))
-    value = reshape(builder, loc, known(builder, loc, value), type.getShape());
+    value = reshape(builder, loc, known(builder, loc, value), shape);
   if (value.getType() == type)
     return value;
-  return compute(builder, loc, type.getShape(),
-                 convert(builder, loc, value, type.getElementType()));
+  return compute(builder, loc, shape, convert(builder, loc, value, type.getElementType()));
 }
 
 drr::Values give(OpBuilder &builder, Location loc, Operation *op, unsigned result,

@@ -142,12 +142,12 @@ void stateResultShapes(OpBuilder &builder, Operation *op, ArrayRef<Value> shapes
   if (shapes.size() != op->getNumResults())
     return drr::reportFault(builder, "does not state one shape for each result");
   for (auto [result, sizes] : llvm::zip(op->getResults(), shapes)) {
-    Sizes shape = getKnown(builder, sizes);
+    Integers shape = getKnown(builder, sizes);
     if (llvm::any_of(shape, [](int64_t size) { return size < 0; }))
       return drr::reportFault(builder, "states a negative size");
     if (op->hasAttr(kOnTrial))
       result.setType(RankedTensorType::get(shape, elementOf(result)));
-    else if (shapeOf(builder, result) != shape)
+    else if (!llvm::equal(shapeOf(builder, result), shape))
       drr::reportFault(builder, "states another shape than the op's rule gives");
   }
 }

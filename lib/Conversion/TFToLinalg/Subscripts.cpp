@@ -37,7 +37,7 @@ Value inWindow(OpBuilder &builder, Location loc, StringRef labels, Value image, 
 }
 
 Value permuted(OpBuilder &builder, Location loc, Value tensor, Value order) {
-  Sizes axes = getKnown(builder, order);
+  Integers axes = getKnown(builder, order);
   SmallVector<AffineExpr> places(axes.size());
   for (auto [label, axis] : llvm::enumerate(axes))
     if (int64_t from = axis + (axis < 0 ? std::ssize(axes) : 0);
@@ -51,10 +51,10 @@ Value permuted(OpBuilder &builder, Location loc, Value tensor, Value order) {
 }
 
 Value over(OpBuilder &builder, Location loc, StringRef labels, Value like) {
-  Sizes pairs;
+  Integers pairs;
   for (auto [label, size] : llvm::zip(labels, shapeOf(builder, like)))
     if (label != '.')
-      pairs.append({label - 'a', size});
+      pairs.append({label - 'a', size.getConstant()});
   return Placeholder::create(builder, loc, Placeholder::Ranges, builder.getI64Type(),
                              builder.getDenseI64ArrayAttr(pairs));
 }

@@ -67,7 +67,7 @@ Value steps(OpBuilder &builder, Location loc, Operation *op, StringRef attribute
 
 Value poolWindow(OpBuilder &builder, Location loc, Operation *op, Value like) {
   TF::Window window(op, 4);
-  return empty(builder, loc, overPixels(window, window.sizes), elementOf(like));
+  return empty(builder, loc, Sizes(overPixels(window, window.sizes)), elementOf(like));
 }
 
 Value withMargins(OpBuilder &builder, Location loc, Operation *op, Value image, Value window,
@@ -91,13 +91,13 @@ Value spread(OpBuilder &builder, Location loc, Operation *op, Value gradient, Va
     TF::Slide slide = slideAlong(op, axis, image, window);
     // A margin that is wider than the window has windows that cover no pixel.
     int64_t cropped = std::max<int64_t>(slide.before - slide.reach + 1, 0);
-    int64_t covered = ((places.sizes[axis] - 1) * slide.stride) + 1;
+    Size covered = ((places.sizes[axis] - 1) * slide.stride) + 1;
     before[axis] = slide.reach - 1 - slide.before + cropped;
     kept.offsets[axis] = builder.getIndexAttr(cropped);
-    kept.sizes[axis] = drr::sizeAt(image, axis) + slide.reach - 1;
-    whole[axis] = std::max(kept.sizes[axis] + cropped, before[axis] + covered);
+    kept.sizes[axis] = sizeAlong(builder, image, axis) + slide.reach - 1;
+    whole[axis] = max(kept.sizes[axis] + cropped, before[axis] + covered);
     after[axis] = whole[axis] - before[axis] - covered;
-    places.offsets[axis] = builder.getIndexAttr(before[axis]);
+    places.offsets[axis] = before[axis].toIndex(builder);
     places.strides[axis] = slide.stride;
   }
   Value zero = convert(builder, loc, number(builder, loc, "0"), elementOf(gradient));
@@ -109,7 +109,7 @@ Value spread(OpBuilder &builder, Location loc, Operation *op, Value gradient, Va
 
 Value pixelCounts(OpBuilder &builder, Location loc, Operation *op, Value image, Value pooled) {
   TF::Window window(op, 4);
-  std::array<Sizes, 2> lengths;
+  std::array<Integers, 2> lengths;
   for (int64_t axis : {1, 2}) {
     int64_t size = drr::sizeAt(image, axis);
     TF::Slide slide = slideAlong(op, axis, image, overPixels(window, window.sizes)[axis - 1]);

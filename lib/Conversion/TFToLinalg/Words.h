@@ -3,13 +3,12 @@
 #ifndef TFX_LIB_CONVERSION_TFTOLINALG_WORDS_H
 #define TFX_LIB_CONVERSION_TFTOLINALG_WORDS_H
 
+#include "Size.h"
 #include "mlir/IR/IRMapping.h"
 #include "tfx/Conversion/LoweringWords.h"
 #include "tfx/Dialect/TFShapes.h"
 
 namespace mlir::tfx::lowering {
-
-using Sizes = SmallVector<int64_t>;
 
 /// A value that a later word replaces.
 struct Placeholder {
@@ -46,13 +45,15 @@ inline constexpr unsigned kLetters = 26;
 inline bool isTensor(Value value) { return isa<TensorType>(value.getType()); }
 /// Empty, with a fault, if the pattern has made a tensor of open size.
 Sizes shapeOf(OpBuilder &builder, Value tensor);
+/// 0, with a fault, if the tensor has no such axis.
+Size sizeAlong(OpBuilder &builder, Value tensor, size_t axis);
 Type elementOf(Value value);
 /// Reports the fault, and returns a stand-in so that the pattern can go on.
 Value fail(OpBuilder &builder, Location loc, const Twine &fault);
 
 TF::ValueKnowledge findKnowledge(Value value);
 /// With a fault if they are not known.
-Sizes getKnown(OpBuilder &builder, Value value);
+Integers getKnown(OpBuilder &builder, Value value);
 /// Counts a negative axis from the end.
 int64_t getAxis(OpBuilder &builder, Value axis, int64_t rank);
 
@@ -63,9 +64,9 @@ Value at(OpBuilder &builder, Location loc, Value tensor, ArrayRef<AffineExpr> pl
 /// The element of a tensor that has only one, outside any loop.
 Value onlyElement(OpBuilder &builder, Location loc, Value tensor);
 Value pick(OpBuilder &builder, Location loc, Value tensor, ArrayRef<Value> indices);
-Value integer(OpBuilder &builder, Location loc, int64_t number);
+Value integer(OpBuilder &builder, Location loc, Size number);
 /// `element` as an `index` from 0 to `last`.
-Value toIndex(OpBuilder &builder, Location loc, Value element, int64_t last);
+Value toIndex(OpBuilder &builder, Location loc, Value element, Size last);
 
 /// The placeholders of a formula, and its other ops with each after those that it uses.
 struct Formula {
@@ -77,31 +78,31 @@ struct Formula {
   SmallVector<Operation *> ops;
 };
 
-Value empty(OpBuilder &builder, Location loc, ArrayRef<int64_t> sizes, Type element);
+Value empty(OpBuilder &builder, Location loc, ArrayRef<Size> sizes, Type element);
 /// A tensor whose elements `formula` gives. Its axes have the labels from a.
-Value compute(OpBuilder &builder, Location loc, ArrayRef<int64_t> sizes, Value formula);
+Value compute(OpBuilder &builder, Location loc, ArrayRef<Size> sizes, Value formula);
 /// Whether `test` holds for each element of its tensors and each value of its labels, as an
 /// element.
 Value holdsEverywhere(OpBuilder &builder, Location loc, Value test);
 /// `test` is an element outside any loop.
 void raiseUnless(OpBuilder &builder, Location loc, Value test, const Twine &fault);
 /// `index` is an i64 element.
-void raiseUnlessBelow(OpBuilder &builder, Location loc, Value index, int64_t limit);
+void raiseUnlessBelow(OpBuilder &builder, Location loc, Value index, Size limit);
 Value positionAlong(OpBuilder &builder, Location loc, int64_t label);
-Value reshape(OpBuilder &builder, Location loc, Value tensor, ArrayRef<int64_t> sizes);
-Value pad(OpBuilder &builder, Location loc, Value tensor, ArrayRef<int64_t> before,
-          ArrayRef<int64_t> after, Value filler);
+Value reshape(OpBuilder &builder, Location loc, Value tensor, ArrayRef<Size> sizes);
+Value pad(OpBuilder &builder, Location loc, Value tensor, ArrayRef<Size> before,
+          ArrayRef<Size> after, Value filler);
 
 /// A part of a tensor, which is at first the whole.
 struct Box {
-  Box(OpBuilder &builder, ArrayRef<int64_t> shape);
+  Box(OpBuilder &builder, ArrayRef<Size> shape);
   Value extract(OpBuilder &builder, Location loc, Value tensor) const;
   /// `part` need only have the right number of elements.
   Value insert(OpBuilder &builder, Location loc, Value tensor, Value part) const;
 
   SmallVector<OpFoldResult> offsets;
   Sizes sizes;
-  Sizes strides;
+  Integers strides;
 };
 
 } // namespace mlir::tfx::lowering
