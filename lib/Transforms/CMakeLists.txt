@@ -4,6 +4,7 @@ tfx_library(Transforms
   LINK TFXConversion TFXPatterns MLIRLinalgDialect MLIRMathDialect MLIRSCFDialect MLIRTensorDialect
        MLIRControlFlowDialect MLIRTransforms)
 tfx_add_decompositions(TFXTransforms tfxPopulateDropout ${PROJECT_SOURCE_DIR}/td/Dropout.td)
+tfx_add_decompositions(TFXTransforms tfxPopulateListsAsRows ${PROJECT_SOURCE_DIR}/td/ListsAsRows.td)
 tfx_add_decompositions(TFXTransforms tfxPopulateXlaMeaning ${PROJECT_SOURCE_DIR}/td/XlaMeaning.td)
 
 # A file of patterns in td/Lowering needs no entry here.

@@ -163,8 +163,11 @@ private:
       return findStackLength(op).has_value();
     if (isa<TF::YieldOp>(op))
       return true;
-    return isControlFlow(op) || (op->isRegistered() && isListOp(op)) ||
-           isa<TF::IdentityOp, TF::CastOp, TF::AddNOp, TF::ZerosLikeOp>(op);
+    // The other ops of td/ListsAsRows.td.
+    return isControlFlow(op) ||
+           isa<TF::TensorListFromTensorOp, TF::TensorListReserveOp, TF::EmptyTensorListOp,
+               TF::TensorListPushBackOp, TF::TensorListPopBackOp, TF::TensorListGetItemOp,
+               TF::TensorListLengthOp, TF::IdentityOp, TF::CastOp, TF::AddNOp, TF::ZerosLikeOp>(op);
   }
 
   void addItem(Value value, bool isPut, size_t leadingAxes = 0) {
