@@ -69,7 +69,7 @@ def test_state_and_kept_variables(path):
 
 def test_one_error_lists_each_op(path):
     def function(x):
-        return {"a": tf.atan(x), "b": tf.where(x > 0) + 1, "c": tf.strings.as_string(x)}
+        return {"a": tf.atan(x), "b": tf.range(x[0, 0]) + 1, "c": tf.strings.as_string(x)}
 
     save(path, function, [X])
     Path("old.mlir").write_text("old")
@@ -77,7 +77,7 @@ def test_one_error_lists_each_op(path):
     assert message.count("error:") == 1 and Path("old.mlir").read_text() == "old"
     for line in (
         "node 'Atan.*'tf.Atan' has no lowering; write a pattern",
-        "node 'Where.*'tf.Where' gives a size that is open",
+        "node 'range.*'tf.Range' gives a size that is open",
         "'tf.AsString' has elements of type !tf_type.string",
         "1 more op stays only for the open sizes",
     ):
