@@ -21,13 +21,16 @@ class Prefixed<string prefix, list<string> rests> {
 
 // It draws from a generator that it keeps.
 def Random : TF_OpTrait<
-    ["RandomCrop", "RandomGamma", "RandomPoisson", "RandomPoissonV2", "RandomShuffle",
-     "RandomStandardNormal", "RandomUniform", "RandomUniformInt", "RiscRandomUniform",
-     "StatefulRandomBinomial"]>;
+    ["Multinomial", "ParameterizedTruncatedNormal", "RandomCrop", "RandomGamma", "RandomPoisson",
+     "RandomPoissonV2", "RandomShuffle", "RandomStandardNormal", "RandomUniform", "RandomUniformInt",
+     "RiscRandomUniform", "StatefulRandomBinomial", "TruncatedNormal"]>;
 
 // It draws what its operands determine, or serves an op that draws.
 def RandomFromSeed : TF_OpTrait<
-    ["RandomGammaGrad", "RandomIndexShuffle"] # Prefixed<"StatelessRandom", ["Binomial", "GammaV2",
+    ["RandomGammaGrad", "RandomIndexShuffle"] #
+    Prefixed<"Stateless", ["Multinomial", "ParameterizedTruncatedNormal", "Shuffle", "TruncatedNormal",
+     "TruncatedNormalV2"]>.names #
+    Prefixed<"StatelessRandom", ["Binomial", "GammaV2",
      "GammaV3", "GetAlg", "GetKeyCounter", "GetKeyCounterAlg", "Normal", "NormalV2", "Poisson",
      "Uniform", "UniformFullInt", "UniformFullIntV2", "UniformInt", "UniformIntV2",
      "UniformV2"]>.names>;

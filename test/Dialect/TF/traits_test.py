@@ -15,7 +15,8 @@ FAMILIES = {
     "MustRun": r"\w*TPUEmbedding\w*",
     "OfXla": r"Xla\w+",
     "OnLists": r"\w*TensorList\w*",
-    "RandomFromSeed": r"StatelessRandom\w+",
+    "Random": r"Multinomial|(Parameterized)?TruncatedNormal|Random(Standard|Uniform|Poisson)\w*",
+    "RandomFromSeed": r"Stateless(Random|Multinomial|(Parameterized)?TruncatedNormal|Shuffle)\w*",
     "RandomOnlyInDropout": r"CudnnRNN\w*",
     "UsesTable": r"LookupTable\w+",
 }
