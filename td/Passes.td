@@ -7,7 +7,7 @@ defvar TracingOptions = [
   Option<"trace", "trace", "bool", "false",
          "Add a remark that names each pattern that is applied (default: false)">,
   Option<"explain", "explain", "bool", "false",
-         "Add a remark for each pattern that is tried and does not apply (default: false)">];
+         "Add a remark for each pattern that is tried and does not apply, with where and why (default: false)">];
 defvar PatternOptions = [
   Option<"assumeUniqueIndices", "assume-unique-indices", "bool", "false",
          "Decompose sparse optimizers even if their indices may repeat (default: false)">,

@@ -60,7 +60,7 @@ public:
        << "def My" << name << " : Decompose<TF_" << stem << "Op,\n  [\n";
     for (auto [position, output] : llvm::enumerate(def.output_arg()))
       os << "    (" << (graph::lengthAttr(output).empty() ? "Result " : "List ") << getAnyTensor()
-         << (position + 1 == def.output_arg().size() ? ")" : "),") << " // Compute "
+         << (std::cmp_equal(position + 1, def.output_arg().size()) ? ")" : "),") << " // Compute "
          << output.name() << " here.\n";
     os << "  ],\n  [\n    // Conditions, such as (DtypeIs<[DT_FLOAT32]> $name).\n  ]>;\n";
   }
