@@ -21,7 +21,14 @@ def lite : Target<ProbedOps # [
   let finish = "tfx::drr::stateShapesOfItems";
 }
 
+class HasBlockForEachSide<bit holds> : Variant<"tfx::drr::sizeAt($0, 0) + 2 == tfx::drr::rankOf($1)", holds>;
+
 def : Takes<["Tile"], [(AllIntsAre<1> $multiples)]>;
+
+def : Takes<["LeakyRelu"], [(FloatIs<"1"> $alpha)]>;
+def : Takes<["Einsum"], [(DtypeIs<[DT_INT32, DT_INT64]> $matched), (Variant<"tfx::drr::onlyTransposes($0)", true> $matched)]>;
+def : Takes<["BatchToSpaceND"], [(IsComputed $block_shape), (IsConstant $crops), (DtypeIs<[DT_FLOAT32]> $input),
+                                 (HasRankAbove<4, false> $input), (HasBlockForEachSide<true> $block_shape, $input)]>;
 
 // It has no error function, but makes one op of a GELU.
 def : Takes<["Erf", "Erfc"], [(Variant<"tfx::drr::isPartOfGelu($0)", true> $matched)]>;
@@ -33,8 +40,13 @@ def : Takes<["Erf", "Erfc"], [(Variant<"tfx::drr::isPartOfGelu($0)", true> $matc
 def : Refuses<["Atan2"], [(Variant<"$0.getType() == $1.getType()", false> $y, $x)],
               "it does not broadcast">;
 def : RefusesTypes<["BatchMatMulV3"], "Tout", HalfTypes # ComplexTypes # [DT_FLOAT64, DT_INT64]>;
-def : RefusesTypes<["BatchMatMulV3"], "Ta", [DT_INT32, DT_UINT8]>;
+def : RefusesTypes<["BatchMatMulV3"], "Ta", [DT_INT16, DT_INT32, DT_UINT8]>;
+def : RefusesTypes<["BatchMatMulV3"], "Tb", [DT_INT32, DT_UINT8]>;
 def : Refuses<["BitwiseXor"], [(HasRankAbove<4, true> $matched)], "it takes at most four axes">;
+def : Refuses<["Pow"], [(DtypeIs<[DT_INT8, DT_INT16, DT_INT64]> $x), (IsComputed $y)],
+              "it takes only float32 and int32">;
+def : Refuses<["RightShift"], [(HasRankAbove<4, true> $matched), (Variant<"$0.getType() == $1.getType()", false> $x, $y)],
+              "it broadcasts at most four axes">;
 def : Refuses<["Conv2DBackpropInput"], [(StringIs<"EXPLICIT"> $padding)], "it takes no explicit padding">;
 def : Refuses<["DepthToSpace", "DepthwiseConv2dNative", "SpaceToDepth"],
               [(StringIs<"NCHW"> $data_format)], "it needs the channels last">;
@@ -46,7 +58,7 @@ def : Refuses<["ScatterNd", "TensorScatterAdd", "TensorScatterUpdate"],
               "it takes no policy for bad indices">;
 def : RefusesTypes<["RFFT", "RFFT2D"], "Treal", [DT_FLOAT64]>;
 def : Refuses<["BatchToSpaceND", "SpaceToBatchND"],
-              [(Variant<"tfx::drr::sizeAt($0, 0) + 2 == tfx::drr::rankOf($1)", false> $block_shape, $input)],
+              [(HasBlockForEachSide<false> $block_shape, $input)],
               "it needs a block for each axis between the batch and the channels">;
 def : Refuses<["ReverseV2"], [(Variant<"tfx::drr::namesOneRun($0, $1)", false> $tensor, $axis)],
               "it reverses only axes that are next to one another">;
@@ -68,6 +80,10 @@ def : Refuses<["MaxPool"], [(StringIs<"EXPLICIT"> $padding)], "it takes no expli
 
 defvar FakeQuants = ["FakeQuantWithMinMaxArgs", "FakeQuantWithMinMaxVars"];
 
+defvar MayLeavePixels = Variant<"tfx::drr::mayLeavePixels($0)", true>;
+
+def : GetsWrong<["Conv2D", "DepthwiseConv2dNative"], [(MayLeavePixels $matched)],
+                "XNNPACK moves windows that do not reach the last pixels; give --input-shape">;
 def : GetsWrong<["Conv3D"], [(StringIs<"SAME"> $padding),
                 (Variant<"tfx::drr::stepsOverSomePixels($0)", true> $matched)],
                 "it pads a volume in another way">;
@@ -82,6 +98,10 @@ def : GetsWrong<["BatchToSpace"], [(IsComputed $crops)], "it takes computed crop
 def : GetsWrong<["DynamicStitch", "ParallelDynamicStitch"], [(RankIs<0> $indices)],
                 "it leaves no row unwritten">;
 def : GetsTypesWrong<["Roll"], "Taxis", [DT_INT64]>;
+def : GetsWrong<["Roll"], [(IsConstant $axis), (Variant<"tfx::drr::hasSizesAt($0, $1)", false> $input, $axis)],
+                "it needs the size of that axis; give --input-shape">;
+def : GetsWrong<["StridedSlice"], [(DtypeIs<[DT_INT64]> $Index), (IntIs<0, false> $new_axis_mask)],
+                "with a new axis it reads the bounds as int32">;
 def : GetsTypesWrong<["StridedSlice"], "Index", [DT_INT16]>;
 def : GetsWrong<["IsInf"], [], "it takes infinity for the largest number">;
 def : GetsWrong<["NonMaxSuppressionV3"], [], "it pads the result">;
@@ -106,6 +126,28 @@ def : GetsWrong<["Softplus"], [], "it overflows">;
 //===----------------------------------------------------------------------===//
 
 class Int32s<string sizes> : NativeCodeCall<"RankedTensorType::get({" # sizes # "}, $_builder.getI32Type())">;
+
+def CropToWindows : Helper<"cropToWindows">, Word<"CropToWindows", ["tensor"]>;
+defvar HasPixelsToCrop = [
+  (MayLeavePixels $matched), (Guard<"tfx::drr::sizeAt($0, 1) >= 0 && tfx::drr::sizeAt($0, 2) >= 0", ""> $input),
+  (StringIs<"NHWC"> $data_format),
+  (Example<"input=shape(2, 6, 7, 3), filter=shape(2, 2, 3, 2), strides=[1, 3, 3, 1], padding='SAME', " #
+           "dilations=[1, 1, 1, 1], explicit_paddings=[], data_format='NHWC'">),
+  (Unvaried<["dilations", "explicit_paddings"], "the stride must be longer than the window">), SumsProducts, ShortIfHalf];
+def Conv2DOfCropped : Decompose<TF_Conv2DOp,
+  [(TF_Conv2DOp (CropToWindows $matched), $filter, $strides, $use_cudnn_on_gpu, $padding, $explicit_paddings,
+                $data_format, $dilations)], HasPixelsToCrop>;
+def DepthwiseOfCropped : Decompose<TF_DepthwiseConv2dNativeOp,
+  [(TF_DepthwiseConv2dNativeOp (CropToWindows $matched), $filter, $strides, $padding, $explicit_paddings,
+                               $data_format, $dilations)], HasPixelsToCrop>;
+
+class InInt32<dag bounds> {
+  dag value = (CastTo<I32> (Max (Min bounds, (Index<2147483647>)), (Index<-2147483647>)));
+}
+def StridedSliceInInt32 : Decompose<TF_StridedSliceOp,
+  [(TF_StridedSliceOp $input, InInt32<(Just $begin)>.value, InInt32<(Just $end)>.value, InInt32<(Just $strides)>.value,
+                      $begin_mask, $end_mask, $ellipsis_mask, $new_axis_mask, $shrink_axis_mask)],
+  [(DtypeIs<[DT_INT64]> $begin)]>;
 
 def SuppressionWithoutPadding : Decompose<TF_NonMaxSuppressionV3Op,
   [(TF_NonMaxSuppressionV4Op:$padded $boxes, $scores, $max_output_size, $iou_threshold, $score_threshold,

@@ -33,6 +33,10 @@ def : Refuses<TensorArrays, [(Variant<"tfx::drr::isNearLoop($0)", false> $matche
 
 def : Takes<["SplitV"], [(Variant<"$0.getDefiningOp()->getNumResults() == 1", true> $matched)]>;
 
+def : Takes<["SparseToDense"],
+            [(DtypeIs<[DT_INT64]> $sparse_indices), (RankIs<2> $sparse_indices), (RankIs<1> $sparse_values),
+             (SizeIs<0, 1, false> $sparse_values), (DtypeIs<[DT_FLOAT32, DT_INT32, DT_INT64]> $sparse_values)]>;
+
 // It has no complex numbers, but for the magnitudes of a spectrum.
 def : Takes<["FFT", "RFFT", "RFFT2D"],
             [(Variant<"tfx::drr::findOnlyUser($0, \"tf.ComplexAbs\")", true> $matched)]>;
@@ -48,6 +52,8 @@ defvar FakeQuants = ["FakeQuantWithMinMaxArgs", "FakeQuantWithMinMaxVars"];
 defvar Unsorted = ["UnsortedSegmentMax", "UnsortedSegmentMin", "UnsortedSegmentProd", "UnsortedSegmentSum"];
 
 def : Refuses<["Bincount", "DenseBincount"], [(SizeIs<0, 0, false> $weights)], "it takes no weights">;
+def : Refuses<["Equal", "NotEqual"], [(RankIs<0> $matched), (HasRankAbove<0, true> $x)],
+              "the shapes do not broadcast">;
 def : Refuses<["ExtractImagePatches"], [(Variant<"tfx::drr::sizeAt($0, 0) < 0", true> $images)],
               "it needs the batch size">;
 def : Refuses<FakeQuants, [(IntIs<8, false> $num_bits)], "it takes only 8 bits">;
@@ -63,6 +69,8 @@ def : Refuses<Unsorted, [(RankIs<1, false> $segment_ids)], "it takes only a vect
 
 // The rewrites end in an Abs to show that they have been made.
 def MayBeNegative : Guard<"!tfx::drr::findProducer($0, \"tf.Abs\")", "">;
+defvar MayMeanTheRest = Variant<"tfx::drr::mayMeanTheRest($0)", true>;
+defvar ScalesShort = Variant<"tfx::drr::scalesShort($0)", true>;
 
 defvar Integers = TF_Signed # TF_Unsigned;
 defvar BatchMatMuls = ["BatchMatMul", "BatchMatMulV2", "BatchMatMulV3"];
@@ -77,6 +85,9 @@ def : GetsTypesWrong<["StridedSlice"], "Index", [DT_INT16]>;
 foreach flag = ["adj_x", "adj_y"] in
   def : GetsWrong<BatchMatMuls, [(DtypeIs<Integers> $x), !dag(Is<true>, ?, [flag])],
                   "it turns no matrix of integers">;
+def : GetsWrong<[], [(DtypeIs<[DT_BFLOAT16]> $first), (IsConstant $first), (DtypeIs<[DT_BFLOAT16]> $matched)],
+                "it reads a constant of bfloat16 as float16">;
+def : GetsWrong<["Atan2"], [(RankIs<0> $matched)], "it gives a vector for scalars">;
 def : GetsWrong<["AdjustSaturation"], [], "it mixes the colours in another way">;
 def : GetsWrong<["BiasAdd"], [(StringIs<"NCHW"> $data_format)], "it may add along the last axis">;
 def : GetsWrong<["BiasAddV1", "MatrixDiag", "MatrixDiagPart"], [], "it mixes up the axes">;
@@ -109,6 +120,8 @@ def : GetsWrong<["GatherV2"], [(IntIs<0, false> $batch_dims), (IntAbove<-1, fals
                 "with batch_dims it counts no axis from the end">;
 foreach count = ["num_lower", "num_upper"] in
   def : GetsWrong<["MatrixBandPart"], [!dag(IsComputed, ?, [count])], "it knows -1 only as a constant">;
+def : GetsWrong<["MatrixDiagV2", "MatrixDiagV3"], [(Variant<"tfx::drr::mayHaveAxisOfOne($0)", true> $diagonal)],
+                "it drops an axis of size 1">;
 def : GetsWrong<["OneHot"], [], "it counts a negative index from the end">;
 def : GetsWrong<["QuantizeAndDequantizeV2", "QuantizeAndDequantizeV4"], [(IntIs<8, false> $num_bits)],
                 "it knows only 8 bits">;
@@ -124,6 +137,8 @@ def : GetsWrong<["RaggedRange"], [], "it miscounts some ranges">;
 def : GetsWrong<["Roll"], [(RankIs<1> $shift), (SizeIs<0, 1> $shift)],
                 "it takes one shift only as a scalar">;
 def : GetsWrong<["ResizeArea", "ResizeBicubic"], [], "it weighs the pixels in another way">;
+def : GetsWrong<["ResizeBilinear", "ResizeNearestNeighbor"], [(ScalesShort $matched)],
+                "it scales by a rounded factor, and so gives a row or a column less">;
 def : GetsWrong<["ScatterNd"], [], "it does not add the updates of an index that repeats">;
 def : GetsWrong<["SegmentMax", "SegmentMean", "SegmentMin", "SparseSegmentMean", "SparseSegmentSqrtN"], [],
                 "it gives another value for an empty segment">;
@@ -132,8 +147,9 @@ foreach pair = [["UnsortedSegmentMax", "Maximum"], ["UnsortedSegmentMin", "Minim
                   "it gives infinity for an empty segment">;
 def : GetsWrong<Unsorted, [(MayBeNegative $segment_ids)],
                 "it does not drop the rows of a negative segment">;
-def : GetsWrong<["Slice"], [(IsComputed $size), (DtypeIs<[DT_INT64]> $size)],
-                "a size of -1 overflows in int64">;
+foreach bounds = ["begin", "size"] in
+  def : GetsWrong<["Slice"], [!dag(IsComputed, ?, [bounds]), (MayMeanTheRest $size)],
+                  "with computed bounds, a size of -1 overflows">;
 def : GetsWrong<["SplitV"], [(IsComputed $size_splits), (MayBeNegative $size_splits)],
                 "it knows -1 only as a constant">;
 def : GetsWrong<["SplitV"], [(Variant<"tfx::drr::leavesOpenRest($0)", true> $matched)],
@@ -152,10 +168,18 @@ defvar IsFloat = (DtypeIs<[DT_FLOAT32]> $data);
 def BiasAddV1ByAdd : Decompose<TF_BiasAddV1Op, [(Add $value, $bias)],
   [(HasPlainType $value), (Example<"value=shape(2, 3), bias=shape(3)">)]>;
 
-def MatrixDiagByV3 : Decompose<TF_MatrixDiagOp,
-  [(TF_MatrixDiagV3Op $diagonal, Int32<0>.value, Int32<-1>.value, Int32<-1>.value,
-                     (Scalar<0> $diagonal), Aligned)],
-  [(HasPlainType $diagonal)]>;
+def Atan2OfVectors : Decompose<TF_Atan2Op, [(Reshape (TF_Atan2Op (Column $y), (Column $x)), (Indices<[]>))],
+  [(RankIs<0> $matched)]>;
+
+class OnDiagonal<Op op, dag elsewhere, list<dag> conditions> : Decompose<op,
+  [(Range:$places (SizeAlong $diagonal, (LastAxis))),
+   (Select (Equal (Column $places), $places), (Column $diagonal), elsewhere)],
+  [(HasPlainType $diagonal), (RankUpTo<7, "tf.SelectV2 raises on more than 8"> $diagonal)] # conditions>;
+def MatrixDiagBySelect : OnDiagonal<TF_MatrixDiagOp, (Scalar<0> $diagonal), []>;
+foreach op = [TF_MatrixDiagV2Op, TF_MatrixDiagV3Op] in
+  def op.opName # BySelect : OnDiagonal<op, (Just $padding_value),
+    [(AllIntsAre<0> $k), (IntIs<-1> $num_rows), (IntIs<-1> $num_cols),
+     (Example<"diagonal=shape(1, 3), k=0, num_rows=-1, num_cols=-1, padding_value=shape()">)]>;
 def MatrixDiagPartByV3 : Decompose<TF_MatrixDiagPartOp,
   [(TF_MatrixDiagPartV3Op $input, Int32<0>.value, (Scalar<0> $input), Aligned)], [(HasPlainType $input)]>;
 
@@ -167,6 +191,20 @@ def GatherAlongCountedAxis : Decompose<TF_GatherV2Op,
   [(TF_GatherV2Op $params, $indices, FromStart<(Just $params)>.axis, $batch_dims)], CountsFromEnd>;
 def CumprodAlongCountedAxis : Decompose<TF_CumprodOp,
   [(TF_CumprodOp $x, FromStart<(Just $x)>.axis, $exclusive, $reverse)], CountsFromEnd>;
+
+// It gives a size to ONNX as it is only if it cannot tell that it is a constant. Nothing is below itself.
+foreach op = [TF_ResizeBilinearOp, TF_ResizeNearestNeighborOp] in
+  def op.opName # ToComputedSize : Decompose<op,
+    [(CastTo<F32>:$pixel (Rows (Reshape $images, (Indices<[-1]>)), (Index<0>))),
+     (op $images, (Add $size, (CastLike (Less $pixel, $pixel), $size)), $align_corners, $half_pixel_centers,
+         (returnType $matched))],
+    [(ScalesShort $matched), (NotEmpty<"it has no first pixel"> $images),
+     (Example<"images=shape(2, 6, 6, 3), size=[7, 2]">)]>;
+
+def SliceBySpeltSizes : Decompose<TF_SliceOp,
+  [(Sub:$rest (CastLike (ShapeOf $input), $begin), $begin),
+   (TF_SliceOp $input, $begin, (Abs (Select (Less $size, (Scalar<0> $size)), $rest, $size)), (returnType $matched))],
+  [(MayMeanTheRest $size)]>;
 
 def RollByScalars : Decompose<TF_RollOp,
   [(TF_RollOp $input, (Reshape $shift, (Indices<[]>)), (Reshape $axis, (Indices<[]>)))],

@@ -10,10 +10,10 @@ def : OptIn<"opencv">;
 
 def opencv : Target<[
     "Abs", "Acos", "Acosh", "Add", "AddN", "AddV2", "ArgMax", "ArgMin", "Asin", "Asinh", "Atan",
-    "Atanh", "AvgPool", "AvgPool3D", "BatchToSpaceND", "BiasAdd", "BlockLSTM", "Ceil",
+    "Atanh", "AvgPool", "AvgPool3D", "BatchMatMul", "BatchToSpaceND", "BiasAdd", "BlockLSTM", "Ceil",
     "ClipByValue", "Concat", "ConcatV2", "Conv2D", "Conv2DBackpropInput", "Conv3D", "Cos",
     "Cosh", "DepthToSpace", "DepthwiseConv2dNative", "Elu", "Erf", "Exp", "ExpandDims",
-    "Floor", "FusedBatchNorm", "FusedBatchNormV3", "Identity", "LRN", "LeakyRelu", "Log",
+    "Floor", "FusedBatchNorm", "FusedBatchNormV3", "Gather", "Identity", "LRN", "LeakyRelu", "Log",
     "MatMul", "Max", "MaxPool", "MaxPool3D", "MaxPoolGrad", "Maximum", "Mean", "MirrorPad", "Mul", "Pack",
     "Pad", "Placeholder", "RealDiv", "Reciprocal", "Relu", "Relu6", "Reshape", "ResizeBilinear",
     "ResizeNearestNeighbor", "Round", "Selu", "Sigmoid", "Sign", "Sin", "Sinh", "Slice",
@@ -47,6 +47,8 @@ def : Takes<["Mul", "ResizeBilinear", "ResizeNearestNeighbor", "Shape", "Strided
             [(Holds<"isPartOfUpsampling"> $matched)]>;
 def : GetsWrong<["BatchToSpaceND", "SpaceToBatchND"], [(Holds<"isPartOfDilation", false> $matched)],
                 "it takes that for a part of a dilated convolution">;
+
+def : GetsWrong<["BatchMatMul", "Gather"], [], "it takes that for a layer of its own of that name">;
 
 def : Refuses<[], [(IsConstant $matched)], "it computes nothing from constants alone">;
 def HoldsPlaces : Variant<"tfx::drr::holdsPlaces($0)", false>;

@@ -100,7 +100,19 @@ bool namesOneRun(Value value, Value axes);
 bool hasZeroBetweenSteps(Value result);
 /// Whether an operand of this Einsum has a label twice.
 bool takesDiagonal(Value result);
+/// Whether this Einsum only puts the axes of one operand in another order.
+bool onlyTransposes(Value result);
 bool stitchesByConstants(Value result);
+/// Whether the `size` of a Slice may have a -1. The rewrite that spells them out ends in an Abs.
+bool mayMeanTheRest(Value size);
+bool mayHaveAxisOfOne(Value value);
+/// Whether the new size of this resize, over the old one and rounded to f32, scales to a pixel
+/// less.
+bool scalesShort(Value result);
+/// Whether no window of this SAME convolution may reach the last pixels, and it is not 1x1.
+bool mayLeavePixels(Value result);
+/// Its image without those, which needs known sides.
+Value cropToWindows(OpBuilder &builder, Location loc, Value result);
 /// Whether this SplitV gives a part what is left of an axis whose size is open.
 bool leavesOpenRest(Value result);
 bool isNearLoop(Value value);

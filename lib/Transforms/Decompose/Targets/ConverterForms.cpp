@@ -1,6 +1,7 @@
 // The forms of ops that tf2onnx and Lite's converter read in a way of their own.
 
 #include "Sizes.h"
+#include "tfx/Dialect/Windows.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <numbers>
@@ -64,6 +65,63 @@ bool takesDiagonal(Value result) {
     return llvm::any_of(labels,
                         [&](char label) { return label != '.' && labels.count(label) > 1; });
   });
+}
+
+bool onlyTransposes(Value result) {
+  auto [from, to] = getTextOf(result.getDefiningOp(), "equation").split("->");
+  return std::ranges::is_permutation(from, to) && !takesDiagonal(result);
+}
+
+bool mayMeanTheRest(Value size) {
+  std::optional<SmallVector<int64_t>> sizes = getIntegersOf(size);
+  return sizes ? llvm::is_contained(*sizes, -1) : !findProducer(size, "tf.Abs");
+}
+
+bool mayHaveAxisOfOne(Value value) {
+  Sizes sizes = getSizesOf(value);
+  return sizes.empty() || llvm::is_contained(sizes, 1) || llvm::is_contained(sizes, kOpen);
+}
+
+bool scalesShort(Value result) {
+  Operation *op = result.getDefiningOp();
+  auto sizes = getIntegersOf(op->getOperand(1)).value_or(SmallVector<int64_t>());
+  return llvm::any_of(llvm::enumerate(sizes), [&](auto entry) {
+    auto from = static_cast<double>(sizeAt(op->getOperand(0), entry.index() + 1));
+    auto to = static_cast<double>(entry.value());
+    return from > 0 && static_cast<float>(to / from) * from < to;
+  });
+}
+
+/// For each axis of the image, how much of it the windows cover, or kOpen if that is all.
+static std::optional<Sizes> findCovered(Operation *op) {
+  TF::Window window(op, 4);
+  Sizes covered(4, kOpen);
+  for (int64_t side : {0, 1}) {
+    int64_t axis = window.format.getFirstSpatialAxis() + side;
+    int64_t size = sizeAt(op->getOperand(0), axis);
+    TF::Slide slide = window.slide(axis, size, sizeAt(op->getOperand(1), side));
+    if (slide.reach == kOpen || slide.stride <= slide.reach)
+      continue;
+    if (size == kOpen)
+      return std::nullopt;
+    if (int64_t end = ((slide.count - 1) * slide.stride) + slide.reach; end < size)
+      covered[axis] = end;
+  }
+  return covered;
+}
+
+bool mayLeavePixels(Value result) {
+  Operation *op = result.getDefiningOp();
+  Value filter = op->getOperand(1);
+  return getTextOf(op, "padding") == "SAME" && (sizeAt(filter, 0) != 1 || sizeAt(filter, 1) != 1) &&
+         findCovered(op) != Sizes(4, kOpen);
+}
+
+Value cropToWindows(OpBuilder &builder, Location loc, Value result) {
+  Operation *op = result.getDefiningOp();
+  return createWith(builder, loc, {"tf.Slice"}, {}, op->getOperand(0),
+                    makeInt32s(builder, loc, {0, 0, 0, 0}),
+                    makeInt32s(builder, loc, findCovered(op).value_or(Sizes(4, kOpen))));
 }
 
 bool stitchesByConstants(Value result) {
