@@ -5,6 +5,7 @@ Nearly all of a small file's time goes to MLIR's headers, which a library then r
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -17,18 +18,24 @@ ROOT = Path(__file__).resolve().parents[1]
 ALONE = {"TFType.cpp"}
 
 
+def files_of(compiled: Path) -> list[Path]:
+    """The sources of a unity batch, or else the file itself."""
+    if compiled.parent.name != "Unity":
+        return [compiled]
+    return [Path(name).resolve() for name in re.findall(r'#include "(.+)"', compiled.read_text())]
+
+
 def group(build: Path, sources: set[Path]) -> dict[tuple[str, ...], list[Path]]:
     """The sources by their library's name, which the compiler's flags follow."""
     groups: dict[tuple[str, ...], list[Path]] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        if (file := Path(entry["file"])) not in sources:
-            continue
-        sources.remove(file)
         words = shlex.split(entry["command"])
         target = words[words.index("-o") + 1].partition(".dir/")[0]
-        is_joined = Path(target).name.startswith("TFX") and file.name not in ALONE
         flags = words[1 : words.index("-o")]
-        groups.setdefault((target if is_joined else str(file), *flags), []).append(file)
+        for file in filter(sources.__contains__, files_of(Path(entry["file"]))):
+            sources.remove(file)
+            is_joined = Path(target).name.startswith("TFX") and file.name not in ALONE
+            groups.setdefault((target if is_joined else str(file), *flags), []).append(file)
     if sources:
         sys.exit(f"tools/dev: no target builds {', '.join(sorted(map(str, sources)))}")
     return groups
