@@ -196,14 +196,13 @@ def CumprodAlongCountedAxis : Decompose<TF_CumprodOp,
 foreach op = [TF_ResizeBilinearOp, TF_ResizeNearestNeighborOp] in
   def op.opName # ToComputedSize : Decompose<op,
     [(CastTo<F32>:$pixel (Rows (Reshape $images, (Indices<[-1]>)), (Index<0>))),
-     (op $images, (Add $size, (CastLike (Less $pixel, $pixel), $size)), $align_corners, $half_pixel_centers,
-         (returnType $matched))],
+     (op $images, (Add $size, (CastLike (Less $pixel, $pixel), $size)), $align_corners, $half_pixel_centers)],
     [(ScalesShort $matched), (NotEmpty<"it has no first pixel"> $images),
      (Example<"images=shape(2, 6, 6, 3), size=[7, 2]">)]>;
 
 def SliceBySpeltSizes : Decompose<TF_SliceOp,
   [(Sub:$rest (CastLike (ShapeOf $input), $begin), $begin),
-   (TF_SliceOp $input, $begin, (Abs (Select (Less $size, (Scalar<0> $size)), $rest, $size)), (returnType $matched))],
+   (TF_SliceOp $input, $begin, (Abs (Select (Less $size, (Scalar<0> $size)), $rest, $size)))],
   [(MayMeanTheRest $size)]>;
 
 def RollByScalars : Decompose<TF_RollOp,
