@@ -26,9 +26,12 @@ class HasBlockForEachSide<bit holds> : Variant<"tfx::drr::sizeAt($0, 0) + 2 == t
 def : Takes<["Tile"], [(AllIntsAre<1> $multiples)]>;
 
 def : Takes<["LeakyRelu"], [(FloatIs<"1"> $alpha)]>;
-def : Takes<["Einsum"], [(DtypeIs<[DT_INT32, DT_INT64]> $matched), (Variant<"tfx::drr::onlyTransposes($0)", true> $matched)]>;
-def : Takes<["BatchToSpaceND"], [(IsComputed $block_shape), (IsConstant $crops), (DtypeIs<[DT_FLOAT32]> $input),
-                                 (HasRankAbove<4, false> $input), (HasBlockForEachSide<true> $block_shape, $input)]>;
+def : Takes<["Einsum"], [(DtypeIs<[DT_INT32, DT_INT64]> $matched),
+                         (Variant<"$0.getDefiningOp()->getNumOperands() == 1 && !tfx::drr::takesDiagonal($0)", true> $matched)]>;
+def : Takes<["BatchToSpaceND"], [(DtypeIs<[DT_FLOAT32]> $input), (HasRankAbove<4, false> $input),
+                                 (HasBlockForEachSide<true> $block_shape, $input)]>;
+def : Takes<["BatchToSpaceND"], [(DtypeIs<[DT_FLOAT32, DT_INT32, DT_INT64]> $input), (RankIs<2> $input),
+                                 (IsConstant $block_shape), (IsConstant $crops)]>;
 
 // It has no error function, but makes one op of a GELU.
 def : Takes<["Erf", "Erfc"], [(Variant<"tfx::drr::isPartOfGelu($0)", true> $matched)]>;
@@ -100,6 +103,8 @@ def : GetsWrong<["DynamicStitch", "ParallelDynamicStitch"], [(RankIs<0> $indices
 def : GetsTypesWrong<["Roll"], "Taxis", [DT_INT64]>;
 def : GetsWrong<["Roll"], [(IsConstant $axis), (Variant<"tfx::drr::hasSizesAt($0, $1)", false> $input, $axis)],
                 "it needs the size of that axis; give --input-shape">;
+def : GetsWrong<["Roll"], [(Variant<"tfx::drr::namesAxisTwice($0, $1)", true> $input, $axis)],
+                "it does not add the shifts of one axis">;
 def : GetsWrong<["StridedSlice"], [(DtypeIs<[DT_INT64]> $Index), (IntIs<0, false> $new_axis_mask)],
                 "with a new axis it reads the bounds as int32">;
 def : GetsTypesWrong<["StridedSlice"], "Index", [DT_INT16]>;
@@ -130,7 +135,7 @@ class Int32s<string sizes> : NativeCodeCall<"RankedTensorType::get({" # sizes # 
 def CropToWindows : Helper<"cropToWindows">, Word<"CropToWindows", ["tensor"]>;
 defvar HasPixelsToCrop = [
   (MayLeavePixels $matched), (Guard<"tfx::drr::sizeAt($0, 1) >= 0 && tfx::drr::sizeAt($0, 2) >= 0", ""> $input),
-  (StringIs<"NHWC"> $data_format),
+  (StringIs<"NHWC"> $data_format), (StringIs<"SAME"> $padding),
   (Example<"input=shape(2, 6, 7, 3), filter=shape(2, 2, 3, 2), strides=[1, 3, 3, 1], padding='SAME', " #
            "dilations=[1, 1, 1, 1], explicit_paddings=[], data_format='NHWC'">),
   (Unvaried<["dilations", "explicit_paddings"], "the stride must be longer than the window">), SumsProducts, ShortIfHalf];

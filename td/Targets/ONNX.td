@@ -85,8 +85,8 @@ def : GetsTypesWrong<["StridedSlice"], "Index", [DT_INT16]>;
 foreach flag = ["adj_x", "adj_y"] in
   def : GetsWrong<BatchMatMuls, [(DtypeIs<Integers> $x), !dag(Is<true>, ?, [flag])],
                   "it turns no matrix of integers">;
-def : GetsWrong<[], [(DtypeIs<[DT_BFLOAT16]> $first), (IsConstant $first), (DtypeIs<[DT_BFLOAT16]> $matched)],
-                "it reads a constant of bfloat16 as float16">;
+def : Misreads<[], [(DtypeIs<[DT_BFLOAT16]> $first), (IsConstant $first), (DtypeIs<[DT_BFLOAT16]> $matched)],
+               "it reads a constant of bfloat16 as float16">;
 def : GetsWrong<["Atan2"], [(RankIs<0> $matched)], "it gives a vector for scalars">;
 def : GetsWrong<["AdjustSaturation"], [], "it mixes the colours in another way">;
 def : GetsWrong<["BiasAdd"], [(StringIs<"NCHW"> $data_format)], "it may add along the last axis">;

@@ -47,6 +47,9 @@ class Refuses<list<string> names, list<dag> tests, string why> : Limit<"Refuses"
 class GetsWrong<list<string> names, list<dag> tests, string why>
     : Limit<"GetsWrong", names, tests, why>;
 
+/// `def : Misreads<...>;`: like `GetsWrong`, for a form that gets past what the target otherwise refuses.
+class Misreads<list<string> names, list<dag> tests, string why> : Limit<"Misreads", names, tests, why>;
+
 /// `def : Takes<["Neg"], [conditions]>;`: these ops are allowed where all the conditions hold,
 /// whatever the list and the other limits say. That is for a part of what the target reads as a whole.
 class Takes<list<string> names, list<dag> tests> : Limit<"Takes", names, tests, "">;

@@ -16,7 +16,7 @@ TOOLS = Toolchain.in_source_tree()
 # Each has been wrong, or refused with no warning.
 SAMPLES = {
     "opencv": "AddV2 ArgMax Conv2D DepthToSpace Mean MirrorPad Softplus StridedSlice Transpose",
-    "onnx": "BitwiseAnd FloorMod OneHot ResizeArea ScatterNd UnsortedSegmentMax",
+    "onnx": "BitwiseAnd FloorMod MatrixDiag OneHot ResizeArea ScatterNd Slice UnsortedSegmentMax",
     "lite": "DynamicStitch Erf FakeQuantWithMinMaxArgs IsInf Log1p Softplus",
 }
 

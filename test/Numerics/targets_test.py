@@ -118,6 +118,22 @@ def test_floor_division(path):
     compare(path, serve, "onnx")
 
 
+def test_resize_by_a_rounded_factor(path):
+    compare(path, lambda x: tf.image.resize(mix(x), [7, 7]), "onnx")
+
+
+def test_rest_from_a_computed_place(path):
+    def serve(x):
+        return tf.slice(x, [0, tf.shape(x)[0], 0, 0], [-1, -1, 4, -1])
+
+    compare(path, serve, "onnx")
+
+
+def test_windows_that_leave_pixels(path):
+    kernel = random(2, 2, 3, 4)
+    compare(path, lambda x: tf.nn.conv2d(x, kernel, 3, "SAME"), "lite")
+
+
 def test_select_drops_nan(path):
     compare(path, lambda x: tf.where(x > 0, tf.math.log(x), 0.0), "onnx", "lite")
 

@@ -27,7 +27,7 @@ struct Target {
 /// A `Limit` record: what a target does with some ops, if they meet its conditions.
 struct Limit {
   /// The first kind that applies to an op counts.
-  enum class Kind : uint8_t { Takes, Refuses, GetsWrong };
+  enum class Kind : uint8_t { Takes, Misreads, Refuses, GetsWrong };
 
   /// That of the target.
   StringRef family;

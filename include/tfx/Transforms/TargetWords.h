@@ -96,12 +96,11 @@ void passWeightsToLoops(Operation *module);
 bool hasIdleEntries(Value result);
 /// Whether the axes are next to one another, as far as that is known.
 bool namesOneRun(Value value, Value axes);
+bool namesAxisTwice(Value value, Value axes);
 /// Whether the range of this FakeQuant puts 0 halfway between two steps, other than in its middle.
 bool hasZeroBetweenSteps(Value result);
 /// Whether an operand of this Einsum has a label twice.
 bool takesDiagonal(Value result);
-/// Whether this Einsum only puts the axes of one operand in another order.
-bool onlyTransposes(Value result);
 bool stitchesByConstants(Value result);
 /// Whether the `size` of a Slice may have a -1. The rewrite that spells them out ends in an Abs.
 bool mayMeanTheRest(Value size);

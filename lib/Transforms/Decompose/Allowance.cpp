@@ -54,7 +54,10 @@ Allowance::Verdict Allowance::judge(Operation *op) const {
     consider("");
   if (!lists(op->getName()) && !(first && first->kind == Limit::Kind::Takes))
     return {Limit::Kind::Refuses};
-  return first ? Verdict{first->kind, first->reason} : Verdict{Limit::Kind::Takes};
+  if (!first)
+    return {Limit::Kind::Takes};
+  return {first->kind == Limit::Kind::Misreads ? Limit::Kind::GetsWrong : first->kind,
+          first->reason};
 }
 
 } // namespace mlir::tfx

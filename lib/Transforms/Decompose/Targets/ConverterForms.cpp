@@ -67,11 +67,6 @@ bool takesDiagonal(Value result) {
   });
 }
 
-bool onlyTransposes(Value result) {
-  auto [from, to] = getTextOf(result.getDefiningOp(), "equation").split("->");
-  return std::ranges::is_permutation(from, to) && !takesDiagonal(result);
-}
-
 bool mayMeanTheRest(Value size) {
   std::optional<SmallVector<int64_t>> sizes = getIntegersOf(size);
   return sizes ? llvm::is_contained(*sizes, -1) : !findProducer(size, "tf.Abs");

@@ -111,6 +111,11 @@ bool namesOneRun(Value value, Value axes) {
   return !marks || std::count(marks->begin(), llvm::unique(*marks), true) == 1;
 }
 
+bool namesAxisTwice(Value value, Value axes) {
+  std::optional<SmallVector<bool>> marks = markAxes(value, axes);
+  return marks && llvm::count(*marks, true) < productOf(getSizesOf(axes));
+}
+
 Value reduceByPooling(OpBuilder &builder, Location loc, StringRef name, Value value, Value axes) {
   Sizes sizes = getSizesOf(value);
   SmallVector<bool> marks = markAxes(value, axes).value_or(SmallVector<bool>());
