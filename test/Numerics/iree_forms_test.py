@@ -88,6 +88,17 @@ def test_loop_that_starts_from_a_slice(path):
     check(path, function, {"x": random(2, 5, 3)})
 
 
+def test_residual_around_a_loop(path):
+    weights = random(4, 4)
+
+    def function(x):
+        first = x @ weights
+        _, last = tf.while_loop(lambda t, _: t < 9, lambda t, h: (t + 1, tf.tanh(h)), (0, first))
+        return [last + first]
+
+    check(path, function, {"x": random(4, 4)})
+
+
 def test_slice_of_one_element(path):
     def function(x):
         y = tf.tanh(x)

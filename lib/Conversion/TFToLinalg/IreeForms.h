@@ -11,8 +11,8 @@ namespace mlir::tfx::lowering {
 /// The op that gives `value`, before any changes of its shape; or null.
 Operation *getMakerOfElements(Value value);
 
-/// Copies a slice that a loop starts from, and most that have a single element.
-void copySlices(ModuleOp module);
+/// Copies a result that a loop starts from, and most slices that have a single element.
+void copyOperands(ModuleOp module);
 
 /// Has each `tensor.extract` read the tensor that holds the element, and no slice or join of it.
 void readThroughViews(ModuleOp module);

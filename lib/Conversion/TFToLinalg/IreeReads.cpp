@@ -1,4 +1,4 @@
-// The uses of slices that IREE cannot compile.
+// The uses of slices, and the starts of loops, that IREE cannot compile.
 
 #include "IreeForms.h"
 #include "Words.h"
@@ -107,6 +107,13 @@ bool isSlice(Value value) {
          hasStaticShape(value.getType());
 }
 
+/// Not a tensor that IREE has already, or makes anew for each use.
+bool isComputed(Value value) {
+  Operation *maker = getMakerOfElements(value);
+  return maker && isTensor(value) && hasStaticShape(value.getType()) &&
+         !isa<linalg::FillOp, tensor::EmptyOp>(maker) && !maker->hasTrait<OpTrait::ConstantLike>();
+}
+
 /// IREE never finishes a broadcast of one element that is cut from a widening conversion, into
 /// which it may have fused any formula.
 void readSingleElement(tensor::ExtractSliceOp op) {
@@ -145,12 +152,12 @@ Operation *getMakerOfElements(Value value) {
   return op;
 }
 
-void copySlices(ModuleOp module) {
+void copyOperands(ModuleOp module) {
   module.walk(readSingleElement);
   module.walk([](Operation *op) {
-    // IREE finds a "circular dependency" in its own schedule if a loop takes a slice that is used
-    // again. And it gives a slice of one element the wrong rank, for an op that keeps axes of
-    // size 1.
+    // IREE finds a "circular dependency" in its own schedule if a loop starts from a result that is
+    // used again after it, as around a residual block. And it gives a slice of one element the
+    // wrong rank, for an op that keeps axes of size 1.
     bool isLoop = isa<LoopLikeOpInterface>(op);
     bool keepsAxes = !isa<linalg::GenericOp, tensor::ExtractOp, tensor::ExtractSliceOp,
                           tensor::CollapseShapeOp, tensor::ExpandShapeOp>(op);
@@ -158,7 +165,8 @@ void copySlices(ModuleOp module) {
       return;
     OpBuilder builder(op);
     for (OpOperand &use : op->getOpOperands())
-      if (isSlice(use.get()) && (isLoop || drr::typeOf(use.get()).getNumElements() == 1))
+      if (isLoop ? isComputed(use.get())
+                 : isSlice(use.get()) && drr::typeOf(use.get()).getNumElements() == 1)
         use.set(copyByBits(builder, op->getLoc(), use.get()));
   });
 }

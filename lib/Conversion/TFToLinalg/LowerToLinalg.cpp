@@ -169,7 +169,7 @@ struct LowerToLinalg : impl::LowerToLinalgPassBase<LowerToLinalg> {
     if (failed(reportLeftOps(module, report->left)))
       return signalPassFailure();
     module.walk(lowerConstant);
-    copySlices(module);
+    copyOperands(module);
     eraseDeadOps(module.getBodyRegion());
     makeSignless(module);
 
