@@ -99,6 +99,19 @@ def test_residual_around_a_loop(path):
     check(path, function, {"x": random(4, 4)})
 
 
+def test_steps_over_a_result_with_other_users(path):
+    for take in (
+        lambda h: h[:, ::2] * 2,
+        lambda h: tf.reduce_sum(tf.tanh(h)[..., ::2], 1),
+        lambda h: tf.einsum("niic->nic", h),
+        lambda h: tf.nn.avg_pool(h, 1, 2, "VALID"),
+        lambda h: tf.nn.max_pool(h, 1, 2, "SAME"),
+        lambda h: tf.nn.max_pool(h, [1, 2], 3, "VALID"),
+        lambda h: tf.nn.conv2d(h, tf.fill([1, 1, 3, 2], 0.5), 2, "SAME"),
+    ):
+        check(path, lambda x, take=take: [take(h := x * x + 1), h - x], {"x": random(2, 5, 5, 3)})
+
+
 def test_slice_of_one_element(path):
     def function(x):
         y = tf.tanh(x)

@@ -10,9 +10,15 @@ namespace mlir::tfx::lowering {
 
 /// The op that gives `value`, before any changes of its shape; or null.
 Operation *getMakerOfElements(Value value);
+/// Not a tensor that IREE has already, or makes anew for each use.
+bool isComputed(Value value);
 
 /// Copies a result that a loop starts from, and most slices that have a single element.
 void copyOperands(ModuleOp module);
+
+/// IREE fuses a formula with a user that takes every second element, say, and then computes only
+/// those, also for the formula's other users. So such a user gets a `tensor.extract`.
+void gatherSkippedElements(ModuleOp module);
 
 /// Has each `tensor.extract` read the tensor that holds the element, and no slice or join of it.
 void readThroughViews(ModuleOp module);

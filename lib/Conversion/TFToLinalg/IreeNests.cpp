@@ -91,6 +91,45 @@ void mendSingleElement(linalg::GenericOp op) {
   keepFromVectors(replaceByGeneric(op, inputs, maps, loops), added);
 }
 
+/// Whether the nest takes only some elements of `input`, and reduces none.
+bool skipsElements(linalg::LinalgOp nest, OpOperand *input) {
+  Integers ranges = nest.getStaticLoopRanges();
+  AffineMap map = nest.getMatchingIndexingMap(input);
+  int64_t taken = 1;
+  for (auto [loop, range, kind] : llvm::enumerate(ranges, nest.getIteratorTypesArray())) {
+    if (kind == utils::IteratorType::reduction && range != 1)
+      return false;
+    taken *= map.isFunctionOfDim(loop) ? range : 1;
+  }
+  return taken < drr::typeOf(input->get()).getNumElements();
+}
+
+/// The operand gives way to one without values, which still tells the ranges of the loops.
+void readByIndex(linalg::GenericOp nest, OpOperand *input) {
+  auto inside = ImplicitLocOpBuilder::atBlockBegin(nest.getLoc(), nest.getBody());
+  AffineMap map = nest.getMatchingIndexingMap(input);
+  Integers origin(nest.getNumLoops(), 0);
+  Integers first(map.compose(origin));
+  auto number = [&](int64_t value) -> Value {
+    return arith::ConstantIndexOp::create(inside, value);
+  };
+  SmallVector<Value> indices = llvm::map_to_vector(first, number);
+  for (unsigned loop : llvm::seq(nest.getNumLoops())) {
+    Integers next = origin;
+    next[loop] = 1;
+    for (auto [index, from, to] : llvm::zip(indices, first, map.compose(next)))
+      if (to != from)
+        index = inside.createOrFold<arith::AddIOp>(
+            inside.createOrFold<arith::MulIOp>(linalg::IndexOp::create(inside, loop),
+                                               number(to - from)),
+            index);
+  }
+  nest.getMatchingBlockArgument(input).replaceAllUsesWith(
+      tensor::ExtractOp::create(inside, input->get(), indices));
+  OpBuilder builder(nest);
+  input->set(blank(builder, nest.getLoc(), input->get()));
+}
+
 /// Follows which tensors stay in memory, or come from one that does, whatever IREE fuses and folds.
 class NestMender {
 public:
@@ -144,6 +183,22 @@ private:
 };
 
 } // namespace
+
+void gatherSkippedElements(ModuleOp module) {
+  module.walk([](linalg::LinalgOp op) {
+    if (!allTypes(op, hasStaticShape) || op->getNumResults() != 1)
+      return;
+    for (int64_t position : llvm::seq(op.getNumDpsInputs())) {
+      OpOperand *input = op.getDpsInputOperand(position);
+      if (!isComputed(input->get()) || !skipsElements(op, input))
+        continue;
+      linalg::GenericOp nest = replaceByGeneric(op, op.getDpsInputs(), op.getIndexingMapsArray(),
+                                                op.getIteratorTypesArray());
+      readByIndex(nest, nest.getDpsInputOperand(position));
+      op = nest;
+    }
+  });
+}
 
 void mendLoopNests(ModuleOp module) {
   NestMender().visit(*module.getBody());

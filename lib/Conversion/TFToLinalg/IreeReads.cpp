@@ -107,13 +107,6 @@ bool isSlice(Value value) {
          hasStaticShape(value.getType());
 }
 
-/// Not a tensor that IREE has already, or makes anew for each use.
-bool isComputed(Value value) {
-  Operation *maker = getMakerOfElements(value);
-  return maker && isTensor(value) && hasStaticShape(value.getType()) &&
-         !isa<linalg::FillOp, tensor::EmptyOp>(maker) && !maker->hasTrait<OpTrait::ConstantLike>();
-}
-
 /// IREE never finishes a broadcast of one element that is cut from a widening conversion, into
 /// which it may have fused any formula.
 void readSingleElement(tensor::ExtractSliceOp op) {
@@ -150,6 +143,12 @@ Operation *getMakerOfElements(Value value) {
   while (isa_and_nonnull<tensor::CollapseShapeOp, tensor::ExpandShapeOp>(op))
     op = op->getOperand(0).getDefiningOp();
   return op;
+}
+
+bool isComputed(Value value) {
+  Operation *maker = getMakerOfElements(value);
+  return maker && isTensor(value) && hasStaticShape(value.getType()) &&
+         !isa<linalg::FillOp, tensor::EmptyOp>(maker) && !maker->hasTrait<OpTrait::ConstantLike>();
 }
 
 void copyOperands(ModuleOp module) {

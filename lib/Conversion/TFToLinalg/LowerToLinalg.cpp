@@ -173,6 +173,7 @@ struct LowerToLinalg : impl::LowerToLinalgPassBase<LowerToLinalg> {
     eraseDeadOps(module.getBodyRegion());
     makeSignless(module);
 
+    gatherSkippedElements(module);
     readThroughViews(module);
     dropChecks(module, /*onlyProven=*/!dropAsserts);
     // IREE will merge equal ops, and what it then gets wrong depends on what they share.
@@ -181,6 +182,7 @@ struct LowerToLinalg : impl::LowerToLinalgPassBase<LowerToLinalg> {
     eraseDeadOps(module.getBodyRegion());
     eliminateCommonSubExpressions(rewriter, dominance, module);
     avoidUpdatesInPlace(module);
+    gatherSkippedElements(module);
     readThroughViews(module);
     mendLoopNests(module);
     expandMissingFunctions(module);
