@@ -94,7 +94,11 @@ def test_residual_around_a_loop(path):
     def function(x):
         first = x @ weights
         _, last = tf.while_loop(lambda t, _: t < 9, lambda t, h: (t + 1, tf.tanh(h)), (0, first))
-        return [last + first]
+        second = tf.exp(last + first)
+        _, last = tf.while_loop(
+            lambda t, _: t < 9, lambda t, h: (t + 1, tf.tanh(h)), (0, second * 2)
+        )
+        return [last + second]
 
     check(path, function, {"x": random(4, 4)})
 

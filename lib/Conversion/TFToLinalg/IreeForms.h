@@ -13,8 +13,13 @@ Operation *getMakerOfElements(Value value);
 /// Not a tensor that IREE has already, or makes anew for each use.
 bool isComputed(Value value);
 
-/// Copies a result that a loop starts from, and most slices that have a single element.
-void copyOperands(ModuleOp module);
+/// Copies most slices that have a single element.
+void copySingleElements(ModuleOp module);
+
+/// IREE finds a "circular dependency" in its own schedule if a loop starts from a result that is
+/// used again after it, as around a residual block, unless the loop's body uses that too. So the
+/// body gets a choice of it that is never made.
+void useStartsInLoops(ModuleOp module);
 
 /// IREE fuses a formula with a user that takes every second element, say, and then computes only
 /// those, also for the formula's other users. So such a user gets a `tensor.extract`.

@@ -3,7 +3,7 @@
 #include "IreeForms.h"
 #include "Words.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
-#include "mlir/Interfaces/LoopLikeInterface.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 
 namespace mlir::tfx::lowering {
 namespace {
@@ -86,13 +86,16 @@ private:
   }
 
   bool choose(tensor::ConcatOp op) {
-    std::optional<int64_t> place = getConstantIntValue(indices[op.getDim()]);
-    for (Value part : place ? op.getInputs() : ValueRange()) {
-      if (int64_t size = drr::sizeAt(part, static_cast<int64_t>(op.getDim())); *place >= size) {
-        *place -= size;
+    std::optional<int64_t> index = getConstantIntValue(indices[op.getDim()]);
+    if (!index)
+      return false;
+    int64_t place = *index;
+    for (Value part : op.getInputs()) {
+      if (int64_t size = drr::sizeAt(part, static_cast<int64_t>(op.getDim())); place >= size) {
+        place -= size;
         continue;
       }
-      indices[op.getDim()] = constant(*place);
+      indices[op.getDim()] = constant(place);
       tensor = part;
       return true;
     }
@@ -151,22 +154,34 @@ bool isComputed(Value value) {
          !isa<linalg::FillOp, tensor::EmptyOp>(maker) && !maker->hasTrait<OpTrait::ConstantLike>();
 }
 
-void copyOperands(ModuleOp module) {
+void copySingleElements(ModuleOp module) {
   module.walk(readSingleElement);
   module.walk([](Operation *op) {
-    // IREE finds a "circular dependency" in its own schedule if a loop starts from a result that is
-    // used again after it, as around a residual block. And it gives a slice of one element the
-    // wrong rank, for an op that keeps axes of size 1.
-    bool isLoop = isa<LoopLikeOpInterface>(op);
-    bool keepsAxes = !isa<linalg::GenericOp, tensor::ExtractOp, tensor::ExtractSliceOp,
-                          tensor::CollapseShapeOp, tensor::ExpandShapeOp>(op);
-    if (!isLoop && !keepsAxes)
+    // IREE gives a slice of one element the wrong rank, for an op that keeps axes of size 1.
+    if (isa<linalg::GenericOp, tensor::ExtractOp, tensor::ExtractSliceOp, tensor::CollapseShapeOp,
+            tensor::ExpandShapeOp>(op))
       return;
     OpBuilder builder(op);
     for (OpOperand &use : op->getOpOperands())
-      if (isLoop ? isComputed(use.get())
-                 : isSlice(use.get()) && drr::typeOf(use.get()).getNumElements() == 1)
+      if (isSlice(use.get()) && drr::typeOf(use.get()).getNumElements() == 1)
         use.set(copyByBits(builder, op->getLoc(), use.get()));
+  });
+}
+
+void useStartsInLoops(ModuleOp module) {
+  module.walk([](scf::ForOp loop) {
+    Operation *yield = loop.getBody()->getTerminator();
+    ImplicitLocOpBuilder builder(loop.getLoc(), yield);
+    Value never;
+    for (auto [start, next] : llvm::zip(loop.getInitArgs(), yield->getOpOperands())) {
+      if (!isComputed(start))
+        continue;
+      if (!never)
+        never = arith::CmpIOp::create(
+            builder, arith::CmpIPredicate::eq, loop.getInductionVar(),
+            arith::AddIOp::create(builder, loop.getInductionVar(), loop.getStep()));
+      next.set(arith::SelectOp::create(builder, never, start, next.get()));
+    }
   });
 }
 

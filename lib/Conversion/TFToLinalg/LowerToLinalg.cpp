@@ -169,7 +169,7 @@ struct LowerToLinalg : impl::LowerToLinalgPassBase<LowerToLinalg> {
     if (failed(reportLeftOps(module, report->left)))
       return signalPassFailure();
     module.walk(lowerConstant);
-    copyOperands(module);
+    copySingleElements(module);
     eraseDeadOps(module.getBodyRegion());
     makeSignless(module);
 
@@ -185,6 +185,7 @@ struct LowerToLinalg : impl::LowerToLinalgPassBase<LowerToLinalg> {
     gatherSkippedElements(module);
     readThroughViews(module);
     mendLoopNests(module);
+    useStartsInLoops(module);
     expandMissingFunctions(module);
     eraseDeadOps(module.getBodyRegion());
   }

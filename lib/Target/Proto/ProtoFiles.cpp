@@ -66,12 +66,14 @@ llvm::Error graph::mergeText(StringRef text, Message &message, AnyTypeFinder fin
   return parser.Merge(&stream, &message) ? Error::success() : error("{0}", first.text);
 }
 
-static bool isControl(char c) { return static_cast<unsigned char>(c) < ' ' && !llvm::isSpace(c); }
+static bool isControlCharacter(char c) {
+  return static_cast<unsigned char>(c) < ' ' && !llvm::isSpace(c);
+}
 
 // The binary form has a field tag that is a control character within its first node.
 bool isBinaryProto(StringRef bytes) {
   constexpr size_t kProbedBytes = 4096;
-  return llvm::any_of(bytes.take_front(kProbedBytes), isControl);
+  return llvm::any_of(bytes.take_front(kProbedBytes), isControlCharacter);
 }
 
 llvm::Error parseProto(StringRef bytes, Message &message) {
@@ -86,7 +88,7 @@ llvm::Error parseProto(StringRef bytes, Message &message) {
     return error("not a binary {0}, or a truncated one; nor text, since line {1} has a control "
                  "character",
                  std::string(message.GetDescriptor()->name()),
-                 bytes.take_until(isControl).count('\n') + 1);
+                 bytes.take_until(isControlCharacter).count('\n') + 1);
   return llvm::Error::success();
 }
 
