@@ -40,12 +40,10 @@ def MeanOfHalves : Mean<HalfTypes, (CastTo<F32> $input), [SumsProducts, ShortIfH
 def MeanOfSigned : Mean<TF_Signed, (AsInt64 $input), HasTerms>;
 def MeanOfUnsigned : Mean<TF_Unsigned, (AsUint64 $input), HasTerms>;
 
-defvar IsFloat = (DtypeIs<[DT_FLOAT32]> $x);
-
 def IsInfByGreater : Decompose<TF_IsInfOp, [(Greater (Abs $x), (Float<"3.4028234663852886e38"> $x))],
-  [IsFloat]>;
+  [(Requires<"tfx::drr::dtypeOf($0).isF32()", "the bound is that of float32"> $x)]>;
 
-defvar Truncates = [(DtypeIs<[DT_INT32, DT_INT64]> $x),
+defvar Truncates = [(Requires<DtypeTest<[DT_INT32, DT_INT64]>.test, "the formula is for int32 and int64"> $x),
                     (Within<"-2e9", "2e9", "the least integer over -1 traps"> $x)];
 
 // Div rounds integers toward 0. That is one too high where the rest has the other sign than `y`.

@@ -5,7 +5,8 @@ include "Decompositions/Vocabulary.td"
 def : BuiltIn;
 def : OptIn<"tails">;
 
-defvar IsFloat = (DtypeIs<[DT_FLOAT32]> $x);
+defvar IsSingle = Requires<"tfx::drr::dtypeOf($0).isF32()", "the series is for float32">;
+defvar IsFloat = (IsSingle $x);
 defvar One = (Scalar<1> $x);
 
 // The polynomial in `$t`, from the highest power down.
@@ -55,4 +56,4 @@ def SoftplusBySeries : Decompose<TF_SoftplusOp,
    (Add (TF_ReluOp $features),
         (Mul $s, Polynomial<["0.153846154", "0.181818182", "0.222222222", "0.285714286", "0.4",
                              "0.666666667", "2"]>.value))],
-  [(DtypeIs<[DT_FLOAT32]> $features)]>;
+  [(IsSingle $features)]>;

@@ -400,6 +400,17 @@ class Search:
                 )
         return found
 
+    def forms_with_vectors(self, models: list[Form]) -> Iterator[Form]:
+        """Trees whose last op takes a vector along the last axis, where a scalar hides mistakes."""
+        for model in (one for one in models if one.tree and one.longest_axis <= LONG):
+            lengths = [n for result in model.results[:1] for n in result.shape[-1:] if n > 1]
+            taken = model.tree[-1].inputs
+            free = [o for o in model.operands if o.fixed is None and o.name in taken]
+            for one, length in itertools.product(free, lengths):
+                operands = [replace(o, shape=(length,)) if o is one else o for o in model.operands]
+                if form := self.complete(replace(model, operands=operands, typing="static")):
+                    yield form
+
     def forms_at_limits(self, models: list[Form], pattern: Pattern) -> list[Form]:
         """Forms whose sizes and ranks go up to, and reach, the pattern's stated limits."""
         found, rng = [], self.rng

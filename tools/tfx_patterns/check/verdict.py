@@ -269,6 +269,7 @@ class Checker:
         more = []
         for pattern, own in ((p, own) for p, own in models if own):
             more += self.search.forms_at_limits(own, pattern)
+            more += self.search.forms_with_vectors(self.forms)
             for name in unvaried_attributes(pattern, self.search.signature, own):
                 for value in self.search.signature.candidates[name][:MOST_VALUES]:
                     wanted = Pin(name, "value", value)
