@@ -2,6 +2,7 @@
 
 #include "tfx/Transforms/Interface.h"
 #include "Transforms/Promote/Variables.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Dialect/Traits.h"
 #include "tfx/Passes.h"
@@ -120,8 +121,15 @@ struct CompleteInterface : impl::CompleteInterfacePassBase<CompleteInterface> {
 } // namespace
 
 bool isPrint(Operation *op) {
-  return TF::hasTrait(op, TF::trait::Prints) &&
-         op->getNumResults() <= std::min(op->getNumOperands(), 1U);
+  if (!TF::hasTrait(op, TF::trait::Prints) ||
+      op->getNumResults() > std::min(op->getNumOperands(), 1U))
+    return false;
+  // TensorFlow's parser lets a file state any type for the result.
+  return llvm::all_of(llvm::zip(op->getOperandTypes(), op->getResultTypes()), [](auto pair) {
+    auto [given, result] = pair;
+    return getElementTypeOrSelf(given) == getElementTypeOrSelf(result) &&
+           succeeded(verifyCompatibleShape(given, result));
+  });
 }
 
 } // namespace mlir::tfx
