@@ -41,7 +41,8 @@ struct ControlFlowToRegions : impl::ControlFlowToRegionsPassBase<ControlFlowToRe
       for (const OpFlow::Call &call : flow.calls) {
         callees.push_back(symbols.lookup<func::FuncOp>(call.callee.getRootReference()));
         // A call can stand for no other function.
-        if (!llvm::all_of(callees.back().getResultTypes(), llvm::IsaPred<TensorType>))
+        if (!llvm::all_of(callees.back().getResultTypes(),
+                          [](Type type) { return tf_type::isTensorOf(type); }))
           return;
       }
 

@@ -1,6 +1,7 @@
 #include "Transforms/Utils/Editing.h"
 #include "Variables.h"
 #include "mlir/IR/IRMapping.h"
+#include "tfx/Dialect/TFL.h"
 #include "tfx/Dialect/TFSavedModel.h"
 #include "tfx/Passes.h"
 #include "tfx/Support/EntryNames.h"
@@ -190,9 +191,14 @@ struct SavedModelToFunctions : impl::SavedModelToFunctionsPassBase<SavedModelToF
     module->removeAttr(kSemantics);
     module->removeAttr("tf_saved_model.under_construction");
 
+    // Nothing else may refer to an exported function.
+    DenseSet<StringAttr> calledOnce;
+    module.walk([&](TFL::CallOnceOp call) {
+      calledOnce.insert(call.getProperties().session_init_function.getAttr());
+    });
     for (auto [function, state] : llvm::zip(exported, states)) {
-      // Nothing refers to an exported function.
-      if (auto name = cast<StringAttr>(getExportedNames(function).front()); !symbols.lookup(name)) {
+      if (auto name = cast<StringAttr>(getExportedNames(function).front());
+          !symbols.lookup(name) && !calledOnce.contains(function.getSymNameAttr())) {
         symbols.remove(function);
         function.setSymNameAttr(name);
         symbols.insert(function);
